@@ -1,0 +1,2 @@
+vesseld_layer(physics)
+target_link_libraries(vesseld_physics PUBLIC m)

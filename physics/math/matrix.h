@@ -1,0 +1,43 @@
+/* 3×3 matrices, stored by rows. */
+#ifndef PHYSICS_MATH_MATRIX_H
+#define PHYSICS_MATH_MATRIX_H
+
+#include "physics/math/quaternion.h"
+
+typedef struct mat3 {
+    vec3 x, y, z;
+} mat3;
+
+static inline mat3 mat3_diagonal(vec3 v) {
+    return (mat3){{v.x, 0, 0}, {0, v.y, 0}, {0, 0, v.z}};
+}
+
+static inline mat3 mat3_add(mat3 a, mat3 b) {
+    return (mat3){vec3_add(a.x, b.x), vec3_add(a.y, b.y), vec3_add(a.z, b.z)};
+}
+
+static inline mat3 mat3_scale(double factor, mat3 m) {
+    return (mat3){vec3_scale(factor, m.x), vec3_scale(factor, m.y), vec3_scale(factor, m.z)};
+}
+
+static inline mat3 mat3_transpose(mat3 m) {
+    return (mat3){{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
+}
+
+/* Returns m v. */
+static inline vec3 mat3_apply(mat3 m, vec3 v) {
+    return (vec3){vec3_dot(m.x, v), vec3_dot(m.y, v), vec3_dot(m.z, v)};
+}
+
+static inline mat3 mat3_multiply(mat3 a, mat3 b) {
+    mat3 columns = mat3_transpose(b);
+    return (mat3){mat3_apply(columns, a.x), mat3_apply(columns, a.y), mat3_apply(columns, a.z)};
+}
+
+/* Returns the matrix R for which R v = quat_rotate(q, v). */
+static inline mat3 mat3_from_quat(quat q) {
+    return mat3_transpose((mat3){quat_rotate(q, (vec3){1, 0, 0}), quat_rotate(q, (vec3){0, 1, 0}),
+                                 quat_rotate(q, (vec3){0, 0, 1})});
+}
+
+#endif

@@ -1,0 +1,17 @@
+vesseld_require(cmocka cmocka.h libcmocka-dev)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC system::cmocka vesseld_physics)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(suite IN LISTS suites)
+  string(REGEX REPLACE "test_(.*)\\.c$" "\\1" name ${suite})
+  string(REPLACE "/" "." name ${name})
+  add_executable(${name} ${suite})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endforeach()

@@ -20,7 +20,8 @@ typedef struct triangle {
 } triangle;
 
 /* Lengths are in metres. A primitive is centred on the origin, with its long axis along z. A cone
- * has its base at -height/2 and its apex at +height/2. A mesh borrows its arrays. */
+ * has its base at -height/2 and its apex at +height/2. A mesh borrows its arrays, and its bounds
+ * take in every vertex, used or not. */
 typedef struct solid {
     solid_kind kind;
     vec3 size;     /* a box's full lengths */

@@ -1,0 +1,33 @@
+/* The Kepler kernel, one lane wide: for batches, and for one orbit alone. */
+#define LANE_COUNT 1
+
+#include "physics/orbit/kepler.h"
+#include "physics/orbit/kepler_kernel.h"
+#include "physics/orbit/universal.h"
+
+void kepler_batch_scalar(size_t count, const conic *const *orbits, const double *times,
+                         state_vector *states) {
+    kepler_states(count, orbits, times, states);
+}
+
+state_vector kepler_solve(const conic *orbit, double time) {
+    state_vector state = orbit->start;
+    state_vector *destination = &state;
+    queue work = {&orbit, &time, &destination};
+    pack room;
+    switch (orbit->form) {
+    case CONIC_ELLIPTIC:
+        solve_ellipses(work, 1, &room);
+        break;
+    case CONIC_HYPERBOLIC:
+        solve_hyperbolas(work, 1, &room);
+        break;
+    case CONIC_UNIVERSAL:
+        state = universal_state_at(orbit, time);
+        break;
+    case CONIC_STRAIGHT:
+        state.position = vec3_add_scaled(state.position, time - orbit->epoch, state.velocity);
+        break;
+    }
+    return state;
+}

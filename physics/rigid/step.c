@@ -69,10 +69,11 @@ static bool midpoint_turn(const mat3 *inverse_inertia, vec3 momentum, double dur
 
 static quat turned_freely(const rigid_body *body, vec3 angular_momentum) {
     vec3 gibbs, momentum = quat_unrotate(body->rotation, angular_momentum);
-    if (!midpoint_turn(&body->inverse_inertia, momentum, body->duration, &gibbs)) {
-        return tumble_rotation(&body->inertia, body->rotation, angular_momentum, body->duration);
-    }
-    quat q = quat_multiply(body->rotation, (quat){gibbs.x, gibbs.y, gibbs.z, 1});
+    quat q =
+        midpoint_turn(&body->inverse_inertia, momentum, body->duration, &gibbs)
+            ? quat_multiply(body->rotation, (quat){gibbs.x, gibbs.y, gibbs.z, 1})
+            : tumble_rotation(&body->inertia, body->rotation, angular_momentum, body->duration);
+    /* Always rescaled: the slack that quat_normalise allows would leak into the energy. */
     double scale = 1 / quat_length(q);
     return (quat){scale * q.x, scale * q.y, scale * q.z, scale * q.w};
 }

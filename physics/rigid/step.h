@@ -19,7 +19,7 @@ typedef struct rigid_body {
     vec3 force;  /* N, held over the step */
     vec3 torque; /* N m, held over the step */
 
-    double gm;            /* m³/s², of the attracting point mass; may be 0 */
+    double gm;            /* m³/s², of the attracting point mass; if 0, the next two are unused */
     vec3 reference_start; /* m, the reference point from that mass as the step begins */
     vec3 reference_end;   /* and as it ends */
 
@@ -28,7 +28,8 @@ typedef struct rigid_body {
 
 /* Moves each body on by its own duration, to second order. Gravity enters as the difference from
  * the reference point's (Encke's method), so a zero offset with no force stays exactly zero. A
- * constant force without gravity is followed to round-off, and any spin is stable. */
+ * constant force without gravity is followed to round-off, and any spin is stable. The torque is
+ * given half before and half after a free turn that keeps energy. */
 void rigid_step(rigid_body *bodies, size_t count);
 
 #endif

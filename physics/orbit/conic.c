@@ -11,10 +11,12 @@
 static const double NEAR_PARABOLIC = 0.04;
 
 /* A start this near [m] is at the centre. */
-static const double CENTRE_RADIUS = 1e-40;
+static const double CENTRE_RADIUS = 1e-20;
 
-/* Gravity this weak beside r v² bends nothing, and would overflow the eccentricity's powers. */
-static const double NEGLIGIBLE_GRAVITY = 1e-60;
+/* A gm this small [m³/s²], or this small beside r v², bends nothing and would overflow the cubes.
+ */
+static const double LEAST_GM = 1e-100;
+static const double LEAST_GRAVITY_SHARE = 1e-60;
 
 conic conic_of_shape(double gm, long double inverse_axis, double eccentricity, double periapsis) {
     long double curvature = fabsl(inverse_axis);
@@ -77,7 +79,8 @@ static void set_axes(conic *orbit, double anomaly, vec3 outward, vec3 momentum) 
 conic conic_from_state(double gm, state_vector state, double epoch) {
     long double radius = sqrtl(long_dot(state.position, state.position));
     long double speed_squared = long_dot(state.velocity, state.velocity);
-    if (radius < CENTRE_RADIUS || gm <= NEGLIGIBLE_GRAVITY * radius * speed_squared) {
+    if (radius < CENTRE_RADIUS || gm < LEAST_GM ||
+        gm < LEAST_GRAVITY_SHARE * radius * speed_squared) {
         return straight_path(gm, state, epoch);
     }
     long double inverse_axis = (2 * gm - radius * speed_squared) / (gm * radius);

@@ -149,12 +149,10 @@ static crossing advance(const conic *orbit, const moon_sphere *moon, double time
                         size_t steps) {
     sighting seen = sight(orbit, moon, time);
     double gap = seen.distance - moon->radius;
-    if (gap < -seen.skin ||
-        (gap <= seen.skin && boundary_is_heading(seen.relative, -1, seen.skin))) {
-        return (crossing){CROSSING_ENTRY, time, 0};
-    }
-    /* A start in the skin aims at its inner side until it has come out of the outer. */
-    double radius = moon->radius - 2 * seen.skin;
+    bool plain = gap < -seen.skin || boundary_is_heading(seen.relative, -1, seen.skin);
+    /* A doubtful start in the skin aims beneath it until it has come out above. An entry is always
+     * at a time when the vessel is inside, as the moon's own, thinner skin requires. */
+    double radius = plain ? moon->radius : moon->radius - 2 * seen.skin;
     for (size_t step = 0;; step++) {
         bool in_skin = seen.distance <= moon->radius + seen.skin;
         radius = in_skin ? radius : moon->radius;

@@ -10,7 +10,7 @@
 #include "physics/orbit/kepler_equation.h"
 
 /* Orbits sorted and solved together: few enough to stay in the first-level cache. */
-enum { BLOCK_SIZE = 64, CACHE_LINE = 64 };
+enum { BLOCK_SIZE = 128, CACHE_LINE = 64 };
 
 /* Orbits of one form, with their times and where their states go. */
 typedef struct queue {
@@ -49,7 +49,8 @@ LANES_INLINE void load_pack(double sign, queue in, pack *out) {
     out->eccentricity = LANES_GATHER(in.orbits, ->eccentricity);
     out->motion = TAU * (head + tail);
     out->side = lanes_copysign(lanes_of(1), turns);
-    out->mean = TAU * lanes_abs(turns);
+    /* Past 2^51 turns the rounding fails. The phase means nothing by then, but must be in range. */
+    out->mean = TAU * (sign > 0 ? lanes_min(lanes_abs(turns), lanes_of(0.5)) : lanes_abs(turns));
 }
 
 typedef struct lanes3 {
@@ -86,21 +87,44 @@ LANES_INLINE void correct_pack(double sign, pack *p) {
     p->anomaly = anomaly_advance(sign, p->anomaly, step);
 }
 
+/* The next block, which is fetched an orbit at a time while this one is solved. Asking for it all
+ * at once would stall on the memory system. */
+typedef struct lookahead {
+    const conic *const *orbits;
+    state_vector *states;
+    size_t next, end;
+} lookahead;
+
+LANES_INLINE void look_ahead(lookahead *ahead) {
+    if (ahead->next < ahead->end) {
+        const conic *orbit = ahead->orbits[ahead->next];
+        __builtin_prefetch(orbit);
+        __builtin_prefetch((const char *)orbit + CACHE_LINE);
+        __builtin_prefetch(&orbit->minor.z);
+        __builtin_prefetch(&ahead->states[ahead->next++], 1);
+    }
+}
+
 /* Solves the first `count` packs of `work`, with `packs` as room to do it in. */
-LANES_INLINE void solve_ellipses(queue work, size_t count, pack *packs) {
+LANES_INLINE void solve_ellipses(queue work, size_t count, pack *packs, lookahead ahead) {
     for (size_t i = 0; i < count; i++) {
+        look_ahead(&ahead);
         load_pack(ELLIPSE, queue_at(work, i), &packs[i]);
     }
     for (pack *p = packs; p < packs + count; p++) {
+        look_ahead(&ahead);
         p->start = elliptic_start(p->eccentricity, p->mean);
     }
     for (pack *p = packs; p < packs + count; p++) {
+        look_ahead(&ahead);
         p->anomaly.angle = (cubic_root(p->start.equation) + p->mean) * p->start.scale;
     }
     for (pack *p = packs; p < packs + count; p++) {
+        look_ahead(&ahead);
         p->anomaly = elliptic_anomaly(p->anomaly.angle);
     }
     for (pack *p = packs; p < packs + count; p++) {
+        look_ahead(&ahead);
         correct_pack(ELLIPSE, p);
     }
     for (size_t i = 0; i < count; i++) {
@@ -150,11 +174,8 @@ LANES_INLINE queue bin_queue(const bin *full) {
     return (queue){full->orbits, full->times, full->states};
 }
 
-/* Asks for the part of a conic that the kernel reads. */
-LANES_INLINE void prefetch_conic(const conic *orbit) {
-    __builtin_prefetch(orbit);
-    __builtin_prefetch((const char *)orbit + CACHE_LINE);
-    __builtin_prefetch(&orbit->minor.z);
+LANES_INLINE size_t block_end(size_t first, size_t count) {
+    return count - first > BLOCK_SIZE ? first + BLOCK_SIZE : count;
 }
 
 /* Does the work of conic_states_at. */
@@ -164,11 +185,9 @@ LANES_INLINE void kepler_states(size_t count, const conic *const *orbits, const 
     pack packs[BLOCK_SIZE / LANE_COUNT];
     for (size_t first = 0; first < count; first += BLOCK_SIZE) {
         size_t ellipse_count = 0, hyperbola_count = 0;
-        for (size_t i = first; i < first + BLOCK_SIZE && i < count; i++) {
+        size_t end = block_end(first, count);
+        for (size_t i = first; i < end; i++) {
             const conic *orbit = orbits[i];
-            if (i + BLOCK_SIZE < count) {
-                prefetch_conic(orbits[i + BLOCK_SIZE]);
-            }
             if (orbit->form > CONIC_HYPERBOLIC || times[i] == orbit->epoch) {
                 states[i] = conic_state_at(orbit, times[i]);
             } else if (orbit->form == CONIC_ELLIPTIC) {
@@ -177,7 +196,8 @@ LANES_INLINE void kepler_states(size_t count, const conic *const *orbits, const 
                 bin_put(&hyperbolas, hyperbola_count++, orbit, times[i], &states[i]);
             }
         }
-        solve_ellipses(bin_queue(&ellipses), bin_close(&ellipses, ellipse_count), packs);
+        solve_ellipses(bin_queue(&ellipses), bin_close(&ellipses, ellipse_count), packs,
+                       (lookahead){orbits, states, end, block_end(end, count)});
         solve_hyperbolas(bin_queue(&hyperbolas), bin_close(&hyperbolas, hyperbola_count), packs);
     }
 }

@@ -17,7 +17,7 @@ state_vector kepler_solve(const conic *orbit, double time) {
     pack room;
     switch (orbit->form) {
     case CONIC_ELLIPTIC:
-        solve_ellipses(work, 1, &room);
+        solve_ellipses(work, 1, &room, (lookahead){0});
         break;
     case CONIC_HYPERBOLIC:
         solve_hyperbolas(work, 1, &room);

@@ -36,9 +36,9 @@ static universal_functions functions_at(double binding, double s) {
     double z = binding * s * s;
     if (z < -PI * PI) {
         double root = sqrt(-binding);
-        double growth = exp(root * s);
+        double growth = exp(root * fabs(s));
         double g0 = (growth + 1 / growth) / 2;
-        double g1 = (growth - 1 / growth) / (2 * root);
+        double g1 = copysign(growth - 1 / growth, s) / (2 * root);
         return (universal_functions){g0, g1, (1 - g0) / binding, (s - g1) / binding};
     }
     double g2 = s * s * stumpff(2, STUMPFF_HALF_TURN, z);

@@ -1,0 +1,66 @@
+/* vesseld-bench: times the code that the service runs, on fixed scenes, and measures its error. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sysexits.h>
+
+#include "tools/bench/scenes.h"
+
+typedef struct scene {
+    const char *name, *summary;
+    bool (*run)(report *out);
+} scene;
+
+static const scene SCENES[] = {
+    {"kepler", "the states of a million Earth orbits, up to a year ahead", scene_kepler},
+    {"crossing", "the next boundary of orbits about a planet with two moons", scene_crossing},
+};
+enum { SCENE_COUNT = sizeof SCENES / sizeof *SCENES };
+
+static void print_usage(FILE *stream) {
+    fputs("usage: vesseld-bench [SCENE...] [--json]\n\nScenes (all, if none is named):\n", stream);
+    for (int i = 0; i < SCENE_COUNT; i++) {
+        fprintf(stream, "  %-12s %s\n", SCENES[i].name, SCENES[i].summary);
+    }
+}
+
+/* Returns the scene's row, or -1. */
+static int find_scene(const char *name) {
+    for (int i = 0; i < SCENE_COUNT; i++) {
+        if (strcmp(SCENES[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+int main(int argc, char **argv) {
+    report out = {0};
+    bool chosen[SCENE_COUNT] = {false};
+    bool all = true;
+    for (int i = 1; i < argc; i++) {
+        int row = find_scene(argv[i]);
+        if (row >= 0) {
+            chosen[row] = true;
+            all = false;
+        } else if (strcmp(argv[i], "--json") == 0) {
+            out.json = true;
+        } else if (strcmp(argv[i], "--help") == 0) {
+            print_usage(stdout);
+            return EXIT_SUCCESS;
+        } else {
+            fprintf(stderr, "vesseld-bench: no scene or option is called '%s'\n", argv[i]);
+            print_usage(stderr);
+            return EX_USAGE;
+        }
+    }
+    for (int i = 0; i < SCENE_COUNT; i++) {
+        out.scene = SCENES[i].name;
+        if ((all || chosen[i]) && !SCENES[i].run(&out)) {
+            fprintf(stderr, "vesseld-bench: %s ran out of memory\n", out.scene);
+            return EXIT_FAILURE;
+        }
+    }
+    report_finish(&out);
+    return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EX_IOERR;
+}

@@ -1,0 +1,34 @@
+#include "tools/bench/report.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { KEY_SIZE = 64 };
+
+void report_figure(report *out, const char *name, double value, const char *unit) {
+    if (out->json) {
+        printf("%s\n  \"%s.%s\": ", out->count == 0 ? "{" : ",", out->scene, name);
+        if (isfinite(value)) {
+            printf("%.4g", value);
+        } else {
+            printf("null");
+        }
+    } else {
+        printf("%-12s %-24s %10.4g  %s\n", out->scene, name, value, unit);
+    }
+    out->count++;
+    fflush(stdout);
+}
+
+void report_variant(report *out, const char *variant, const char *name, double value,
+                    const char *unit) {
+    char key[KEY_SIZE];
+    snprintf(key, sizeof key, "%s_%s", variant, name);
+    report_figure(out, key, value, unit);
+}
+
+void report_finish(const report *out) {
+    if (out->json) {
+        puts(out->count == 0 ? "{}" : "\n}");
+    }
+}

@@ -1,0 +1,22 @@
+/* Figures, printed as they are measured: as a table, or as one JSON object keyed SCENE.FIGURE. */
+#ifndef TOOLS_BENCH_REPORT_H
+#define TOOLS_BENCH_REPORT_H
+
+#include <stdbool.h>
+
+typedef struct report {
+    bool json;
+    const char *scene; /* the one that is running */
+    int count;
+} report;
+
+/* Prints one figure. `unit` explains it, in the table only. */
+void report_figure(report *out, const char *name, double value, const char *unit);
+
+/* Prints the figure VARIANT_NAME. */
+void report_variant(report *out, const char *variant, const char *name, double value,
+                    const char *unit);
+
+void report_finish(const report *out);
+
+#endif

@@ -1,0 +1,137 @@
+/* A million Earth orbits, each evaluated once at its own time up to a year ahead: half of them low,
+ * 45% with eccentricities up to 0.95 and 5% hyperbolic, in random order. Errors are taken against
+ * Newton's method in long double, which shares no code with the kernel. */
+#include <stdlib.h>
+
+#include "physics/orbit/conic.h"
+#include "tools/bench/measure.h"
+#include "tools/bench/scenes.h"
+
+enum { ORBIT_COUNT = 1000000, NEWTON_LIMIT = 100 };
+
+static const double EARTH_GM = 3.986004418e14;
+static const double YEAR = 365.25 * 86400;
+static const long double LONG_PI = 3.14159265358979323846264338328L;
+
+typedef struct workload {
+    conic orbits[ORBIT_COUNT];
+    const conic *pointers[ORBIT_COUNT];
+    double times[ORBIT_COUNT];
+    state_vector states[ORBIT_COUNT];
+    vec3 expected[ORBIT_COUNT];
+    simd_level level;
+} workload;
+
+static orbital_elements draw_elements(uint64_t *seed) {
+    double kind = measure_uniform(seed, 0, 1);
+    double periapsis = measure_uniform(seed, 6.6e6, 8e6);
+    orbital_elements elements;
+    if (kind < 0.5) {
+        elements.eccentricity = measure_uniform(seed, 0, 0.02);
+    } else if (kind < 0.95) {
+        elements.eccentricity = measure_uniform(seed, 0, 0.95);
+    } else {
+        elements.eccentricity = measure_uniform(seed, 1.05, 4);
+    }
+    elements.semi_major_axis = periapsis / (1 - elements.eccentricity);
+    elements.inclination = measure_uniform(seed, 0, PI);
+    elements.ascending_node = measure_uniform(seed, 0, TAU);
+    elements.periapsis_argument = measure_uniform(seed, 0, TAU);
+    elements.mean_anomaly = measure_uniform(seed, -PI, PI);
+    return elements;
+}
+
+/* Returns E or H. Both starts lie beyond the root on its convex side, so Newton cannot stray. */
+static long double reference_anomaly(long double e, long double mean) {
+    long double size = fabsl(mean);
+    long double anomaly = e < 1 ? fminl(size + e, LONG_PI) : asinhl(size / (e - 1));
+    for (int i = 0; i < NEWTON_LIMIT; i++) {
+        long double step = e < 1 ? (anomaly - e * sinl(anomaly) - size) / (1 - e * cosl(anomaly))
+                                 : (e * sinhl(anomaly) - anomaly - size) / (e * coshl(anomaly) - 1);
+        anomaly -= step;
+        if (step < 1e-11L) {
+            break;
+        }
+    }
+    return copysignl(anomaly, mean);
+}
+
+static void turn(long double *x, long double *y, long double angle) {
+    long double cosine = cosl(angle), sine = sinl(angle);
+    long double turned_x = *x * cosine - *y * sine;
+    *y = *x * sine + *y * cosine;
+    *x = turned_x;
+}
+
+static vec3 reference_position(const orbital_elements *elements, double time) {
+    long double a = elements->semi_major_axis, e = elements->eccentricity;
+    long double mean = elements->mean_anomaly + sqrtl(EARTH_GM / fabsl(a * a * a)) * time;
+    long double anomaly = reference_anomaly(e, e < 1 ? remainderl(mean, 2 * LONG_PI) : mean);
+    long double x = a * ((e < 1 ? cosl(anomaly) : coshl(anomaly)) - e);
+    long double y = a * sqrtl(fabsl(1 - e * e)) * (e < 1 ? sinl(anomaly) : -sinhl(anomaly));
+    long double z = 0;
+    turn(&x, &y, elements->periapsis_argument);
+    turn(&y, &z, elements->inclination);
+    turn(&x, &y, elements->ascending_node);
+    return (vec3){(double)x, (double)y, (double)z};
+}
+
+static void fill(workload *work) {
+    uint64_t seed = 1;
+    for (size_t i = 0; i < ORBIT_COUNT; i++) {
+        orbital_elements elements = draw_elements(&seed);
+        work->orbits[i] = conic_from_elements(EARTH_GM, &elements, 0);
+        work->pointers[i] = &work->orbits[i];
+        work->times[i] = measure_uniform(&seed, 0, YEAR);
+        work->expected[i] = reference_position(&elements, work->times[i]);
+    }
+}
+
+static void run_batch(void *context) {
+    workload *work = context;
+    conic_states_at(work->level, ORBIT_COUNT, work->pointers, work->times, work->states);
+}
+
+static void run_singly(void *context) {
+    workload *work = context;
+    for (size_t i = 0; i < ORBIT_COUNT; i++) {
+        work->states[i] = conic_state_at(work->pointers[i], work->times[i]);
+    }
+}
+
+/* Returns the worst error as a share of the radius, and clears the states for the next variant. */
+static double take_error(workload *work) {
+    double worst = 0;
+    for (size_t i = 0; i < ORBIT_COUNT; i++) {
+        vec3 want = work->expected[i];
+        double error = vec3_distance(work->states[i].position, want) / vec3_length(want);
+        worst = isnan(error) ? INFINITY : fmax(worst, error);
+        work->states[i] = (state_vector){0};
+    }
+    return worst;
+}
+
+static double run_variant(report *out, const char *name, void (*run)(void *), workload *work) {
+    double seconds = measure_seconds(run, work);
+    report_variant(out, name, "ns", 1e9 * seconds / ORBIT_COUNT, "ns an orbit");
+    report_variant(out, name, "error", take_error(work), "of the radius, at worst");
+    return seconds;
+}
+
+bool scene_kepler(report *out) {
+    workload *work = calloc(1, sizeof *work);
+    if (!work) {
+        return false;
+    }
+    fill(work);
+    run_variant(out, "single", run_singly, work);
+    double seconds[SIMD_LEVEL_COUNT] = {0};
+    simd_level best = simd_best_level();
+    for (work->level = SIMD_SCALAR; work->level <= best; work->level++) {
+        seconds[work->level] = run_variant(out, simd_level_name(work->level), run_batch, work);
+    }
+    report_figure(out, "vs_scalar", seconds[SIMD_SCALAR] / seconds[best],
+                  "times faster, the widest batch than the scalar batch");
+    free(work);
+    return true;
+}

@@ -35,6 +35,7 @@ include(tools/cmake/layers.cmake)
 find_package(Threads REQUIRED)
 
 add_subdirectory(physics)
+add_subdirectory(schema)
 add_subdirectory(tools)
 if(VESSELD_TESTS)
   enable_testing()

@@ -1,0 +1,111 @@
+#include "schema/base/duration.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+#include <strings.h>
+
+#include "schema/base/number.h"
+
+#define SPACES " \t\r\n"
+#define KERBIN_DAY 21600.0
+
+static const struct {
+    const char *name;
+    double seconds;
+} UNITS[] = {
+    {"s", 1},
+    {"m", 60},
+    {"h", 3600},
+    {"d", SECONDS_PER_DAY},
+    {"w", 7 * SECONDS_PER_DAY},
+    {"y", 365 * SECONDS_PER_DAY},
+    {"kd", KERBIN_DAY},
+    {"ky", 426 * KERBIN_DAY},
+};
+
+/* Returns the seconds in the unit that is the first `length` bytes of `text`, or NaN. */
+static double unit_seconds(const char *text, size_t length) {
+    if (length == 1 && text[0] == 'M') {
+        return NAN; /* It means a month as often as a minute. */
+    }
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        if (strlen(UNITS[i].name) == length && strncasecmp(UNITS[i].name, text, length) == 0) {
+            return UNITS[i].seconds;
+        }
+    }
+    return NAN;
+}
+
+/* Returns the sum of the unsigned terms in `text`, or NaN. A '+' may part them, because that is
+ * how a space arrives in a URL. */
+static double sum_terms(const char *text) {
+    double sum = 0;
+    for (bool first = true; first || *text; first = false) {
+        double count = 0;
+        size_t digits = *text == '-' || *text == '+' ? 0 : number_parse(text, &count);
+        if (digits == 0) {
+            return NAN;
+        }
+        text += digits + strspn(text + digits, SPACES);
+        if (first && *text == '\0') {
+            return count;
+        }
+        size_t letters = 0;
+        while (isalpha((unsigned char)text[letters])) {
+            letters++;
+        }
+        sum += count * unit_seconds(text, letters);
+        text += letters + strspn(text + letters, SPACES "+");
+    }
+    return sum;
+}
+
+static double signed_sum(const char *text) {
+    text += strspn(text, SPACES);
+    double sign = *text == '-' ? -1 : 1;
+    text += *text == '-' || *text == '+';
+    return sign * sum_terms(text + strspn(text, SPACES)) + 0.0;
+}
+
+status duration_parse(const char *text, double *seconds, error *err) {
+    *seconds = signed_sum(text);
+    if (isnan(*seconds)) {
+        return INVALID(err, "",
+                       "\"%.80s\" is not a duration: give seconds, or text such as \"90m\" or "
+                       "\"1d 6h\" in the units s m h d w y kd ky",
+                       text);
+    }
+    return STATUS_OK;
+}
+
+status moment_parse(const char *text, moment *result, error *err) {
+    const char *rest = text + strspn(text, SPACES);
+    *result = (moment){signed_sum(text), MOMENT_FROM_EPOCH};
+    if (strncasecmp(rest, "now", 3) == 0) {
+        rest += 3 + strspn(rest + 3, SPACES);
+        *result = (moment){*rest ? NAN : 0, MOMENT_FROM_NOW};
+        if (*rest == '+' || *rest == '-') {
+            result->seconds = signed_sum(rest);
+        }
+    }
+    if (isnan(result->seconds)) {
+        return INVALID(err, "",
+                       "\"%.80s\" is not a time: give seconds since the epoch, or text such as "
+                       "\"1d 6h\" or \"now+30d\" in the units s m h d w y kd ky",
+                       text);
+    }
+    return STATUS_OK;
+}
+
+status moment_resolve(moment when, double now, double *time, error *err) {
+    *time = now;
+    if (!isnan(when.seconds)) {
+        *time = when.origin == MOMENT_FROM_NOW ? now + when.seconds : when.seconds;
+    }
+    if (!(fabs(*time) <= TIME_LIMIT)) {
+        return INVALID(err, "", "the time is past the limit of 1e13 s from the epoch");
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,75 @@
+#include "schema/base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+bool text_is_id(const char *text) {
+    size_t length = strspn(text, ALPHANUMERIC "_-.");
+    return length > 0 && length <= ID_MOST_BYTES && text[length] == '\0' &&
+           strchr(ALPHANUMERIC, text[0]);
+}
+
+bool text_equal(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+size_t text_utf8_length(const char *text) {
+    static const unsigned least_code_point[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8) {
+        return 0;
+    }
+    size_t length = 2 + (size_t)(bytes[0] >= 0xe0) + (size_t)(bytes[0] >= 0xf0);
+    unsigned code_point = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code_point = code_point << 6 | (bytes[i] & 0x3fU);
+    }
+    bool surrogate = code_point >= 0xd800 && code_point <= 0xdfff;
+    bool shortest = code_point >= least_code_point[length];
+    return shortest && !surrogate && code_point <= 0x10ffff ? length : 0;
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Levenshtein distance, blind to letter case, over the first ID_MOST_BYTES of each. */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t width = strnlen(b, ID_MOST_BYTES);
+    size_t row[ID_SIZE];
+    for (size_t j = 0; j < ID_SIZE; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; a[i] && i < ID_MOST_BYTES; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < width; j++) {
+            bool differs = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]);
+            size_t best = least(diagonal + differs, least(row[j], row[j + 1]) + 1);
+            diagonal = row[j + 1];
+            row[j + 1] = best;
+        }
+    }
+    return row[width];
+}
+
+void suggestion_offer(suggestion *best, const char *candidate) {
+    size_t distance = edit_distance(best->word, candidate);
+    if (!best->nearest || distance < best->distance) {
+        best->nearest = candidate;
+        best->distance = distance;
+    }
+}

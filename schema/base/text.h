@@ -1,0 +1,32 @@
+/* Small facts about strings that several readers share: ids, UTF-8, and likely misspellings. */
+#ifndef SCHEMA_BASE_TEXT_H
+#define SCHEMA_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { ID_MOST_BYTES = 64, ID_SIZE = ID_MOST_BYTES + 1 };
+
+#define ID_RULE "1 to 64 of A-Z a-z 0-9 _ - . starting with a letter or digit"
+#define UTF8_REPLACEMENT "\xef\xbf\xbd"
+
+/* An id is safe as a file name and as a segment of a URL. */
+bool text_is_id(const char *text);
+
+/* Compares two strings, either of which may be null. */
+bool text_equal(const char *a, const char *b);
+bool text_ends_with(const char *text, const char *suffix);
+
+/* Returns the length of the well-formed UTF-8 character that starts `text`, or 0. */
+size_t text_utf8_length(const char *text);
+
+/* Finds, among candidates offered one by one, the nearest to a misspelt word. */
+typedef struct suggestion {
+    const char *word;
+    const char *nearest; /* Null until one is offered. */
+    size_t distance;
+} suggestion;
+
+void suggestion_offer(suggestion *best, const char *candidate);
+
+#endif

@@ -1,0 +1,19 @@
+#include "schema/records/archive.h"
+
+static const field VESSEL_FIELDS[] = {
+    {FIELD(archived_vessel, vessel, VESSEL_FILE, "As in _vessel.json."), .required = true},
+    {EMBED(archived_vessel, structure, STRUCTURE_RECORD)},
+};
+const value_type ARCHIVED_VESSEL = {
+    RECORD(archived_vessel, "archived_vessel", VESSEL_FIELDS, "A vessel's four records.")};
+
+static const field ARCHIVE_FIELDS[] = {
+    {FIELD(archive_record, save, STORED_SAVE, "As in _save.json."), .required = true},
+    {FIELD(archive_record, catalog, STORED_CATALOG_PART, "The starter parts if left out."),
+     .form = FORM_LIST},
+    {FIELD(archive_record, designs, STORED_DESIGN, "By id."), .form = FORM_LIST},
+    {FIELD(archive_record, vessels, ARCHIVED_VESSEL, "By id."), .form = FORM_LIST},
+    {FIELD(archive_record, events, EVENT_RECORD, "The log, oldest first."), .form = FORM_LIST},
+};
+const value_type ARCHIVE_RECORD = {
+    RECORD(archive_record, "archive", ARCHIVE_FIELDS, "A whole save.")};

@@ -1,0 +1,25 @@
+/* A whole save as one record. Export and import carry it, and each file format (the save folder,
+ * a KSP save) is only a way to make one or to write one down. */
+#ifndef SCHEMA_RECORDS_ARCHIVE_H
+#define SCHEMA_RECORDS_ARCHIVE_H
+
+#include "schema/records/event.h"
+#include "schema/records/save.h"
+#include "schema/records/vessel.h"
+
+typedef struct archived_vessel {
+    vessel_record vessel;
+    structure_record structure;
+} archived_vessel;
+
+typedef struct archive_record {
+    save_record save;
+    catalog_list catalog; /* Left out: the starter parts. */
+    LIST_OF(design_record) designs;
+    LIST_OF(archived_vessel) vessels;
+    event_list events;
+} archive_record;
+
+extern const value_type ARCHIVED_VESSEL, ARCHIVE_RECORD;
+
+#endif

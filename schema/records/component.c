@@ -1,0 +1,110 @@
+#include "schema/records/component.h"
+
+#include "schema/records/limits.h"
+
+static const char *const KINDS[] = {"engine",    "rcs",          "reaction_wheel",
+                                    "control",   "converter",    "solar_panel",
+                                    "decoupler", "docking_port", "parachute"};
+static const value_type KIND = {CHOICE(KINDS)};
+
+status direction_check(vec3 direction, const char *pointer, error *err) {
+    return vec3_length(direction) == 0 ? INVALID(err, pointer, "a direction cannot be zero")
+                                       : STATUS_OK;
+}
+
+static const field RATE_FIELDS[] = {{FIELD(resource_rate, rate, NUMBER_TYPE, ""), NOT_NEGATIVE}};
+static const value_type RATE = {RECORD(resource_rate, "rate", RATE_FIELDS, ""), .bare = true};
+
+static status check_nozzle(void *record, error *err) {
+    return direction_check(((const nozzle_record *)record)->direction, "/direction", err);
+}
+
+static const field NOZZLE_FIELDS[] = {
+    {FIELD(nozzle_record, position, VECTOR_TYPE, "In the part's axes."), IN_DESIGN,
+     DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(nozzle_record, direction, VECTOR_TYPE, "Of the thrust, in the part's axes."),
+     .required = true},
+};
+static const value_type NOZZLE = {
+    RECORD(nozzle_record, "nozzle", NOZZLE_FIELDS, "One jet of an RCS block."),
+    .check = check_nozzle};
+
+static status check_component(void *record, error *err) {
+    const component_record *component = record;
+    double total = 0;
+    for (size_t i = 0; i < component->propellants.count; i++) {
+        total += component->propellants.items[i].rate;
+    }
+    if (component->propellants.items && total == 0) {
+        return INVALID(err, "/propellants", "needs a resource with a share above 0");
+    }
+    TRY(direction_check(component->direction, "/direction", err));
+    return direction_check(component->normal, "/normal", err);
+}
+
+#define OWN(member, value, text) FIELD(component_record, member, value, text)
+#define ONLY(kind) .variants = VARIANT(COMPONENT_##kind)
+#define THRUSTERS (VARIANT(COMPONENT_ENGINE) | VARIANT(COMPONENT_RCS))
+#define STAGED (THRUSTERS | VARIANT(COMPONENT_PARACHUTE))
+
+static const field COMPONENT_FIELDS[] = {
+    {OWN(type, KIND, "What it does."), .required = true},
+    {OWN(id, ID_TYPE, "Unique on its part.")},
+    {OWN(active, BOOLEAN_TYPE, "Whether it runs."), .variants = STAGED, DEFAULT(bool, false)},
+    {OWN(active, BOOLEAN_TYPE, "Whether it runs."), .variants = ~STAGED, DEFAULT(bool, true)},
+    {OWN(stage, INTEGER_TYPE, "The stage that fires it; 1 fires first."), BETWEEN(1, MOST_PARTS)},
+    {OWN(thrust, NUMBER_TYPE, "In vacuum."), .variants = THRUSTERS, .unit = "N", POSITIVE,
+     .required = true},
+    {OWN(isp, NUMBER_TYPE, "Specific impulse in vacuum."), .variants = THRUSTERS, .unit = "s",
+     POSITIVE, .required = true},
+    {OWN(isp_sea_level, NUMBER_TYPE, "Specific impulse at 101,325 Pa."), ONLY(ENGINE), .unit = "s",
+     NOT_NEGATIVE},
+    {OWN(propellants, RATE, "Units used, in proportion."), .form = FORM_MAP, .variants = THRUSTERS,
+     .most_items = MOST_PART_ENTRIES, .required = true},
+    {OWN(direction, VECTOR_TYPE, "Of the thrust, in the part's axes."), ONLY(ENGINE),
+     DEFAULT(vec3, 0, 0, 1)},
+    {OWN(gimbal_deg, NUMBER_TYPE, "How far the thrust can swing."), ONLY(ENGINE), BETWEEN(0, 90),
+     DEFAULT(double, 0)},
+    {OWN(ignitions, INTEGER_TYPE, "Starts left; no limit if left out."), ONLY(ENGINE),
+     BETWEEN(0, 1e9)},
+    {OWN(min_throttle, NUMBER_TYPE, "The lowest throttle above zero."), ONLY(ENGINE), BETWEEN(0, 1),
+     DEFAULT(double, 0)},
+    {OWN(nozzles, NOZZLE, "The jets."), .form = FORM_LIST, ONLY(RCS),
+     .most_items = MOST_PART_ENTRIES},
+    {OWN(torque, NUMBER_TYPE, "The most about each axis."), ONLY(REACTION_WHEEL), .unit = "N·m",
+     POSITIVE, .required = true},
+    {OWN(frame, ROTATION_TYPE, "From the control frame to the part's axes."), ONLY(CONTROL),
+     DEFAULT(quat, 0, 0, 0, 1)},
+    {OWN(inputs, RATE, "Units taken a second."), .form = FORM_MAP, .most_items = MOST_PART_ENTRIES,
+     .variants = VARIANT(COMPONENT_REACTION_WHEEL) | VARIANT(COMPONENT_CONVERTER)},
+    {OWN(outputs, RATE, "Units made a second."), .form = FORM_MAP, ONLY(CONVERTER),
+     .most_items = MOST_PART_ENTRIES},
+    {OWN(dump, ID_TYPE, "Outputs that are vented when full."), .form = FORM_LIST, ONLY(CONVERTER),
+     .most_items = MOST_PART_ENTRIES},
+    {OWN(rate, NUMBER_TYPE, "Units a second at 1361 W/m²."), ONLY(SOLAR_PANEL), NOT_NEGATIVE,
+     .required = true},
+    {OWN(resource, ID_TYPE, "What it makes."), ONLY(SOLAR_PANEL),
+     .fallback = &(const char *const){"charge"}},
+    {OWN(tracking, BOOLEAN_TYPE, "Whether it turns to the star."), ONLY(SOLAR_PANEL),
+     DEFAULT(bool, true)},
+    {OWN(normal, VECTOR_TYPE, "Of a fixed panel, in the part's axes."), ONLY(SOLAR_PANEL),
+     DEFAULT(vec3, 0, 0, 1)},
+    {OWN(edge, ID_TYPE, "The edge that it cuts."), ONLY(DECOUPLER)},
+    {OWN(impulse, NUMBER_TYPE, "Given to each side."), ONLY(DECOUPLER), .unit = "N·s", NOT_NEGATIVE,
+     DEFAULT(double, 0)},
+    {OWN(node, ID_TYPE, "The part's node at which it docks."), ONLY(DOCKING_PORT)},
+    {OWN(size, NUMBER_TYPE, "Only ports of one size mate."), ONLY(DOCKING_PORT), .unit = "m",
+     POSITIVE},
+    {OWN(capture_range, NUMBER_TYPE, "How near it captures."), ONLY(DOCKING_PORT), .unit = "m",
+     NOT_NEGATIVE},
+    {OWN(capture_speed, NUMBER_TYPE, "The fastest capture."), ONLY(DOCKING_PORT), .unit = "m/s",
+     NOT_NEGATIVE},
+    {OWN(area, NUMBER_TYPE, "Drag area when open."), ONLY(PARACHUTE), .unit = "m²", POSITIVE,
+     .required = true},
+    {OWN(deploy_altitude, NUMBER_TYPE, "Where it opens."), ONLY(PARACHUTE), .unit = "m",
+     NOT_NEGATIVE},
+    {META(component_record)},
+};
+const value_type COMPONENT_RECORD = {
+    RECORD(component_record, "component", COMPONENT_FIELDS, "One function of a part."),
+    .tagged = true, .check = check_component};

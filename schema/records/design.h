@@ -1,0 +1,80 @@
+/* Designs: parts, the graph of edges that joins them, and pipes. */
+#ifndef SCHEMA_RECORDS_DESIGN_H
+#define SCHEMA_RECORDS_DESIGN_H
+
+#include "schema/records/part.h"
+
+typedef enum joint_kind {
+    JOINT_RIGID,
+    JOINT_FLEXIBLE,
+    JOINT_BALL,
+    JOINT_HINGE,
+    JOINT_SLIDER
+} joint_kind;
+
+typedef struct joint_limits {
+    double lower, upper;
+} joint_limits;
+
+typedef struct joint_motor {
+    double speed, position, max_effort;
+} joint_motor;
+
+typedef struct joint_record {
+    joint_kind type;
+    double stiffness, angular_stiffness, damping_ratio;
+    vec3 axis;
+    joint_limits *limits;
+    joint_motor *motor;
+} joint_record;
+
+typedef struct edge_load {
+    double force, torque;
+} edge_load;
+
+typedef struct edge_record {
+    const char *id, *parent, *child, *parent_node, *child_node;
+    vec3 anchor;
+    double break_force, break_torque;
+    bool crossfeed;
+    joint_record *joint; /* Null is rigid. */
+    const char *meta;
+    edge_load load; /* Only on a vessel. */
+} edge_record;
+
+typedef struct pipe_record {
+    const char *from, *to, *resource;
+    double max_rate;
+    const char *meta;
+} pipe_record;
+
+typedef LIST_OF(edge_record) edge_list;
+typedef LIST_OF(pipe_record) pipe_list;
+
+typedef struct mass_override {
+    double mass;
+    vec3 center_of_mass;
+    principal_inertia *inertia;
+} mass_override;
+
+typedef struct design_computed {
+    double mass, dry_mass;
+    vec3 center_of_mass;
+    mat3 inertia;
+    LIST_OF(text_list) islands;
+} design_computed;
+
+typedef struct design_record {
+    const char *id, *name;
+    int64_t revision;
+    part_list parts;
+    edge_list edges;
+    pipe_list pipes;
+    mass_override *mass_override;
+    const char *meta;
+    design_computed *computed; /* Only in replies. */
+} design_record;
+
+extern const value_type VESSEL_EDGE, PIPE_RECORD, MASS_OVERRIDE, STORED_DESIGN, DESIGN_RECORD;
+
+#endif

@@ -1,0 +1,30 @@
+#include "schema/records/event.h"
+
+static const char *const KINDS[] = {
+    [EVENT_LAUNCHED] = "launched",     [EVENT_REMOVED] = "removed",
+    [EVENT_SOI_CHANGE] = "soi_change", [EVENT_ATMOSPHERE_ENTRY] = "atmosphere_entry",
+    [EVENT_IMPACT] = "impact",         [EVENT_LANDED] = "landed",
+    [EVENT_DESTROYED] = "destroyed",   [EVENT_SIMULATION_CHANGE] = "simulation_change",
+};
+const value_type EVENT_CHOICE = {CHOICE(KINDS)};
+
+static const field EVENT_FIELDS[] = {
+    {FIELD(event_record, seq, INTEGER_TYPE, "Its place in the log. A predicted event has none."),
+     BETWEEN(1, 1e15)},
+    {FIELD(event_record, time, NUMBER_TYPE, "When it happened."), .unit = "s", .required = true},
+    {FIELD(event_record, type, EVENT_CHOICE, "Ignore types that you do not know."),
+     .required = true},
+    {FIELD(event_record, vessel, ID_TYPE, "The vessel concerned.")},
+    {FIELD(event_record, message, TEXT_TYPE, "For people."), .required = true},
+    {FIELD(event_record, from, TEXT_TYPE, "The body or simulation state that it left.")},
+    {FIELD(event_record, to, TEXT_TYPE, "The body or simulation state that it entered.")},
+    {FIELD(event_record, body, TEXT_TYPE, "Where it happened.")},
+    {FIELD(event_record, speed, NUMBER_TYPE, "Over the turning ground."), .unit = "m/s"},
+};
+const value_type EVENT_RECORD = {
+    RECORD(event_record, "event", EVENT_FIELDS, "Something that happened, or is predicted to.")};
+
+event_record event_of(event_kind type, const char *vessel, double time) {
+    return (event_record){
+        .seq = NO_INTEGER, .time = time, .type = type, .vessel = vessel, .speed = NAN};
+}

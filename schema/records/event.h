@@ -1,0 +1,35 @@
+/* The log of what has happened in a save. */
+#ifndef SCHEMA_RECORDS_EVENT_H
+#define SCHEMA_RECORDS_EVENT_H
+
+#include "schema/codec/field.h"
+
+typedef enum event_kind {
+    EVENT_ANY,
+    EVENT_LAUNCHED,
+    EVENT_REMOVED,
+    EVENT_SOI_CHANGE,
+    EVENT_ATMOSPHERE_ENTRY,
+    EVENT_IMPACT,
+    EVENT_LANDED,
+    EVENT_DESTROYED,
+    EVENT_SIMULATION_CHANGE
+} event_kind;
+
+typedef struct event_record {
+    int64_t seq;
+    double time;
+    event_kind type;
+    const char *vessel, *message;
+    const char *from, *to, *body;
+    double speed;
+} event_record;
+
+typedef LIST_OF(event_record) event_list;
+
+extern const value_type EVENT_CHOICE, EVENT_RECORD;
+
+/* Returns an event with all else left out. */
+event_record event_of(event_kind type, const char *vessel, double time);
+
+#endif

@@ -1,0 +1,31 @@
+/* The stated limits on input. Each is refused by name, and docs/api.md lists them. */
+#ifndef SCHEMA_RECORDS_LIMITS_H
+#define SCHEMA_RECORDS_LIMITS_H
+
+enum {
+    MOST_BODY_BYTES = 16 << 20,
+    MOST_IMPORT_BYTES = 256 << 20,
+    MOST_PARTS = 10000,
+    MOST_EDGES = 4 * MOST_PARTS,
+    MOST_TRIANGLES = 100000,
+    MOST_SAMPLES = 100000,
+    MOST_PAGE_ITEMS = 10000,
+    MOST_BODIES = 1000,
+    MOST_OBSERVERS = 1000,
+    MOST_RESOURCES = 1000,
+    MOST_PART_ENTRIES = 256 /* Nodes, stores or components on one part. */
+};
+
+#define MOST_DISTANCE 1e20   /* m */
+#define MOST_PART_SIZE 1e9   /* m */
+#define MOST_SPEED 299792458 /* m/s */
+#define MOST_SPIN 1e6        /* rad/s */
+#define MOST_ANGLE 1e12      /* degrees */
+
+#define ANY_DISTANCE .unit = "m", BETWEEN(-MOST_DISTANCE, MOST_DISTANCE)
+#define ANY_VELOCITY .unit = "m/s", BETWEEN(-MOST_SPEED, MOST_SPEED)
+#define ANY_SPIN .unit = "rad/s", BETWEEN(-MOST_SPIN, MOST_SPIN)
+#define ANY_ANGLE .unit = "degrees", BETWEEN(-MOST_ANGLE, MOST_ANGLE)
+#define IN_DESIGN .unit = "m", BETWEEN(-MOST_PART_SIZE, MOST_PART_SIZE)
+
+#endif

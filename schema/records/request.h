@@ -1,0 +1,89 @@
+/* What clients ask for, in bodies and in query strings, and the replies that are not records of a
+ * save. */
+#ifndef SCHEMA_RECORDS_REQUEST_H
+#define SCHEMA_RECORDS_REQUEST_H
+
+#include "schema/records/view.h"
+
+typedef struct advance_request {
+    double by;
+    moment to;
+    double budget;
+} advance_request;
+
+typedef enum advance_stop { STOP_NONE, STOP_BUDGET, STOP_SHUTDOWN } advance_stop;
+
+typedef struct advance_reply {
+    double from, to, target;
+    advance_stop stopped_by;
+    int64_t events;
+} advance_reply;
+
+typedef struct page_query {
+    int64_t limit;
+    const char *cursor;
+} page_query;
+
+/* How a state is to be expressed. */
+typedef struct frame_query {
+    frame_kind frame;
+    const char *body;
+} frame_query;
+
+typedef struct state_query {
+    moment time;
+    frame_query frame;
+} state_query;
+
+typedef struct states_query {
+    state_query state;
+    page_query page;
+} states_query;
+
+typedef struct body_query {
+    moment time;
+    const char *body;
+} body_query;
+
+typedef enum trajectory_format { FORMAT_JSON, FORMAT_CSV } trajectory_format;
+
+typedef struct trajectory_query {
+    moment from, to;
+    int64_t samples;
+    double step;
+    frame_query frame;
+    trajectory_format format;
+} trajectory_query;
+
+typedef struct events_query {
+    int64_t after;
+    const char *vessel;
+    event_kind type;
+    page_query page;
+} events_query;
+
+typedef struct import_query {
+    bool replace;
+} import_query;
+
+typedef struct import_reply {
+    const char *id;
+    double time;
+    int64_t vessels, parts, designs, events;
+} import_reply;
+
+typedef struct health_reply {
+    const char *status, *version;
+} health_reply;
+
+typedef struct problem_record {
+    int64_t status;
+    const char *title, *detail, *code, *pointer;
+    int64_t line, column;
+} problem_record;
+
+extern const value_type ADVANCE_REQUEST, ADVANCE_REPLY, PAGE_QUERY, STATE_QUERY, STATES_QUERY,
+    BODY_QUERY, TRAJECTORY_QUERY, EVENTS_QUERY, IMPORT_QUERY, IMPORT_REPLY, HEALTH_REPLY,
+    PROBLEM_RECORD;
+
+#endif

@@ -1,0 +1,75 @@
+/* A save's own record: its system, time, observers, settings and resource definitions. */
+#ifndef SCHEMA_RECORDS_SAVE_H
+#define SCHEMA_RECORDS_SAVE_H
+
+#include "schema/records/system.h"
+
+/* The version of the save folder and of the export document. */
+enum { SAVE_FORMAT = 1 };
+
+typedef enum solver_mode {
+    SOLVER_AUTO,
+    SOLVER_ONE_SERIAL,
+    SOLVER_ONE_PARALLEL,
+    SOLVER_MANY_SERIAL,
+    SOLVER_MANY_PARALLEL
+} solver_mode;
+
+/* A vessel enters at `load` and leaves past `unload`. */
+typedef struct load_range {
+    double load, unload;
+} load_range;
+
+typedef struct settings_record {
+    double step;
+    load_range physics_range, rails_range;
+    solver_mode solver_mode;
+    bool sleep, rails_drag, pin_airborne;
+} settings_record;
+
+typedef enum resource_flow { FLOW_VESSEL, FLOW_PIPED, FLOW_PART } resource_flow;
+
+typedef struct resource_record {
+    const char *name;
+    double mass_per_unit;
+    resource_flow flow;
+} resource_record;
+
+typedef LIST_OF(resource_record) resource_list;
+
+typedef struct clock_record {
+    bool running;
+    double rate, max_catch_up;
+} clock_record;
+
+typedef struct save_record {
+    const char *id, *name;
+    NAMED(system_record) system;
+    moment time;
+    text_list observers;
+    settings_record settings;
+    resource_list resources;
+    clock_record clock;
+    const char *meta;
+    /* Only at rest: */
+    int64_t format;
+    int64_t last_id;       /* The number in the last generated id. */
+    int64_t last_revision; /* Of any design or catalogue part. */
+} save_record;
+
+/* SAVE_STATE is what changes as a save lives: all of STORED_SAVE but its format, id and system. */
+extern const value_type SAVE_RECORD, SAVE_STATE, STORED_SAVE;
+
+/* The table row of a `format` member, and the rule that it is one this release reads. */
+#define FORMAT_FIELD(record)                                                                       \
+    FIELD(record, format, INTEGER_TYPE, "The version of the format."), BETWEEN(1, 1e9),            \
+        DEFAULT(int64_t, SAVE_FORMAT)
+status format_check(int64_t format, error *err);
+
+/* Returns the built-in resource called `name`, else the save's own, else null. */
+const resource_record *save_find_resource(const save_record *save, const char *name);
+
+/* Refuses a name that save_find_resource does not know, and names the nearest that it does. */
+status save_require_resource(const save_record *save, const char *name, error *err);
+
+#endif

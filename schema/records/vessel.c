@@ -1,0 +1,190 @@
+#include "schema/records/vessel.h"
+
+#include "schema/records/limits.h"
+#include "schema/records/save.h"
+
+#define SAVE_TIME .unit = "s", BETWEEN(-TIME_LIMIT - 1, TIME_LIMIT + 1)
+/* What the simulation computes may lie past the limits on what is typed in. */
+#define UNBOUNDED BETWEEN(-INFINITY, INFINITY)
+
+static const char *const PATH_KINDS[] = {"conic", "pinned", "wreck"};
+static const value_type PATH_KIND = {CHOICE(PATH_KINDS)};
+static const field PATH_FIELDS[] = {
+    {FIELD(path_record, type, PATH_KIND, "How it moves on."), .required = true},
+    {FIELD(path_record, body, TEXT_TYPE, "What it is relative to."), .required = true},
+    {FIELD(path_record, time, NUMBER_TYPE, "When it holds."), SAVE_TIME, .required = true},
+    {FIELD_AT(path_record, state.position, "position", VECTOR_TYPE,
+              "In inertial axes; if pinned, in the body's turning axes."),
+     .unit = "m", .required = true},
+    {FIELD_AT(path_record, state.velocity, "velocity", VECTOR_TYPE, "In the same axes."),
+     .unit = "m/s", DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(path_record, ground_altitude, NUMBER_TYPE, "Of the ground under it."), ANY_DISTANCE,
+     .variants = VARIANT(PATH_PINNED), DEFAULT(double, 0)},
+    {FIELD(path_record, afloat, BOOLEAN_TYPE, "Whether it is on water."),
+     .variants = VARIANT(PATH_PINNED), DEFAULT(bool, false)},
+};
+static const value_type PATH = {
+    RECORD(path_record, "path", PATH_FIELDS, "The centre of mass at one time."), .tagged = true};
+
+static const field SPIN_FIELDS[] = {
+    {FIELD(spin_record, time, NUMBER_TYPE, "When it holds."), SAVE_TIME, .required = true},
+    {FIELD(spin_record, rotation, ROTATION_TYPE, "From design axes to the path's axes."),
+     DEFAULT(quat, 0, 0, 0, 1)},
+    {FIELD(spin_record, angular_momentum, VECTOR_TYPE, "In inertial axes."), .unit = "kg·m²/s",
+     BETWEEN(-1e60, 1e60), DEFAULT(vec3, 0, 0, 0)},
+};
+static const value_type SPIN = {
+    RECORD(spin_record, "spin", SPIN_FIELDS, "The attitude at one time.")};
+
+static const field TOTALS_FIELDS[] = {
+    {FIELD(totals_record, mass, NUMBER_TYPE, "With resources."), .unit = "kg", POSITIVE},
+    {FIELD(totals_record, center_of_mass, VECTOR_TYPE, "In design axes."), .unit = "m"},
+    {FIELD(totals_record, inertia, INERTIA_RECORD, "In design axes.")},
+};
+static const value_type TOTALS = {
+    RECORD(totals_record, "totals", TOTALS_FIELDS, "A vessel's mass, summed from its parts.")};
+
+static const field ANCHOR_FIELDS[] = {
+    {FIELD(anchor_record, start, NUMBER_TYPE, "When it came into force."), SAVE_TIME,
+     .required = true},
+    {FIELD(anchor_record, path, PATH, "Gives position and velocity."), .required = true},
+    {FIELD(anchor_record, spin, SPIN, "Gives rotation."), .required = true},
+    {FIELD(anchor_record, totals, TOTALS, "Summed again on import, but for a past segment's.")},
+};
+static const value_type ANCHOR = {RECORD(anchor_record, "anchor", ANCHOR_FIELDS, "")};
+
+static status check_segment(void *record, error *err) {
+    const segment_record *segment = record;
+    const totals_record *totals = &segment->anchor.totals;
+    if (isnan(totals->mass) || !inertia_is_possible(totals->inertia.moments)) {
+        return INVALID(err, "/totals", "needs a mass and an inertia");
+    }
+    return segment->end > segment->anchor.start ? STATUS_OK
+                                                : INVALID(err, "/end", "must be after start");
+}
+
+static const field SEGMENT_FIELDS[] = {
+    {EMBED(segment_record, anchor, ANCHOR)},
+    {FIELD(segment_record, end, NUMBER_TYPE, "When it was replaced."), SAVE_TIME, .required = true},
+};
+const value_type SEGMENT_RECORD = {
+    RECORD(segment_record, "segment", SEGMENT_FIELDS, "A stretch of a vessel's past."),
+    .check = check_segment};
+
+static const field FLIGHT_FIELDS[] = {
+    {FIELD(flight_record, offset, VECTOR_TYPE, "From the path, in inertial axes."), ANY_DISTANCE,
+     DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(flight_record, momentum, VECTOR_TYPE, "Mass times the offset's rate."), .unit = "kg·m/s",
+     DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(flight_record, calm_steps, INTEGER_TYPE, "Counts up to sleep."), BETWEEN(0, 1e15),
+     DEFAULT(int64_t, 0)},
+};
+static const value_type FLIGHT = {RECORD(flight_record, "flight", FLIGHT_FIELDS,
+                                         "The solver's state at the time of the vessel's spin.")};
+
+static const field EDIT_FIELDS[] = {
+    {FIELD(vessel_record, name, TEXT_TYPE, "For people.")},
+    {FIELD(vessel_record, mass_override, MASS_OVERRIDE, "For a vessel of one island."),
+     .form = FORM_OPTIONAL},
+    {META(vessel_record)},
+};
+const value_type VESSEL_EDITS = {
+    RECORD(vessel_record, "vessel_patch", EDIT_FIELDS, "What can be changed on a vessel.")};
+
+static const field IDENTITY_FIELDS[] = {
+    {FIELD(vessel_record, id, ID_TYPE, "Unique in the save."), .required = true},
+    {EXTENDS(VESSEL_EDITS)},
+    {FIELD(vessel_record, design, ID_TYPE, "The stored design that it was launched from.")},
+    {FIELD(vessel_record, design_revision, INTEGER_TYPE, "That design's revision then.")},
+    {FIELD(vessel_record, launched, NUMBER_TYPE, "When it joined the save."), SAVE_TIME},
+};
+const value_type VESSEL_IDENTITY = {RECORD(vessel_record, "vessel", IDENTITY_FIELDS, "")};
+
+static const char *const SIMULATIONS[] = {NULL, "background", "on_rails", "physical"};
+const value_type SIMULATION_CHOICE = {CHOICE(SIMULATIONS)};
+
+static const field MOTION_FIELDS[] = {
+    {EMBED(vessel_record, anchor, ANCHOR)},
+    {FIELD(vessel_record, searched_from, NUMBER_TYPE,
+           "Where the search for its next event began; the save's time if left out."),
+     SAVE_TIME},
+    {FIELD(vessel_record, entered_air, BOOLEAN_TYPE, "Whether this conic has met the atmosphere."),
+     DEFAULT(bool, false)},
+    {FIELD(vessel_record, simulation, SIMULATION_CHOICE, "How near an observer it is."),
+     DEFAULT(simulation_state, SIMULATION_BACKGROUND)},
+    {FIELD(vessel_record, flight, FLIGHT, "Present while it is physical and awake."),
+     .form = FORM_OPTIONAL},
+    {FIELD(vessel_record, wakes, NUMBER_TYPE, "When it next needs physics, if it is asleep."),
+     .unit = "s", UNBOUNDED, DEFAULT(double, INFINITY)},
+};
+static const value_type MOTION = {RECORD(vessel_record, "vessel", MOTION_FIELDS, "")};
+
+static status check_format(void *record, error *err) {
+    return format_check(((const vessel_record *)record)->format, err);
+}
+
+static const field FILE_FIELDS[] = {
+    {FORMAT_FIELD(vessel_record)},
+    {EXTENDS(VESSEL_IDENTITY)},
+    {EXTENDS(MOTION)},
+    {FIELD(vessel_record, history, SEGMENT_RECORD, "Its past, oldest first."), .form = FORM_LIST},
+};
+const value_type VESSEL_FILE = {
+    RECORD(vessel_record, "stored_vessel", FILE_FIELDS, "A vessel's stub, as in _vessel.json."),
+    .check = check_format};
+
+static const char *const MILESTONES[] = {NULL,      "search",   "atmosphere",
+                                         "surface", "soi_exit", "soi_entry"};
+static const value_type MILESTONE_KIND = {CHOICE(MILESTONES)};
+static const field MILESTONE_FIELDS[] = {
+    {FIELD(milestone_record, type, MILESTONE_KIND, "")},
+    {FIELD(milestone_record, time, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
+    {FIELD(milestone_record, body, TEXT_TYPE, "")},
+};
+static const value_type MILESTONE = {RECORD(milestone_record, "milestone", MILESTONE_FIELDS, "")};
+
+static const field STUB_FIELDS[] = {
+    {EXTENDS(VESSEL_IDENTITY)},
+    {EXTENDS(MOTION)},
+    {FIELD(vessel_record, resources, STOCK_RECORD, ""), .form = FORM_MAP},
+    {FIELD(vessel_record, crash_speed, NUMBER_TYPE, "")},
+    {FIELD(vessel_record, reach, NUMBER_TYPE, "")},
+    {FIELD(vessel_record, next, MILESTONE, "")},
+    {FIELD(vessel_record, due, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
+    {FIELD(vessel_record, least_radius, NUMBER_TYPE, "")},
+    {FIELD(vessel_record, most_radius, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
+};
+const value_type VESSEL_STUB = {RECORD(vessel_record, "vessel", STUB_FIELDS, "")};
+
+static const field ISLAND_TOTALS_FIELDS[] = {
+    {FIELD(island_record, id, ID_TYPE, "The id of its first part."), .required = true},
+    {FIELD(island_record, main, BOOLEAN_TYPE, "True of the heaviest."), DEFAULT(bool, false)},
+    {FIELD(island_record, mass, NUMBER_TYPE, "With resources."), .unit = "kg"},
+    {FIELD(island_record, center_of_mass, VECTOR_TYPE, "In design axes."), .unit = "m"},
+};
+const value_type ISLAND_TOTALS = {RECORD(island_record, "island", ISLAND_TOTALS_FIELDS, "")};
+
+static const field ISLAND_FIELDS[] = {
+    {EXTENDS(ISLAND_TOTALS)},
+    {FIELD(island_record, parts, ID_TYPE, "Their ids."), .form = FORM_LIST},
+};
+const value_type ISLAND_RECORD = {RECORD(island_record, "stored_island", ISLAND_FIELDS,
+                                         "Parts joined by rigid edges. Found again on import.")};
+
+static const field GRAPH_FIELDS[] = {
+    {FIELD(graph_record, edges, VESSEL_EDGE, "Attachments."), .form = FORM_LIST,
+     .most_items = MOST_EDGES},
+    {FIELD(graph_record, pipes, PIPE_RECORD, "Resource lines."), .form = FORM_LIST,
+     .most_items = MOST_EDGES},
+};
+const value_type GRAPH_RECORD = {
+    RECORD(graph_record, "graph", GRAPH_FIELDS, "How a vessel's parts are joined.")};
+
+static const field STRUCTURE_FIELDS[] = {
+    {FIELD(structure_record, islands, ISLAND_RECORD, "As in islands.json."), .form = FORM_LIST,
+     .most_items = MOST_PARTS},
+    {FIELD(structure_record, parts, VESSEL_PART, "As in parts.json."), .form = FORM_LIST,
+     .most_items = MOST_PARTS, .required = true},
+    {FIELD(structure_record, graph, GRAPH_RECORD, "As in graph.json.")},
+};
+const value_type STRUCTURE_RECORD = {RECORD(structure_record, "vessel", STRUCTURE_FIELDS, "")};

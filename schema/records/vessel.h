@@ -1,0 +1,134 @@
+/* Vessels at rest: the stub from which any state is computed, and the islands, parts and graph
+ * that stay on disk until they are needed. */
+#ifndef SCHEMA_RECORDS_VESSEL_H
+#define SCHEMA_RECORDS_VESSEL_H
+
+#include "schema/records/design.h"
+
+typedef enum path_kind {
+    PATH_CONIC,  /* `state` is inertial. */
+    PATH_PINNED, /* `state`, and the spin's rotation, are in the body's turning axes. */
+    PATH_WRECK   /* `state` is inertial, and stays as it was at `time`. */
+} path_kind;
+
+/* Where the centre of mass is, relative to `body`, at `time`. */
+typedef struct path_record {
+    path_kind type;
+    const char *body;
+    double time;
+    state_vector state;
+    double ground_altitude; /* Pinned: of the ground under it. */
+    bool afloat;
+} path_record;
+
+/* How the design axes lie, and the angular momentum in inertial axes, at `time`. */
+typedef struct spin_record {
+    double time;
+    quat rotation;
+    vec3 angular_momentum;
+} spin_record;
+
+/* The whole vessel as one rigid body, in design axes. */
+typedef struct totals_record {
+    double mass;
+    vec3 center_of_mass;
+    principal_inertia inertia;
+} totals_record;
+
+/* All that gives a vessel's state from `start` until its next event. */
+typedef struct anchor_record {
+    double start;
+    path_record path;
+    spin_record spin;
+    totals_record totals;
+} anchor_record;
+
+/* An anchor that held until `end`. */
+typedef struct segment_record {
+    anchor_record anchor;
+    double end;
+} segment_record;
+
+typedef LIST_OF(segment_record) segment_list;
+
+typedef enum simulation_state {
+    SIMULATION_UNKNOWN,
+    SIMULATION_BACKGROUND,
+    SIMULATION_ON_RAILS,
+    SIMULATION_PHYSICAL
+} simulation_state;
+
+/* What the solver keeps of an awake vessel beyond its anchor, as of the spin's time. */
+typedef struct flight_record {
+    vec3 offset, momentum; /* From the anchor's path, in inertial axes. */
+    int64_t calm_steps;
+} flight_record;
+
+typedef enum milestone_kind {
+    MILESTONE_NONE,
+    MILESTONE_SEARCH, /* The path is known to be clear up to here, and no further. */
+    MILESTONE_ATMOSPHERE,
+    MILESTONE_SURFACE,
+    MILESTONE_SOI_EXIT,
+    MILESTONE_SOI_ENTRY
+} milestone_kind;
+
+/* The next thing on a vessel's path. */
+typedef struct milestone_record {
+    milestone_kind type;
+    double time;
+    const char *body; /* Whose sphere is entered. */
+} milestone_record;
+
+typedef struct vessel_record {
+    int64_t format;
+    const char *id, *name;
+    mass_override *mass_override;
+    const char *meta;
+    const char *design;
+    int64_t design_revision;
+    double launched;
+    anchor_record anchor;
+    double searched_from; /* Where the search that found `next` began. */
+    bool entered_air;     /* On this conic, so that later dips are not logged. */
+    simulation_state simulation;
+    flight_record *flight; /* Null unless it is physical and awake. */
+    double wakes;          /* When a sleeping vessel next needs physics. */
+    segment_list history;  /* Only in an archive. */
+    /* Derived from the above and from the parts, and kept so that a stub is enough: */
+    stock_list resources;
+    double crash_speed; /* The lowest of any part. */
+    double reach;       /* From the centre of mass to the farthest point. */
+    milestone_record next;
+    double due; /* The sooner of `next` and `wakes`, or INFINITY. */
+    double least_radius, most_radius;
+} vessel_record;
+
+typedef struct island_record {
+    const char *id;
+    bool main;
+    double mass;
+    vec3 center_of_mass;
+    text_list parts;
+} island_record;
+
+typedef LIST_OF(island_record) island_list;
+
+typedef struct graph_record {
+    edge_list edges;
+    pipe_list pipes;
+} graph_record;
+
+/* What a vessel is made of. */
+typedef struct structure_record {
+    island_list islands;
+    part_list parts;
+    graph_record graph;
+} structure_record;
+
+/* VESSEL_EDITS is what a client may patch, VESSEL_FILE is _vessel.json, and VESSEL_STUB is the row
+ * in a store. ISLAND_TOTALS is an island without its list of parts. */
+extern const value_type SIMULATION_CHOICE, SEGMENT_RECORD, VESSEL_EDITS, VESSEL_IDENTITY,
+    VESSEL_FILE, VESSEL_STUB, ISLAND_TOTALS, ISLAND_RECORD, GRAPH_RECORD, STRUCTURE_RECORD;
+
+#endif

@@ -36,6 +36,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(physics)
 add_subdirectory(schema)
+add_subdirectory(storage)
 add_subdirectory(tools)
 if(VESSELD_TESTS)
   enable_testing()

@@ -2,7 +2,7 @@ vesseld_require(cmocka cmocka.h libcmocka-dev)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC system::cmocka vesseld_schema)
+target_link_libraries(test_support PUBLIC system::cmocka vesseld_storage)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.

@@ -39,7 +39,7 @@ typedef enum field_form {
     FORM_EMBEDDED, /* A record whose fields stand among its holder's. */
     FORM_NAMED,    /* NAMED(record): a name, or the record itself. */
     FORM_LIST,     /* LIST_OF(value) */
-    FORM_MAP,      /* LIST_OF(record), as an object keyed by each record's first member, a string. */
+    FORM_MAP, /* LIST_OF(record), as an object keyed by each record's first member, a string. */
 } field_form;
 
 #define NAMED(type)                                                                                \

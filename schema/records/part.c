@@ -19,7 +19,7 @@ static status check_shape(void *record, error *err) {
         [MESH_BAD_INDEX] = "names a vertex that the mesh does not have",
         [MESH_DEGENERATE] = "names one vertex twice",
         [MESH_OPEN] = "has a side that no other triangle shares, so the mesh is not closed",
-        [MESH_MISWOUND] = "is wound the other way from its neighbour",
+        [MESH_MISWOUND] = "and a neighbour are wound opposite ways",
     };
     solid mesh = shape_solid(record);
     if (mesh.kind != SOLID_MESH) {

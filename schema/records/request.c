@@ -123,8 +123,7 @@ static const field HEALTH_FIELDS[] = {
     {FIELD(health_reply, status, TEXT_TYPE, "Always \"ok\"."), .required = true},
     {FIELD(health_reply, version, TEXT_TYPE, "Of vesseld."), .required = true},
 };
-const value_type HEALTH_REPLY = {
-    RECORD(health_reply, "health", HEALTH_FIELDS, "A sign of life.")};
+const value_type HEALTH_REPLY = {RECORD(health_reply, "health", HEALTH_FIELDS, "A sign of life.")};
 
 static const field PROBLEM_FIELDS[] = {
     {FIELD(problem_record, status, INTEGER_TYPE, "The HTTP status."), .required = true},

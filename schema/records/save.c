@@ -7,10 +7,10 @@
 #include "schema/records/limits.h"
 
 static const resource_record BUILT_IN_RESOURCES[] = {
-    {"charge", 0, FLOW_VESSEL}, {"monopropellant", 1, FLOW_VESSEL},
-    {"xenon", 1, FLOW_VESSEL},  {"ore", 1, FLOW_VESSEL},
-    {"food", 1, FLOW_VESSEL},   {"water", 1, FLOW_VESSEL},
-    {"oxygen", 1, FLOW_VESSEL}, {"fuel", 1, FLOW_PIPED},
+    {"charge", 0, FLOW_VESSEL},  {"monopropellant", 1, FLOW_VESSEL},
+    {"xenon", 1, FLOW_VESSEL},   {"ore", 1, FLOW_VESSEL},
+    {"food", 1, FLOW_VESSEL},    {"water", 1, FLOW_VESSEL},
+    {"oxygen", 1, FLOW_VESSEL},  {"fuel", 1, FLOW_PIPED},
     {"oxidizer", 1, FLOW_PIPED}, {"solid_fuel", 1, FLOW_PART},
 };
 

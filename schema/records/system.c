@@ -144,8 +144,8 @@ static const field BODY_FIELDS[] = {
     {FIELD(body_record, spice_id, INTEGER_TYPE, "Its NAIF id."), BETWEEN(INT32_MIN, INT32_MAX)},
     {META(body_record)},
 };
-const value_type BODY_RECORD = {
-    RECORD(body_record, "body", BODY_FIELDS, "A star, planet or moon."), .check = check_body};
+const value_type BODY_RECORD = {RECORD(body_record, "body", BODY_FIELDS, "A star, planet or moon."),
+                                .check = check_body};
 
 const body_record *system_find_body(const system_record *system, const char *name) {
     for (size_t i = 0; i < system->bodies.count; i++) {

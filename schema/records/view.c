@@ -58,8 +58,8 @@ static const field STATE_FIELDS[] = {
     {FIELD(state_view, resources, STOCK_RECORD, "Summed over its parts, by name."),
      .form = FORM_MAP, .required = true},
 };
-const value_type STATE_VIEW = {
-    RECORD(state_view, "state", STATE_FIELDS, "A vessel at one time."), .writes_nulls = true};
+const value_type STATE_VIEW = {RECORD(state_view, "state", STATE_FIELDS, "A vessel at one time."),
+                               .writes_nulls = true};
 
 static const field LISTED_STATE_FIELDS[] = {
     {FIELD(listed_state, id, ID_TYPE, "The vessel's."), .required = true},
@@ -129,5 +129,5 @@ static const field TRAJECTORY_FIELDS[] = {
     {FIELD(trajectory_view, samples, SAMPLE, "Evenly spaced. They stop if it is destroyed."),
      .form = FORM_LIST, .required = true},
 };
-const value_type TRAJECTORY_VIEW = {
-    RECORD(trajectory_view, "trajectory", TRAJECTORY_FIELDS, "A vessel's path, past or predicted.")};
+const value_type TRAJECTORY_VIEW = {RECORD(trajectory_view, "trajectory", TRAJECTORY_FIELDS,
+                                           "A vessel's path, past or predicted.")};

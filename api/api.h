@@ -1,0 +1,40 @@
+/* The one way in. The HTTP server and the command line both hand requests to api_handle, so each
+ * operation exists once. */
+#ifndef API_API_H
+#define API_API_H
+
+#include <stdbool.h>
+
+#include "schema/base/buffer.h"
+#include "service/host/host.h"
+
+enum { API_HEADER_SIZE = 256 };
+
+typedef struct api_request {
+    const char *method;
+    const char *target; /* The path and any query, still percent-encoded. */
+    const char *body;
+    size_t body_length;
+    bool remote; /* It came over HTTP, so its work is bounded. */
+} api_request;
+
+typedef struct api_reply {
+    int status;
+    const char *content_type; /* Null if there is no body. */
+    buffer body;
+    char location[API_HEADER_SIZE]; /* Of what a 201 made, or empty. */
+    char allow[API_HEADER_SIZE];    /* The methods, with a 405. */
+    char owner[API_HEADER_SIZE];    /* With a 503: the URL of the service that holds the save. */
+} api_reply;
+
+/* Carries out `request`, and fills `reply` whatever happens. A 2xx reply to a write means that it
+ * is on disk. Any number of threads may call it. The caller releases `reply->body`. */
+void api_handle(host *saves, const api_request *request, api_reply *reply);
+
+/* Makes `reply` the problem+json form of `err`. */
+void api_refuse(api_reply *reply, const error *err);
+
+/* Returns the most bytes that the body of a request to `target` may have. */
+size_t api_body_limit(const char *method, const char *target);
+
+#endif

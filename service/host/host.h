@@ -1,0 +1,29 @@
+/* The saves that one process has open: who owns each, and how readers and writers take turns. */
+#ifndef SERVICE_HOST_HOST_H
+#define SERVICE_HOST_HOST_H
+
+#include "physics/math/simd.h"
+#include "schema/base/status.h"
+
+typedef struct host host;
+
+typedef struct host_def {
+    const char *folder; /* Holds each save as ID.db. It is made when the first save is. */
+    const char *file;   /* If not null, the one database that every id means. */
+    simd_level simd;
+} host_def;
+
+/* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */
+status host_open(const host_def *def, host **opened, error *err);
+
+/* Says where this process serves. From then on it keeps each save that it touches, and other
+ * processes are sent to `url`. Call it before the first request. */
+void host_serve_at(host *saves, const char *url);
+
+/* Makes every running or later advance stop at its next commit. It is safe in a signal handler. */
+void host_interrupt(host *saves);
+
+/* Gives up every save. No request may be running. Takes null. */
+void host_close(host *saves);
+
+#endif

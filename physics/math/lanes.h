@@ -26,15 +26,14 @@ typedef uint64_t lane_bits __attribute__((vector_size(LANE_COUNT * sizeof(double
 #define LANE(vector, index) ((vector)[index])
 #endif
 
-/* The lanes that hold items[0] `member`, items[1] `member` and so on: LANES_GATHER(bodies, ->mass).
- */
+/* Gathers one member from LANE_COUNT pointers to structs. */
 #if LANE_COUNT == 1
-#define LANES_GATHER(items, member) ((items)[0] member)
+#define LANES_GATHER(items, member) ((items)[0]->member)
 #elif LANE_COUNT == 2
-#define LANES_GATHER(items, member) ((lanes){(items)[0] member, (items)[1] member})
+#define LANES_GATHER(items, member) ((lanes){(items)[0]->member, (items)[1]->member})
 #else
 #define LANES_GATHER(items, member)                                                                \
-    ((lanes){(items)[0] member, (items)[1] member, (items)[2] member, (items)[3] member})
+    ((lanes){(items)[0]->member, (items)[1]->member, (items)[2]->member, (items)[3]->member})
 #endif
 
 /* Kernels are built from small functions, whose vectors must stay in registers. */
@@ -42,6 +41,13 @@ typedef uint64_t lane_bits __attribute__((vector_size(LANE_COUNT * sizeof(double
 
 LANES_INLINE lanes lanes_of(double value) {
     return value - (lanes){0};
+}
+
+/* Reads LANE_COUNT numbers, which need no alignment. */
+LANES_INLINE lanes lanes_load(const double *values) {
+    lanes x;
+    memcpy(&x, values, sizeof x);
+    return x;
 }
 
 LANES_INLINE lane_bits lanes_to_bits(lanes x) {

@@ -18,10 +18,19 @@ static inline double boundary_skin(const conic *orbit, double time, double size,
 }
 
 /* Tells whether a state in the skin, relative to the sphere's centre, is plainly heading out
- * (`direction` 1) or in (-1): whether its line dips several skins deep. */
-static inline bool boundary_is_heading(state_vector state, double direction, double skin) {
-    double half_chord = direction * vec3_dot(state.position, vec3_unit(state.velocity));
-    return half_chord > 4 * sqrt(skin * vec3_length(state.position));
+ * (`direction` 1) or in (-1): whether it goes several skins further before the sphere's curve and
+ * an acceleration of `pull` [m/s²] can turn it. */
+static inline bool boundary_is_heading(state_vector state, double direction, double skin,
+                                       double pull) {
+    double radius = vec3_length(state.position);
+    double rate = direction * vec3_dot(state.position, state.velocity) / radius;
+    double turning = vec3_dot(state.velocity, state.velocity) / radius + pull;
+    return rate > 4 * sqrt(skin * turning);
+}
+
+/* Returns the acceleration [m/s²] on `orbit` at `position`. */
+static inline double boundary_pull(const conic *orbit, vec3 position) {
+    return orbit->form == CONIC_STRAIGHT ? 0 : orbit->gm / vec3_dot(position, position);
 }
 
 #endif

@@ -56,8 +56,9 @@ conic conic_from_elements(double gm, const orbital_elements *elements, double ep
  * negated. */
 conic conic_reversed(const conic *orbit);
 
-/* Returns the state at `time`; at the epoch, the very bits of `start`. It is always finite: a
- * radial orbit rebounds from the centre, as the limit of ever thinner ellipses does. */
+/* Returns the state at `time`; at the epoch, the very bits of `start`. It is always finite (tested
+ * for lengths and gm up to 1e40, and times up to 1e13 s): a radial orbit rebounds from the centre,
+ * as the limit of ever thinner ellipses does. */
 state_vector conic_state_at(const conic *orbit, double time);
 
 /* Sets states[i] to conic_state_at(orbits[i], times[i]), bit for bit, several at a time. `level`

@@ -27,7 +27,8 @@ static double time_of_exit(const conic *orbit, double radius, state_vector state
     if (depth > skin) {
         return conic_time_of_ascent(orbit, radius, from);
     }
-    if (depth < -skin || boundary_is_heading(state, 1, skin)) {
+    if (depth < -skin ||
+        boundary_is_heading(state, 1, skin, boundary_pull(orbit, state.position))) {
         return from;
     }
     double inside = conic_time_of_descent(orbit, radius - 2 * skin, from);

@@ -149,7 +149,9 @@ static crossing advance(const conic *orbit, const moon_sphere *moon, double time
                         size_t steps) {
     sighting seen = sight(orbit, moon, time);
     double gap = seen.distance - moon->radius;
-    bool plain = gap < -seen.skin || boundary_is_heading(seen.relative, -1, seen.skin);
+    double pull = boundary_pull(orbit, seen.vessel.position) +
+                  boundary_pull(&moon->orbit, seen.moon.position);
+    bool plain = gap < -seen.skin || boundary_is_heading(seen.relative, -1, seen.skin, pull);
     /* A doubtful start in the skin aims beneath it until it has come out above. An entry is always
      * at a time when the vessel is inside, as the moon's own, thinner skin requires. */
     double radius = plain ? moon->radius : moon->radius - 2 * seen.skin;

@@ -35,18 +35,18 @@ LANES_INLINE queue queue_at(queue all, size_t pack_index) {
 /* Finds the mean anomaly. The product of the leading halves of frequency and time is exact, so its
  * whole turns are dropped before anything is rounded. */
 LANES_INLINE void load_pack(double sign, queue in, pack *out) {
-    lanes elapsed = LANES_GATHER(in.times, ) - LANES_GATHER(in.orbits, ->epoch);
-    lanes head = LANES_GATHER(in.orbits, ->frequency_head);
-    lanes tail = LANES_GATHER(in.orbits, ->frequency_tail);
+    lanes elapsed = lanes_load(in.times) - LANES_GATHER(in.orbits, epoch);
+    lanes head = LANES_GATHER(in.orbits, frequency_head);
+    lanes tail = LANES_GATHER(in.orbits, frequency_tail);
     lanes leading = lanes_leading_half(elapsed);
     lanes bulk = head * leading;
     lanes rest = head * (elapsed - leading) + tail * elapsed;
-    lanes initial = (head + tail) * LANES_GATHER(in.orbits, ->since_apsis);
+    lanes initial = (head + tail) * LANES_GATHER(in.orbits, since_apsis);
     lanes turns = ((sign > 0 ? bulk - lanes_round(bulk) : bulk) + initial) + rest;
     if (sign > 0) {
         turns -= lanes_round(turns);
     }
-    out->eccentricity = LANES_GATHER(in.orbits, ->eccentricity);
+    out->eccentricity = LANES_GATHER(in.orbits, eccentricity);
     out->motion = TAU * (head + tail);
     out->side = lanes_copysign(lanes_of(1), turns);
     /* Past 2^51 turns the rounding fails. The phase means nothing by then, but must be in range. */
@@ -63,12 +63,12 @@ LANES_INLINE lanes3 combine_axes(lanes x, lanes3 major, lanes y, lanes3 minor) {
 }
 
 LANES_INLINE void store_pack(double sign, const pack *solved, queue out) {
-    lanes a = LANES_GATHER(out.orbits, ->semi_major_axis);
-    lanes b = LANES_GATHER(out.orbits, ->semi_minor_axis);
-    lanes3 major = {LANES_GATHER(out.orbits, ->major.x), LANES_GATHER(out.orbits, ->major.y),
-                    LANES_GATHER(out.orbits, ->major.z)};
-    lanes3 minor = {LANES_GATHER(out.orbits, ->minor.x), LANES_GATHER(out.orbits, ->minor.y),
-                    LANES_GATHER(out.orbits, ->minor.z)};
+    lanes a = LANES_GATHER(out.orbits, semi_major_axis);
+    lanes b = LANES_GATHER(out.orbits, semi_minor_axis);
+    lanes3 major = {LANES_GATHER(out.orbits, major.x), LANES_GATHER(out.orbits, major.y),
+                    LANES_GATHER(out.orbits, major.z)};
+    lanes3 minor = {LANES_GATHER(out.orbits, minor.x), LANES_GATHER(out.orbits, minor.y),
+                    LANES_GATHER(out.orbits, minor.z)};
     lanes e = solved->eccentricity;
     lanes sine = solved->side * solved->anomaly.sine;
     lanes cosine = solved->anomaly.cosine;

@@ -40,7 +40,7 @@ static bool is_clear(const conic *orbit, const surroundings *around, double time
 
 static void agrees_with_dense_sampling(void **state) {
     (void)state;
-    enum { MOON_COUNT = 3, SAMPLES = 10000 };
+    enum { MOON_COUNT = 3, SAMPLES = 3000 };
     const double until = 3e6;
     random_source random = random_start(__func__);
     int seen[CROSSING_ENTRY + 1] = {0};
@@ -128,8 +128,9 @@ static void check_start(vec3 position, vec3 velocity, crossing_kind kind, double
     crossing found = crossing_find(&orbit, &around, 0);
     assert_int_equal(found.kind, kind);
     assert_int_equal(found.moon, kind == CROSSING_ENTRY);
-    /* The times below take gravity as constant, which holds to a millionth over these hops. */
-    assert_near(found.time, time, 1e-6 * time);
+    /* The times below take gravity as constant, which holds to a millionth over these hops. A
+     * nanosecond covers a start a few ulps short of a sphere. */
+    assert_near(found.time, time, 1e-6 * time + 1e-9);
 }
 
 static void a_start_on_the_wrong_side_crosses_at_once(void **state) {

@@ -79,8 +79,6 @@ static state_vector sample_tangent(random_source *random) {
                           quat_rotate(turn, (vec3){slope * speed, speed, 0})};
 }
 
-/* Where each body's gravity bends the path towards the other's side, the model itself skips along
- * the sphere. What must hold is that each skip takes time. */
 static void tangent_hand_overs_never_loop(void **state) {
     (void)state;
     random_source random = random_start(__func__);
@@ -94,12 +92,14 @@ static void tangent_hand_overs_never_loop(void **state) {
         if (random_below(&random, 2)) {
             flight_hand_over(&vessel, start);
         }
-        for (int hop = 0; hop < 10; hop++) {
+        for (int hop = 0;; hop++) {
             crossing next = flight_next(&vessel, start + 1000);
             if (next.time >= start + 1000) {
                 break;
             }
             assert_int_equal(next.kind, vessel.body == MOON ? CROSSING_EXIT : CROSSING_ENTRY);
+            /* Out, in and out again is the most that a graze can do. */
+            assert_true(hop < 3);
             assert_true(hop == 0 || next.time > vessel.orbit.epoch);
             flight_hand_over(&vessel, next.time);
             crossed++;

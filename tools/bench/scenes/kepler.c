@@ -124,7 +124,7 @@ bool scene_kepler(report *out) {
         return false;
     }
     fill(work);
-    run_variant(out, "single", run_singly, work);
+    double single = run_variant(out, "single", run_singly, work);
     double seconds[SIMD_LEVEL_COUNT] = {0};
     simd_level best = simd_best_level();
     for (work->level = SIMD_SCALAR; work->level <= best; work->level++) {
@@ -132,6 +132,8 @@ bool scene_kepler(report *out) {
     }
     report_figure(out, "vs_scalar", seconds[SIMD_SCALAR] / seconds[best],
                   "times faster, the widest batch than the scalar batch");
+    report_figure(out, "vs_single", single / seconds[best],
+                  "times faster, the widest batch than a call an orbit");
     free(work);
     return true;
 }

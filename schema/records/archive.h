@@ -15,7 +15,7 @@ typedef struct archived_vessel {
 typedef struct archive_record {
     save_record save;
     catalog_list catalog; /* Left out: the starter parts. */
-    LIST_OF(design_record) designs;
+    design_list designs;
     LIST_OF(archived_vessel) vessels;
     event_list events;
 } archive_record;

@@ -75,6 +75,8 @@ typedef struct design_record {
     design_computed *computed; /* Only in replies. */
 } design_record;
 
+typedef LIST_OF(design_record) design_list;
+
 extern const value_type VESSEL_EDGE, PIPE_RECORD, MASS_OVERRIDE, STORED_DESIGN, DESIGN_RECORD;
 
 #endif

@@ -4,8 +4,6 @@
 #include "schema/records/save.h"
 
 #define SAVE_TIME .unit = "s", BETWEEN(-TIME_LIMIT - 1, TIME_LIMIT + 1)
-/* What the simulation computes may lie past the limits on what is typed in. */
-#define UNBOUNDED BETWEEN(-INFINITY, INFINITY)
 
 static const char *const PATH_KINDS[] = {"conic", "pinned", "wreck"};
 static const value_type PATH_KIND = {CHOICE(PATH_KINDS)};
@@ -114,8 +112,6 @@ static const field MOTION_FIELDS[] = {
      DEFAULT(simulation_state, SIMULATION_BACKGROUND)},
     {FIELD(vessel_record, flight, FLIGHT, "Present while it is physical and awake."),
      .form = FORM_OPTIONAL},
-    {FIELD(vessel_record, wakes, NUMBER_TYPE, "When it next needs physics, if it is asleep."),
-     .unit = "s", UNBOUNDED, DEFAULT(double, INFINITY)},
 };
 static const value_type MOTION = {RECORD(vessel_record, "vessel", MOTION_FIELDS, "")};
 
@@ -150,6 +146,7 @@ static const field STUB_FIELDS[] = {
     {FIELD(vessel_record, crash_speed, NUMBER_TYPE, "")},
     {FIELD(vessel_record, reach, NUMBER_TYPE, "")},
     {FIELD(vessel_record, next, MILESTONE, "")},
+    {FIELD(vessel_record, wakes, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
     {FIELD(vessel_record, due, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
     {FIELD(vessel_record, least_radius, NUMBER_TYPE, "")},
     {FIELD(vessel_record, most_radius, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},

@@ -93,16 +93,18 @@ typedef struct vessel_record {
     bool entered_air;     /* On this conic, so that later dips are not logged. */
     simulation_state simulation;
     flight_record *flight; /* Null unless it is physical and awake. */
-    double wakes;          /* When a sleeping vessel next needs physics. */
     segment_list history;  /* Only in an archive. */
     /* Derived from the above and from the parts, and kept so that a stub is enough: */
     stock_list resources;
     double crash_speed; /* The lowest of any part. */
     double reach;       /* From the centre of mass to the farthest point. */
     milestone_record next;
-    double due; /* The sooner of `next` and `wakes`, or INFINITY. */
+    double wakes; /* When a sleeping vessel next needs physics. */
+    double due;   /* The sooner of `next` and `wakes`, or INFINITY. */
     double least_radius, most_radius;
 } vessel_record;
+
+typedef LIST_OF(vessel_record) vessel_list;
 
 typedef struct island_record {
     const char *id;

@@ -1,0 +1,252 @@
+-- Format 1. Columns are named after the fields of the records in schema/records/: a vector takes
+-- three, a nested record's are joined to its name, and lists and maps are JSON text. NULL stands
+-- for "left out", and in `due` and other limits for "never".
+
+CREATE TABLE save (
+  single INTEGER PRIMARY KEY CHECK (single = 1),
+  name TEXT,
+  time REAL NOT NULL,
+  observers TEXT,
+  settings_step REAL NOT NULL,
+  settings_physics_range_load REAL NOT NULL,
+  settings_physics_range_unload REAL NOT NULL,
+  settings_rails_range_load REAL NOT NULL,
+  settings_rails_range_unload REAL NOT NULL,
+  settings_solver_mode TEXT NOT NULL,
+  settings_sleep INTEGER NOT NULL,
+  settings_rails_drag INTEGER NOT NULL,
+  settings_pin_airborne INTEGER NOT NULL,
+  resources TEXT,
+  clock_running INTEGER NOT NULL,
+  clock_rate REAL NOT NULL,
+  clock_max_catch_up REAL,
+  meta TEXT,
+  last_id INTEGER NOT NULL,
+  last_revision INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE system (
+  single INTEGER PRIMARY KEY CHECK (single = 1),
+  name TEXT,
+  meta TEXT
+) STRICT;
+
+CREATE TABLE bodies (
+  ordinal INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  gm REAL NOT NULL,
+  radius REAL NOT NULL,
+  parent TEXT,
+  orbit TEXT,
+  soi REAL,
+  rotation_period REAL NOT NULL,
+  initial_rotation_deg REAL NOT NULL,
+  pole_x REAL NOT NULL, pole_y REAL NOT NULL, pole_z REAL NOT NULL,
+  zonal TEXT,
+  atmosphere TEXT,
+  ocean INTEGER NOT NULL,
+  luminosity REAL,
+  spice_id INTEGER,
+  meta TEXT
+) STRICT;
+
+CREATE TABLE catalog (
+  ref TEXT NOT NULL,
+  revision INTEGER NOT NULL,
+  retired INTEGER NOT NULL,
+  name TEXT,
+  shape TEXT NOT NULL,
+  density REAL,
+  mass REAL,
+  center_of_mass_x REAL, center_of_mass_y REAL, center_of_mass_z REAL,
+  inertia TEXT,
+  nodes TEXT,
+  resources TEXT,
+  components TEXT,
+  friction REAL,
+  restitution REAL,
+  crash_speed REAL,
+  drag_coefficient REAL,
+  meta TEXT,
+  PRIMARY KEY (ref, revision)
+) STRICT;
+
+CREATE TABLE designs (
+  id TEXT PRIMARY KEY,
+  name TEXT,
+  revision INTEGER NOT NULL,
+  parts TEXT NOT NULL,
+  edges TEXT,
+  pipes TEXT,
+  mass_override TEXT,
+  meta TEXT
+) STRICT;
+
+CREATE TABLE vessels (
+  id TEXT PRIMARY KEY,
+  name TEXT,
+  design TEXT,
+  design_revision INTEGER,
+  launched REAL NOT NULL,
+  start REAL NOT NULL,
+  path_type TEXT NOT NULL,
+  path_body TEXT NOT NULL,
+  path_time REAL NOT NULL,
+  path_position_x REAL NOT NULL, path_position_y REAL NOT NULL, path_position_z REAL NOT NULL,
+  path_velocity_x REAL NOT NULL, path_velocity_y REAL NOT NULL, path_velocity_z REAL NOT NULL,
+  path_ground_altitude REAL,
+  path_afloat INTEGER,
+  spin_time REAL NOT NULL,
+  spin_rotation_x REAL NOT NULL, spin_rotation_y REAL NOT NULL, spin_rotation_z REAL NOT NULL,
+  spin_rotation_w REAL NOT NULL,
+  spin_angular_momentum_x REAL NOT NULL, spin_angular_momentum_y REAL NOT NULL,
+  spin_angular_momentum_z REAL NOT NULL,
+  totals_mass REAL NOT NULL,
+  totals_center_of_mass_x REAL, totals_center_of_mass_y REAL, totals_center_of_mass_z REAL,
+  totals_inertia_principal_x REAL, totals_inertia_principal_y REAL, totals_inertia_principal_z REAL,
+  totals_inertia_frame_x REAL, totals_inertia_frame_y REAL, totals_inertia_frame_z REAL,
+  totals_inertia_frame_w REAL,
+  searched_from REAL NOT NULL,
+  entered_air INTEGER NOT NULL,
+  simulation TEXT NOT NULL,
+  flight TEXT,
+  resources TEXT,
+  crash_speed REAL NOT NULL,
+  reach REAL NOT NULL,
+  next_type TEXT,
+  next_time REAL,
+  next_body TEXT,
+  wakes REAL,
+  due REAL,
+  least_radius REAL,
+  most_radius REAL,
+  mass_override TEXT,
+  meta TEXT
+) STRICT;
+
+-- An advance reads only what is due; an observer, only what shares its heights.
+CREATE INDEX vessels_by_due ON vessels (due, id) WHERE due IS NOT NULL;
+CREATE INDEX vessels_by_radius ON vessels (path_body, least_radius, most_radius);
+CREATE INDEX vessels_in_bubbles ON vessels (id) WHERE simulation <> 'background';
+CREATE INDEX vessels_on_ground
+  ON vessels (path_body, path_position_x, path_position_y, path_position_z, reach)
+  WHERE path_type = 'pinned';
+
+CREATE TABLE islands (
+  vessel TEXT NOT NULL REFERENCES vessels,
+  id TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  main INTEGER NOT NULL,
+  mass REAL NOT NULL,
+  center_of_mass_x REAL NOT NULL, center_of_mass_y REAL NOT NULL, center_of_mass_z REAL NOT NULL,
+  PRIMARY KEY (vessel, id)
+) STRICT, WITHOUT ROWID;
+
+-- A part with a `ref` holds NULL for whatever it takes from the catalogue.
+CREATE TABLE parts (
+  vessel TEXT NOT NULL,
+  id TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  island TEXT NOT NULL,
+  parent TEXT,
+  name TEXT,
+  ref TEXT,
+  ref_revision INTEGER,
+  position_x REAL NOT NULL, position_y REAL NOT NULL, position_z REAL NOT NULL,
+  rotation_x REAL NOT NULL, rotation_y REAL NOT NULL, rotation_z REAL NOT NULL,
+  rotation_w REAL NOT NULL,
+  shape TEXT,
+  density REAL,
+  mass REAL,
+  center_of_mass_x REAL, center_of_mass_y REAL, center_of_mass_z REAL,
+  inertia TEXT,
+  nodes TEXT,
+  resources TEXT,
+  components TEXT,
+  friction REAL,
+  restitution REAL,
+  crash_speed REAL,
+  drag_coefficient REAL,
+  meta TEXT,
+  PRIMARY KEY (vessel, id),
+  FOREIGN KEY (vessel, island) REFERENCES islands,
+  FOREIGN KEY (ref, ref_revision) REFERENCES catalog
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX parts_by_ref ON parts (ref, ref_revision) WHERE ref IS NOT NULL;
+
+CREATE TABLE edges (
+  vessel TEXT NOT NULL,
+  id TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  parent TEXT NOT NULL,
+  child TEXT NOT NULL,
+  parent_node TEXT,
+  child_node TEXT,
+  anchor_x REAL NOT NULL, anchor_y REAL NOT NULL, anchor_z REAL NOT NULL,
+  break_force REAL,
+  break_torque REAL,
+  crossfeed INTEGER NOT NULL,
+  joint TEXT,
+  load_force REAL,
+  load_torque REAL,
+  meta TEXT,
+  PRIMARY KEY (vessel, id),
+  FOREIGN KEY (vessel, parent) REFERENCES parts,
+  FOREIGN KEY (vessel, child) REFERENCES parts
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE pipes (
+  vessel TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  "from" TEXT NOT NULL,
+  "to" TEXT NOT NULL,
+  resource TEXT,
+  max_rate REAL,
+  meta TEXT,
+  PRIMARY KEY (vessel, ordinal),
+  FOREIGN KEY (vessel, "from") REFERENCES parts,
+  FOREIGN KEY (vessel, "to") REFERENCES parts
+) STRICT, WITHOUT ROWID;
+
+-- Each vessel's past: the anchors that held before its present one.
+CREATE TABLE segments (
+  vessel TEXT NOT NULL REFERENCES vessels,
+  start REAL NOT NULL,
+  "end" REAL NOT NULL,
+  path_type TEXT NOT NULL,
+  path_body TEXT NOT NULL,
+  path_time REAL NOT NULL,
+  path_position_x REAL NOT NULL, path_position_y REAL NOT NULL, path_position_z REAL NOT NULL,
+  path_velocity_x REAL NOT NULL, path_velocity_y REAL NOT NULL, path_velocity_z REAL NOT NULL,
+  path_ground_altitude REAL,
+  path_afloat INTEGER,
+  spin_time REAL NOT NULL,
+  spin_rotation_x REAL NOT NULL, spin_rotation_y REAL NOT NULL, spin_rotation_z REAL NOT NULL,
+  spin_rotation_w REAL NOT NULL,
+  spin_angular_momentum_x REAL NOT NULL, spin_angular_momentum_y REAL NOT NULL,
+  spin_angular_momentum_z REAL NOT NULL,
+  totals_mass REAL NOT NULL,
+  totals_center_of_mass_x REAL, totals_center_of_mass_y REAL, totals_center_of_mass_z REAL,
+  totals_inertia_principal_x REAL, totals_inertia_principal_y REAL, totals_inertia_principal_z REAL,
+  totals_inertia_frame_x REAL, totals_inertia_frame_y REAL, totals_inertia_frame_z REAL,
+  totals_inertia_frame_w REAL,
+  PRIMARY KEY (vessel, "end")
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX segments_by_end ON segments ("end");
+
+-- The log outlives a deleted vessel, so `vessel` is no foreign key.
+CREATE TABLE events (
+  seq INTEGER PRIMARY KEY,
+  time REAL NOT NULL,
+  type TEXT NOT NULL,
+  vessel TEXT,
+  message TEXT NOT NULL,
+  "from" TEXT,
+  "to" TEXT,
+  body TEXT,
+  speed REAL
+) STRICT;
+
+CREATE INDEX events_by_vessel ON events (vessel, seq);

@@ -1,0 +1,118 @@
+#include "storage/sql/query.h"
+
+#include <string.h>
+
+#include "storage/sql/row.h"
+
+static void append_placeholder(buffer *out, const char *placeholder, text_list columns,
+                               size_t first_parameter) {
+    size_t first = placeholder[1] == 'u' ? 1 : 0;
+    for (size_t i = first; i < columns.count; i++) {
+        const char *name = columns.items[i];
+        buffer_append_text(out, i > first ? ", " : "");
+        if (placeholder[1] == 'c') {
+            buffer_append_format(out, "\"%s\"", name);
+        } else if (placeholder[1] == 'v') {
+            buffer_append_format(out, "?%zu", first_parameter + i);
+        } else {
+            buffer_append_format(out, "\"%s\" = excluded.\"%s\"", name, name);
+        }
+    }
+}
+
+static status expand(const query *request, buffer *out, arena *scratch, error *err) {
+    text_list columns = {0};
+    if (request->row) {
+        TRY(row_columns(request->row, &columns, scratch, err));
+    }
+    const char *rest = request->text;
+    for (const char *open = strchr(rest, '{'); open; open = strchr(rest, '{')) {
+        buffer_append(out, rest, (size_t)(open - rest));
+        append_placeholder(out, open, columns, request->parameter_count + 1);
+        rest = open + strcspn(open, "}") + 1;
+    }
+    buffer_append_text(out, rest);
+    return buffer_check(out, err);
+}
+
+static status compile(struct store *save, const query *request, sql_statement **statement,
+                      error *err) {
+    buffer text = {0};
+    arena scratch = {0};
+    status result = expand(request, &text, &scratch, err);
+    if (result == STATUS_OK) {
+        result = sql_prepare(save->connection, text.bytes, statement, err);
+    }
+    buffer_release(&text);
+    arena_release(&scratch);
+    TRY(result);
+    return name_map_put(&save->statements, request->text, *statement, err);
+}
+
+static status start(struct store *save, const query *request, sql_statement **statement,
+                    error *err) {
+    *statement = name_map_get(&save->statements, request->text);
+    if (!*statement) {
+        TRY(compile(save, request, statement, err));
+    }
+    for (size_t i = 0; i < request->parameter_count; i++) {
+        TRY(sql_bind(*statement, (int)i + 1, request->parameters[i], err));
+    }
+    return STATUS_OK;
+}
+
+status query_run(struct store *save, const query *request, const void *record, error *err) {
+    sql_statement *statement = NULL;
+    TRY(start(save, request, &statement, err));
+    if (record) {
+        TRY(row_bind(statement, (int)request->parameter_count + 1, request->row, record, err));
+    }
+    bool has_row = false;
+    status result = sql_step(statement, &has_row, err);
+    sql_reset(statement);
+    return result;
+}
+
+static status read_rows(sql_statement *statement, const value_type *type, size_t most,
+                        any_list *rows, arena *memory, error *err) {
+    bool has_row = true;
+    while (rows->count < most) {
+        TRY(sql_step(statement, &has_row, err));
+        if (!has_row) {
+            break;
+        }
+        rows->items = most == 1 ? arena_allocate(memory, 1, type->size)
+                                : arena_grow(memory, rows->items, rows->count, type->size);
+        TRY(ALLOCATED(rows->items, err));
+        void *record = (char *)rows->items + rows->count++ * type->size;
+        TRY(row_read(statement, type, record, memory, err));
+    }
+    return STATUS_OK;
+}
+
+static status fetch(struct store *save, const query *request, size_t most, any_list *rows,
+                    arena *memory, error *err) {
+    sql_statement *statement = NULL;
+    TRY(start(save, request, &statement, err));
+    status result = read_rows(statement, request->row, most, rows, memory, err);
+    sql_reset(statement);
+    return result;
+}
+
+status query_list(struct store *save, const query *request, void *list, arena *memory, error *err) {
+    any_list rows = {0};
+    TRY(fetch(save, request, SIZE_MAX, &rows, memory, err));
+    if (!rows.items) {
+        TRY(ALLOCATED(rows.items = arena_allocate(memory, 0, 1), err));
+    }
+    memcpy(list, &rows, sizeof rows);
+    return STATUS_OK;
+}
+
+status query_first(struct store *save, const query *request, void *record, arena *memory,
+                   error *err) {
+    any_list rows = {0};
+    TRY(fetch(save, request, 1, &rows, memory, err));
+    memcpy(record, &rows.items, sizeof rows.items);
+    return STATUS_OK;
+}

@@ -1,0 +1,43 @@
+/* One save at rest: its transactions, and its own record. The tables of vessels, of designs and
+ * parts, and of the past have a header each. One thread uses a store at a time.
+ *
+ * Whatever is read goes in the arena given. A function that finds one record gives null, not an
+ * error, if there is none. Lists go by id, starting after `after`, which may be null. */
+#ifndef STORAGE_SQL_STORE_H
+#define STORAGE_SQL_STORE_H
+
+#include "schema/records/save.h"
+#include "storage/sql/driver.h"
+
+/* As a `limit`: every row. */
+#define STORE_ALL INT64_MAX
+
+typedef struct store store;
+
+status store_open(const char *path, sql_access access, store **opened, error *err);
+
+/* Takes null. */
+void store_close(store *save);
+
+/* Everything else happens between a begin and a commit or rollback. */
+status store_begin(store *save, error *err);
+status store_commit(store *save, error *err);
+void store_rollback(store *save);
+
+/* Makes the save at `path`, which must not exist, appear whole or not at all: `fill` runs in a
+ * transaction on a new database, which is then moved into place. */
+status store_create(const char *path, status (*fill)(store *save, void *context, error *err),
+                    void *context, error *err);
+
+/* Deletes every record. */
+status store_clear(store *save, error *err);
+
+/* The save's record, without its id, which is the file's name, and without its system. */
+status store_read_save(store *save, save_record *record, arena *memory, error *err);
+status store_write_save(store *save, const save_record *record, error *err);
+
+/* The system is written once, into an empty store. */
+status store_read_system(store *save, system_record *system, arena *memory, error *err);
+status store_write_system(store *save, const system_record *system, error *err);
+
+#endif

@@ -1,0 +1,140 @@
+#include "storage/sql/vessels.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "storage/sql/query.h"
+
+status store_find_vessel(store *save, const char *id, vessel_record **vessel, arena *memory,
+                         error *err) {
+    const query select = {"SELECT {columns} FROM vessels WHERE id = ?1", &VESSEL_STUB,
+                          WITH(sql_text(id))};
+    return query_first(save, &select, vessel, memory, err);
+}
+
+status store_list_vessels(store *save, const char *after, int64_t limit, vessel_list *vessels,
+                          arena *memory, error *err) {
+    const query select = {"SELECT {columns} FROM vessels WHERE id > ?1 ORDER BY id LIMIT ?2",
+                          &VESSEL_STUB, WITH(sql_text(after ? after : ""), sql_integer(limit))};
+    return query_list(save, &select, vessels, memory, err);
+}
+
+status store_list_due(store *save, due_key after, double until, int64_t limit, vessel_list *vessels,
+                      arena *memory, error *err) {
+    const query select = {
+        "SELECT {columns} FROM vessels WHERE (due, id) > (?1, ?2) AND due <= ?3 "
+        "ORDER BY due, id LIMIT ?4",
+        &VESSEL_STUB,
+        WITH(sql_real(after.due), sql_text(after.id), sql_real(until), sql_integer(limit))};
+    return query_list(save, &select, vessels, memory, err);
+}
+
+status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, error *err) {
+    const query select = {
+        .text = "SELECT {columns} FROM vessels WHERE simulation <> 'background' ORDER BY id",
+        &VESSEL_STUB};
+    return query_list(save, &select, vessels, memory, err);
+}
+
+status store_list_in_shell(store *save, const char *body, double least, double most,
+                           vessel_list *vessels, arena *memory, error *err) {
+    const query select = {"SELECT {columns} FROM vessels WHERE path_body = ?1 AND "
+                          "least_radius <= ?3 AND (most_radius IS NULL OR most_radius >= ?2)",
+                          &VESSEL_STUB,
+                          WITH(sql_text(body), sql_real(least), sql_real(fmin(most, DBL_MAX)))};
+    return query_list(save, &select, vessels, memory, err);
+}
+
+status store_find_standing(store *save, const char *body, vec3 centre, double radius,
+                           vessel_record **vessel, arena *memory, error *err) {
+    const query select = {"SELECT {columns} FROM vessels "
+                          "WHERE path_type = 'pinned' AND path_body = ?1 AND "
+                          "(path_position_x - ?2) * (path_position_x - ?2) + "
+                          "(path_position_y - ?3) * (path_position_y - ?3) + "
+                          "(path_position_z - ?4) * (path_position_z - ?4) < "
+                          "(reach + ?5) * (reach + ?5) ORDER BY path_position_x LIMIT 1",
+                          &VESSEL_STUB,
+                          WITH(sql_text(body), sql_real(centre.x), sql_real(centre.y),
+                               sql_real(centre.z), sql_real(radius))};
+    return query_first(save, &select, vessel, memory, err);
+}
+
+status store_write_vessel(store *save, const vessel_record *vessel, error *err) {
+    const query upsert = {.text = "INSERT INTO vessels ({columns}) VALUES ({values}) "
+                                  "ON CONFLICT (id) DO UPDATE SET {updates}",
+                          &VESSEL_STUB};
+    return query_run(save, &upsert, vessel, err);
+}
+
+/* The tables of a structure, each after those that it refers to. */
+static const struct structure_table {
+    const char *select, *insert, *removal;
+    const value_type *row;
+    size_t list_offset;
+} TABLES[] = {
+#define TABLE(name, type, member)                                                                  \
+    {                                                                                              \
+        "SELECT {columns} FROM " name " WHERE vessel = ?1 ORDER BY ordinal",                       \
+            "INSERT INTO " name " (vessel, ordinal, {columns}) VALUES (?1, ?2, {values})",         \
+            "DELETE FROM " name " WHERE vessel = ?1", &(type), offsetof(structure_record, member)  \
+    }
+    TABLE("islands", ISLAND_TOTALS, islands),
+    TABLE("parts", VESSEL_PART, parts),
+    TABLE("edges", VESSEL_EDGE, graph.edges),
+    TABLE("pipes", PIPE_RECORD, graph.pipes),
+};
+
+/* Cascading would search all the edges for each part; in this order there are none left. */
+static status delete_structure(store *save, const char *id, error *err) {
+    for (size_t i = COUNT_OF(TABLES); i-- > 0;) {
+        TRY(query_run(save, &(query){TABLES[i].removal, WITH(sql_text(id))}, NULL, err));
+    }
+    return STATUS_OK;
+}
+
+status store_delete_vessel(store *save, const char *id, error *err) {
+    const query segments = {"DELETE FROM segments WHERE vessel = ?1", WITH(sql_text(id))};
+    const query stub = {"DELETE FROM vessels WHERE id = ?1", WITH(sql_text(id))};
+    TRY(delete_structure(save, id, err));
+    TRY(query_run(save, &segments, NULL, err));
+    return query_run(save, &stub, NULL, err);
+}
+
+status store_read_structure(store *save, const char *id, structure_record *structure, arena *memory,
+                            error *err) {
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
+        const query select = {TABLES[i].select, TABLES[i].row, WITH(sql_text(id))};
+        TRY(query_list(save, &select, (char *)structure + TABLES[i].list_offset, memory, err));
+    }
+    return STATUS_OK;
+}
+
+status store_write_structure(store *save, const char *id, const structure_record *structure,
+                             error *err) {
+    TRY(delete_structure(save, id, err));
+    for (const struct structure_table *table = TABLES; table < TABLES + COUNT_OF(TABLES); table++) {
+        any_list rows;
+        memcpy(&rows, (const char *)structure + table->list_offset, sizeof rows);
+        for (size_t i = 0; i < rows.count; i++) {
+            const query insert = {table->insert, table->row,
+                                  WITH(sql_text(id), sql_integer((int64_t)i))};
+            TRY(query_run(save, &insert, (const char *)rows.items + i * table->row->size, err));
+        }
+    }
+    return STATUS_OK;
+}
+
+static sql_value finite_or_null(double value) {
+    return isfinite(value) ? sql_real(value) : sql_text(NULL);
+}
+
+status store_write_loads(store *save, const char *id, edge_list edges, error *err) {
+    for (const edge_record *edge = edges.items; edge < edges.items + edges.count; edge++) {
+        const query update = {
+            "UPDATE edges SET load_force = ?3, load_torque = ?4 WHERE vessel = ?1 AND id = ?2",
+            WITH(sql_text(id), sql_text(edge->id), finite_or_null(edge->load.force),
+                 finite_or_null(edge->load.torque))};
+        TRY(query_run(save, &update, NULL, err));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,51 @@
+/* Stored vessels: the stubs, the indexed ways to find the few that matter, and their structures. */
+#ifndef STORAGE_SQL_VESSELS_H
+#define STORAGE_SQL_VESSELS_H
+
+#include "schema/records/vessel.h"
+#include "storage/sql/store.h"
+
+status store_find_vessel(store *save, const char *id, vessel_record **vessel, arena *memory,
+                         error *err);
+status store_list_vessels(store *save, const char *after, int64_t limit, vessel_list *vessels,
+                          arena *memory, error *err);
+
+/* A place in the order of `due`, then id. */
+typedef struct due_key {
+    double due;
+    const char *id;
+} due_key;
+
+/* Lists, in that order, the vessels past `after` that are due by `until`. */
+status store_list_due(store *save, due_key after, double until, int64_t limit, vessel_list *vessels,
+                      arena *memory, error *err);
+
+/* Lists the vessels that are not in the background. */
+status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, error *err);
+
+/* Lists the vessels whose distance [m] from `body` is ever between `least` and `most`. */
+status store_list_in_shell(store *save, const char *body, double least, double most,
+                           vessel_list *vessels, arena *memory, error *err);
+
+/* Finds a pinned vessel whose reach meets a sphere given in the turning axes of `body`. */
+status store_find_standing(store *save, const char *body, vec3 centre, double radius,
+                           vessel_record **vessel, arena *memory, error *err);
+
+/* Adds the stub, or replaces the one with its id. */
+status store_write_vessel(store *save, const vessel_record *vessel, error *err);
+
+/* Deletes the vessel with its structure and its segments. */
+status store_delete_vessel(store *save, const char *id, error *err);
+
+/* Reads islands, parts and graph in their written order. Islands' lists of parts are left out. */
+status store_read_structure(store *save, const char *id, structure_record *structure, arena *memory,
+                            error *err);
+
+/* Writes a complete structure in place of any that the vessel, which must be stored, has. */
+status store_write_structure(store *save, const char *id, const structure_record *structure,
+                             error *err);
+
+/* Writes the edges' loads alone. */
+status store_write_loads(store *save, const char *id, edge_list edges, error *err);
+
+#endif

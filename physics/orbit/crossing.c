@@ -8,6 +8,10 @@
 /* The steps that one call shares among the moons within reach, and the least that any gets. */
 enum { STEP_BUDGET = 768, LEAST_STEPS = 16 };
 
+/* An arrival carries the round-off of the parent's far larger frame, so a path that is plainly
+ * heading in may start outside by this share of the sphere's radius. */
+static const double ARRIVAL_SHARE = 1e-9;
+
 static double time_of_impact(const conic *orbit, double radius, state_vector state, double from) {
     double height = vec3_length(state.position) - radius;
     double skin = boundary_skin(orbit, from, radius, vec3_length(state.velocity));
@@ -24,11 +28,13 @@ static double time_of_impact(const conic *orbit, double radius, state_vector sta
 static double time_of_exit(const conic *orbit, double radius, state_vector state, double from) {
     double depth = radius - vec3_length(state.position);
     double skin = boundary_skin(orbit, from, radius, vec3_length(state.velocity));
-    if (depth > skin) {
+    double pull = boundary_pull(orbit, state.position);
+    bool arriving =
+        depth > -ARRIVAL_SHARE * radius && boundary_is_heading(state, -1, fmax(skin, -depth), pull);
+    if (depth > skin || arriving) {
         return conic_time_of_ascent(orbit, radius, from);
     }
-    if (depth < -skin ||
-        boundary_is_heading(state, 1, skin, boundary_pull(orbit, state.position))) {
+    if (depth < -skin || boundary_is_heading(state, 1, skin, pull)) {
         return from;
     }
     double inside = conic_time_of_descent(orbit, radius - 2 * skin, from);

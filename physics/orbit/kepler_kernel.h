@@ -35,12 +35,18 @@ LANES_INLINE queue queue_at(queue all, size_t pack_index) {
 /* Finds the mean anomaly. The product of the leading halves of frequency and time is exact, so its
  * whole turns are dropped before anything is rounded. */
 LANES_INLINE void load_pack(double sign, queue in, pack *out) {
-    lanes elapsed = lanes_load(in.times) - LANES_GATHER(in.orbits, epoch);
+    lanes time = lanes_load(in.times);
+    lanes epoch = LANES_GATHER(in.orbits, epoch);
+    lanes elapsed = time - epoch;
+    /* What that subtraction lost (Knuth's two-sum). Without it a moon whose epoch is far off would
+     * move in jerks, and could jump over a vessel that has just left its sphere. */
+    lanes epoch_taken = time - elapsed;
+    lanes lost = (time - (elapsed + epoch_taken)) + (epoch_taken - epoch);
     lanes head = LANES_GATHER(in.orbits, frequency_head);
     lanes tail = LANES_GATHER(in.orbits, frequency_tail);
     lanes leading = lanes_leading_half(elapsed);
     lanes bulk = head * leading;
-    lanes rest = head * (elapsed - leading) + tail * elapsed;
+    lanes rest = head * ((elapsed - leading) + lost) + tail * elapsed;
     lanes initial = (head + tail) * LANES_GATHER(in.orbits, since_apsis);
     lanes turns = ((sign > 0 ? bulk - lanes_round(bulk) : bulk) + initial) + rest;
     if (sign > 0) {

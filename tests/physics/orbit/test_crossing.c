@@ -155,6 +155,15 @@ static void a_start_on_a_boundary_goes_by_its_heading(void **state) {
     }
 }
 
+static void an_arrival_just_outside_is_not_turned_back(void **state) {
+    (void)state;
+    surroundings around = {0, 1000, NULL, 0};
+    conic arrival = conic_from_state(0, (state_vector){{1000 + 1e-7, 0, 0}, {-10, 0, 0}}, 0);
+    crossing found = crossing_find(&arrival, &around, 0);
+    assert_int_equal(found.kind, CROSSING_EXIT);
+    assert_near(found.time, 200 + 1e-8, 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_dense_sampling),
@@ -163,6 +172,7 @@ int main(void) {
         cmocka_unit_test(an_endless_chase_is_searched_in_instalments),
         cmocka_unit_test(a_start_on_the_wrong_side_crosses_at_once),
         cmocka_unit_test(a_start_on_a_boundary_goes_by_its_heading),
+        cmocka_unit_test(an_arrival_just_outside_is_not_turned_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,15 @@ static void keeps_the_phase_over_a_billion_seconds(void **state) {
     assert_near(conic_elements_at(&orbit, 1e9).semi_major_axis, 0x1p20, 0);
 }
 
+static void moves_smoothly_far_from_its_epoch(void **state) {
+    (void)state;
+    /* A nanosecond is a hundredth of an ulp of the time since the epoch. */
+    conic orbit = conic_from_elements(0x1p42, &(orbital_elements){.semi_major_axis = 0x1p20}, -1e9);
+    state_vector now = conic_state_at(&orbit, 0);
+    vec3 want = vec3_add_scaled(now.position, 1e-9, now.velocity);
+    assert_vec3_near(conic_state_at(&orbit, 1e-9).position, want, 1e-14 * 0x1p20);
+}
+
 static void elements_survive_a_round_trip(void **state) {
     (void)state;
     random_source random = random_start(__func__);
@@ -121,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(places_the_orbit_as_the_textbook_does),
         cmocka_unit_test(keeps_the_phase_over_a_billion_seconds),
+        cmocka_unit_test(moves_smoothly_far_from_its_epoch),
         cmocka_unit_test(elements_survive_a_round_trip),
         cmocka_unit_test(zero_angles_read_back_as_zero),
         cmocka_unit_test(singular_orbits_follow_the_conventions),

@@ -1,0 +1,252 @@
+#include "tools/cli/arguments.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "schema/base/number.h"
+#include "schema/base/text.h"
+#include "schema/codec/decode.h"
+#include "schema/codec/writer.h"
+#include "tools/cli/client/url.h"
+
+/* What getopt_long returns for an operand, and for the first row of the flags. */
+enum { FOUND_OPERAND = 1, FOUND_FIRST_FLAG = 256 };
+
+const flag COMMON_FLAGS[] = {
+    {"data", "DIR", "where saves are kept ($VESSELD_DATA, or $XDG_DATA_HOME/vesseld)"},
+    {"server", "URL", "ask this service, and open no save here"},
+    {"json", NULL, "print the route's reply"},
+    {"quiet", NULL, "print errors only"},
+    {"threads", "N", "simulate with at most this many threads"},
+    {"simd", "LEVEL", "scalar, sse2 or avx2 (the widest that runs here)"},
+    {"help", NULL, "show this text"},
+    {0},
+};
+
+const char *flag_value(const invocation *call, const char *name) {
+    for (size_t i = 0; i < call->flag_count; i++) {
+        if (strcmp(call->flags[i]->name, name) == 0) {
+            return call->values[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_flags(invocation *call, const flag *list, struct option *options) {
+    for (; list && list->name; list++) {
+        size_t row = call->flag_count++;
+        assert(row < MOST_FLAGS);
+        call->flags[row] = list;
+        options[row] = (struct option){list->name, list->value ? required_argument : no_argument,
+                                       NULL, FOUND_FIRST_FLAG + (int)row};
+    }
+}
+
+/* Names the flag without its value, which may be a secret. */
+static status refuse_flag(invocation *call, const char *word, error *err) {
+    const char *name = arena_text(&call->memory, word, strcspn(word, "="));
+    TRY(ALLOCATED(name, err));
+    suggestion best = {.word = name + strspn(name, "-")};
+    for (size_t i = 0; i < call->flag_count; i++) {
+        const flag *known = call->flags[i];
+        if (best.word == name + 2 && strcmp(known->name, best.word) == 0) {
+            return known->value ? MISUSE(call, err, "%s needs a value: %s", name, known->value)
+                                : MISUSE(call, err, "%s takes no value", name);
+        }
+        suggestion_offer(&best, known->name);
+    }
+    return MISUSE(call, err, "%s has no option %.80s; the nearest is --%s", call->command->name,
+                  name, best.nearest);
+}
+
+/* getopt_long takes abbreviations, but any later flag could break a script that used one. */
+static status take_flag(invocation *call, int found, const char *word, error *err) {
+    if (found == 'h') {
+        found = FOUND_FIRST_FLAG + (int)call->flag_count - 1;
+        word = "--help";
+    }
+    if (found < FOUND_FIRST_FLAG) {
+        return refuse_flag(call, word, err);
+    }
+    size_t row = (size_t)(found - FOUND_FIRST_FLAG);
+    const flag *known = call->flags[row];
+    if (strcspn(word + 2, "=") != strlen(known->name)) {
+        return refuse_flag(call, word, err);
+    }
+    if (known->value && call->values[row]) {
+        return MISUSE(call, err, "--%s is given twice", known->name);
+    }
+    if (known->value && !optarg[0]) {
+        return MISUSE(call, err, "--%s needs a value: %s", known->name, known->value);
+    }
+    call->values[row] = known->value ? optarg : "";
+    return STATUS_OK;
+}
+
+static void take_operand(invocation *call, const char *word, size_t *count) {
+    if (*count < MOST_OPERANDS) {
+        call->operands[*count] = word;
+    }
+    ++*count;
+}
+
+static status read_words(invocation *call, int count, char **words, size_t *operands, error *err) {
+    struct option options[MOST_FLAGS + 1] = {0};
+    add_flags(call, call->command->flags, options);
+    add_flags(call, COMMON_FLAGS, options);
+    for (;;) {
+        const char *word = words[optind];
+        int found = getopt_long(count, words, "-:h", options, NULL);
+        if (found == -1) {
+            break;
+        }
+        if (found == FOUND_OPERAND) {
+            take_operand(call, optarg, operands);
+        } else {
+            TRY(take_flag(call, found, word, err));
+        }
+    }
+    for (int i = optind; i < count; i++) {
+        take_operand(call, words[i], operands);
+    }
+    return STATUS_OK;
+}
+
+static status check_threads(invocation *call, error *err) {
+    const char *text = flag_value(call, "threads");
+    if (text && (text[strspn(text, "0123456789")] || !text[strspn(text, "0")])) {
+        return MISUSE(call, err, "--threads: must be a whole number above 0, not \"%.80s\"", text);
+    }
+    return STATUS_OK;
+}
+
+static status choose_simd(invocation *call, error *err) {
+    const char *name = flag_value(call, "simd");
+    simd_level best = simd_best_level();
+    simd_level level = name ? SIMD_SCALAR : best;
+    while (name && level < SIMD_LEVEL_COUNT && strcasecmp(name, simd_level_name(level)) != 0) {
+        level++;
+    }
+    if (level == SIMD_LEVEL_COUNT) {
+        return MISUSE(call, err, "--simd: must be scalar, sse2 or avx2, not \"%.80s\"", name);
+    }
+    if (level > best) {
+        return INVALID(err, "", "--simd: this processor lacks %s; its widest is %s", name,
+                       simd_level_name(best));
+    }
+    call->store.host.simd = level;
+    return STATUS_OK;
+}
+
+static const char *environment(const char *name) {
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+/* Leaves the folder null if there is no home, which matters only to a command that needs it. */
+static status choose_folder(invocation *call, error *err) {
+    const char **folder = &call->store.host.folder;
+    const char *shared = environment("XDG_DATA_HOME");
+    const char *home = environment("HOME");
+    *folder = flag_value(call, "data") ? flag_value(call, "data") : environment("VESSELD_DATA");
+    if (*folder && strstr(*folder, "://")) {
+        /* The URL is not repeated, because it may hold a password. */
+        return strncasecmp(*folder, "postgres", strlen("postgres")) == 0
+                   ? INVALID(err, "", "PostgreSQL is not supported: give --data a folder")
+                   : MISUSE(call, err, "--data takes a folder; for a service, use --server");
+    }
+    if (!*folder && shared && shared[0] == '/') {
+        return ALLOCATED(*folder = arena_format(&call->memory, "%s/vesseld", shared), err);
+    }
+    if (!*folder && home) {
+        *folder = arena_format(&call->memory, "%s/.local/share/vesseld", home);
+        return ALLOCATED(*folder, err);
+    }
+    return STATUS_OK;
+}
+
+status arguments_read(invocation *call, int count, char **words, error *err) {
+    const command *chosen = call->command;
+    size_t operands = 0;
+    TRY(read_words(call, count, words, &operands, err));
+    if (flag_value(call, "help")) {
+        return STATUS_OK;
+    }
+    if (operands < chosen->least_operands || operands > chosen->most_operands) {
+        return MISUSE(call, err, "too %s arguments: %s takes %s",
+                      operands < chosen->least_operands ? "few" : "many", chosen->name,
+                      chosen->operands[0] ? chosen->operands : "only options");
+    }
+    call->json = flag_value(call, "json") != NULL;
+    call->quiet = flag_value(call, "quiet") != NULL;
+    call->store.server = flag_value(call, "server");
+    if (call->store.server && url_classify(call->store.server) == URL_UNUSABLE) {
+        return MISUSE(call, err, "--server: must be a URL such as http://127.0.0.1:7070");
+    }
+    TRY(check_threads(call, err));
+    TRY(choose_simd(call, err));
+    return choose_folder(call, err);
+}
+
+void flags_blame(const invocation *call, error *err) {
+    for (size_t i = 0; i < call->flag_count && !err->source[0] && err->pointer[0]; i++) {
+        const char *name = call->flags[i]->name;
+        size_t length = strcspn(err->pointer + 1, "/");
+        if (call->values[i] && length == strlen(name) && !strncmp(err->pointer + 1, name, length)) {
+            const char *rest = err->pointer + 1 + length;
+            error_in(err, "--%s%s%s", name, *rest ? ": " : "", *rest ? rest + 1 : "");
+            err->pointer[0] = '\0';
+        }
+    }
+}
+
+static void write_flag(json_writer *writer, const field *entry, const char *text) {
+    double number = 0;
+    writer_key(writer, entry->name);
+    if (entry->type->kind == VALUE_INTEGER && number_parse(text, &number) == strlen(text) &&
+        isfinite(number)) {
+        writer_number(writer, number);
+    } else {
+        writer_text(writer, text);
+    }
+}
+
+status flags_decode(invocation *call, const value_type *type, void *record, error *err) {
+    buffer text = {0};
+    json_writer writer = {.out = &text};
+    writer_begin_object(&writer);
+    for (size_t i = 0; i < call->flag_count; i++) {
+        const field *entry = field_find(type, call->flags[i]->name);
+        if (entry && call->values[i]) {
+            write_flag(&writer, entry, call->values[i]);
+        }
+    }
+    writer_end_object(&writer);
+    status result = buffer_check(&text, err);
+    if (result == STATUS_OK) {
+        result = decode_document(type, text.bytes, text.length, record, &call->memory, err);
+    }
+    if (result == STATUS_INVALID) {
+        call->misused = true;
+        flags_blame(call, err);
+    }
+    buffer_release(&text);
+    return result;
+}
+
+status flags_route(invocation *call, const value_type *type, const char *route, const char **result,
+                   error *err) {
+    buffer text = {0};
+    buffer_append_text(&text, route);
+    for (size_t i = 0; i < call->flag_count; i++) {
+        if (call->values[i] && field_find(type, call->flags[i]->name)) {
+            url_add_parameter(&text, call->flags[i]->name, call->values[i]);
+        }
+    }
+    *result = text.failure ? NULL : arena_text(&call->memory, buffer_text(&text), text.length);
+    buffer_release(&text);
+    return ALLOCATED(*result, err);
+}

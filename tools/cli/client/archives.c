@@ -1,0 +1,112 @@
+#include "tools/cli/client/archives.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "schema/codec/decode.h"
+#include "schema/codec/encode.h"
+#include "schema/records/limits.h"
+#include "storage/files.h"
+#include "storage/folder/folder.h"
+#include "storage/ksp/import.h"
+
+static const struct {
+    const char *ending;
+    file_kind kind;
+} ENDINGS[] = {{".db", FILE_DATABASE}, {".sfs", FILE_KSP_SAVE}, {".craft", FILE_KSP_CRAFT}};
+
+file_kind file_classify(const char *path, file_kind other_file) {
+    struct stat facts;
+    bool exists = stat(path, &facts) == 0;
+    const char *ending = strrchr(path, '.');
+    if (exists && S_ISDIR(facts.st_mode)) {
+        return FILE_FOLDER;
+    }
+    for (size_t i = 0; ending && i < COUNT_OF(ENDINGS); i++) {
+        if (strcasecmp(ending, ENDINGS[i].ending) == 0) {
+            return ENDINGS[i].kind;
+        }
+    }
+    return exists ? other_file : FILE_FOLDER;
+}
+
+static status read_ksp_save(const char *path, archive_record *archive, text_list *notes,
+                            arena *memory, error *err) {
+    buffer text = {0};
+    status result = file_read(path, MOST_IMPORT_BYTES, &text, err);
+    if (result == STATUS_OK) {
+        result = ksp_import(buffer_text(&text), text.length, archive, notes, memory, err);
+        if (result != STATUS_OK) {
+            error_in(err, "%s", path);
+        }
+    }
+    buffer_release(&text);
+    return result;
+}
+
+status archive_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
+                    error *err) {
+    switch (file_classify(path, FILE_KSP_SAVE)) {
+    case FILE_FOLDER:
+        return folder_read(path, archive, memory, err);
+    case FILE_KSP_SAVE:
+        return read_ksp_save(path, archive, notes, memory, err);
+    case FILE_KSP_CRAFT:
+        return INVALID(err, "", "%s: .craft files are not read, only KSP saves (.sfs)", path);
+    default:
+        return INVALID(err, "", "%s is a database: export it to a folder, and import that", path);
+    }
+}
+
+/* If the error lies in an item of `list`, which has `count`, takes the item out of its pointer. */
+static bool take_item(error *err, const char *list, size_t count, size_t *index) {
+    size_t length = strlen(list);
+    char *rest = NULL;
+    if (strncmp(err->pointer, list, length) != 0) {
+        return false;
+    }
+    *index = strtoul(err->pointer + length, &rest, 10);
+    if (*index < count) {
+        memmove(err->pointer, rest, strlen(rest) + 1);
+    }
+    return *index < count;
+}
+
+/* An index in the archive means nothing to someone who has only the files, but an id does. */
+static void blame_source(const archive_record *archive, const char *path, error *err) {
+    size_t index = 0;
+    if (take_item(err, "/vessels/", archive->vessels.count, &index)) {
+        error_in(err, "%s: vessel %s", path, archive->vessels.items[index].vessel.id);
+    } else if (take_item(err, "/designs/", archive->designs.count, &index)) {
+        error_in(err, "%s: design %s", path, archive->designs.items[index].id);
+    } else {
+        error_in(err, "%s", path);
+    }
+}
+
+status archive_import(client *link, const archive_record *archive, const char *path, const char *id,
+                      bool replace, error *err) {
+    char target[PATH_MAX];
+    TRY(path_format(target, err, "/v1/saves/%s/import%s", id, replace ? "?replace=true" : ""));
+    buffer body = {0};
+    status result = encode_document(&body, &ARCHIVE_RECORD, archive, false, err);
+    if (result == STATUS_OK) {
+        result = client_send(link, "POST", target, &body, err);
+    }
+    if (result == STATUS_INVALID || result == STATUS_UNREADABLE || result == STATUS_TOO_LARGE) {
+        blame_source(archive, path, err);
+    }
+    buffer_release(&body);
+    return result;
+}
+
+status archive_export(client *link, const char *id, archive_record *archive, arena *memory,
+                      error *err) {
+    char target[PATH_MAX];
+    TRY(path_format(target, err, "/v1/saves/%s/export", id));
+    TRY(client_send(link, "GET", target, NULL, err));
+    const buffer *body = &link->reply.body;
+    return decode_document(&ARCHIVE_RECORD, buffer_text(body), body->length, archive, memory, err);
+}

@@ -1,0 +1,40 @@
+#include "tools/cli/client/scratch.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "storage/files.h"
+#include "tools/cli/client/signals.h"
+
+status scratch_store_open(scratch_store *store, simd_level simd, client *link, error *err) {
+    const char *chosen = getenv("TMPDIR");
+    const char *parent = chosen && chosen[0] ? chosen : "/tmp";
+    char folder[PATH_MAX];
+    TRY(path_format(folder, err, "%s/vesseld-XXXXXX", parent));
+    store->mask_before = signals_hold();
+    if (!mkdtemp(folder)) {
+        status result = error_from_system(err, "create a temporary folder in", parent);
+        signals_restore(&store->mask_before);
+        return result;
+    }
+    memcpy(store->folder, folder, sizeof folder);
+    return client_open(&(client_def){.host = {.folder = folder, .simd = simd}}, link, err);
+}
+
+void scratch_store_remove(scratch_store *store) {
+    if (!store->folder[0]) {
+        return;
+    }
+    DIR *listing = opendir(store->folder);
+    if (listing) {
+        for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+            unlinkat(dirfd(listing), entry->d_name, 0);
+        }
+        closedir(listing);
+    }
+    rmdir(store->folder);
+    store->folder[0] = '\0';
+    signals_restore(&store->mask_before);
+}

@@ -1,0 +1,116 @@
+/* vesseld advance: moves a save's time on, by hand or from cron. A service bounds each request by
+ * wall time, so a long advance is sent to it in as many requests as it takes. */
+#include "schema/codec/encode.h"
+#include "schema/records/request.h"
+#include "tools/cli/arguments.h"
+#include "tools/cli/display/replies.h"
+#include "tools/cli/session.h"
+
+/* The first request is the user's. A later one names its target, so that no time counts twice. */
+static status send_leg(session *save, const advance_request *request, json_t **reply, error *err) {
+    buffer body = {0};
+    status result = encode_document(&body, &ADVANCE_REQUEST, request, false, err);
+    if (result == STATUS_OK) {
+        result = session_send(save, "POST", "/advance", &body, err);
+    }
+    buffer_release(&body);
+    TRY(result);
+    return client_tree(&save->link, reply, err);
+}
+
+static bool is_stopped_by(const json_t *reply, const char *cause) {
+    return text_equal(member_text(reply, "stopped_by"), cause);
+}
+
+/* Sends the rest of an advance that ran out of budget, and adds what it did to `total`. */
+static status carry_on(session *save, json_t *total, error *err) {
+    advance_request rest = {NAN, {member_number(total, "target"), MOMENT_FROM_EPOCH}, NAN};
+    json_t *leg = NULL;
+    status result = send_leg(save, &rest, &leg, err);
+    if (result != STATUS_OK) {
+        error_in(err, "after advancing to %s", units_duration(member_number(total, "to")).text);
+        return result;
+    }
+    json_int_t events = json_integer_value(json_object_get(total, "events")) +
+                        json_integer_value(json_object_get(leg, "events"));
+    return ALLOCATED(json_object_set(leg, "from", json_object_get(total, "from")) == 0 &&
+                         json_object_set_new(leg, "events", json_integer(events)) == 0 &&
+                         json_object_update(total, leg) == 0,
+                     err);
+}
+
+static status report(session *save, json_t *total, error *err) {
+    buffer *out = &save->call->out;
+    quantity_text reached = units_duration(member_number(total, "to"));
+    quantity_text target = units_duration(member_number(total, "target"));
+    if (save->call->json) {
+        writer_tree(&(json_writer){.out = out}, total);
+    } else {
+        buffer_append_format(out, "advanced %s from %s to %s: %s", save->id,
+                             units_duration(member_number(total, "from")).text, reached.text,
+                             units_count(member_number(total, "events"), "event").text);
+        if (member_text(total, "stopped_by")) {
+            buffer_append_format(out, "; stopped short of %s by ", target.text);
+            member_append(out, total, "stopped_by");
+        }
+    }
+    buffer_append_text(out, "\n");
+    if (is_stopped_by(total, "shutdown")) {
+        return FAIL(err, STATUS_BUSY, "interrupted at %s, short of %s; all until then is saved",
+                    reached.text, target.text);
+    }
+    return STATUS_OK;
+}
+
+static status advance(session *save, const void *context, error *err) {
+    const advance_request *request = context;
+    json_t *total = NULL;
+    save->link.interruptible = true;
+    status result = send_leg(save, request, &total, err);
+    if (result != STATUS_OK) {
+        flags_blame(save->call, err);
+        return result;
+    }
+    json_incref(total);
+    while (result == STATUS_OK && isnan(request->budget) && is_stopped_by(total, "budget")) {
+        result = carry_on(save, total, err);
+    }
+    if (result == STATUS_OK) {
+        result = report(save, total, err);
+    }
+    json_decref(total);
+    return result;
+}
+
+static status run(invocation *call, error *err) {
+    if (!flag_value(call, "by") == !flag_value(call, "to")) {
+        return MISUSE(call, err, "advance needs exactly one of --by and --to");
+    }
+    advance_request request;
+    TRY(flags_decode(call, &ADVANCE_REQUEST, &request, err));
+    return session_run(call, call->operands[0], ACCESS_WRITE, advance, &request, err);
+}
+
+static const flag FLAGS[] = {
+    {"by", "TIME", "this far: seconds, or text such as 90m or \"1d 6h\""},
+    {"to", "TIME", "until this time since the epoch; never backwards"},
+    {"budget", "TIME", "stop short after this much wall time"},
+    {0},
+};
+
+const command ADVANCE_COMMAND = {
+    .name = "advance",
+    .operands = "SAVE",
+    .summary = "Move a save's time on",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = FLAGS,
+    .details =
+        "It works whether or not a service holds the save. The units of time are s m h d w y,\n"
+        "and kd and ky for Kerbin's day and year.\n",
+    .examples = "  vesseld advance career --by 6h\n"
+                "  vesseld advance career --to \"1y 30d\" --budget 10s\n"
+                "\nIn a crontab, an hour each hour:\n"
+                "  0 * * * * /path/to/vesseld advance career --by 1h --quiet\n",
+    .run = run,
+};

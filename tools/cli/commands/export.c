@@ -1,0 +1,55 @@
+/* vesseld export: a save becomes a folder of JSON files. */
+#include "storage/folder/folder.h"
+#include "tools/cli/client/archives.h"
+#include "tools/cli/display/terminal.h"
+#include "tools/cli/display/units.h"
+#include "tools/cli/session.h"
+
+static status export(session *save, const void *context, error *err) {
+    invocation *call = save->call;
+    const char *destination = context;
+    archive_record archive;
+    TRY(archive_export(&save->link, save->id, &archive, &call->memory, err));
+    TRY(folder_write(destination, &archive, err));
+    if (call->json) {
+        buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
+        return STATUS_OK;
+    }
+    buffer_append_format(&call->out, "exported %s to ", save->id);
+    terminal_append(&call->out, destination, TERMINAL_ANY_WIDTH);
+    buffer_append_format(&call->out, ": %s, %s, %s\n",
+                         units_count((double)archive.vessels.count, "vessel").text,
+                         units_count((double)archive.designs.count, "design").text,
+                         units_count((double)archive.events.count, "event").text);
+    return STATUS_OK;
+}
+
+static status run(invocation *call, error *err) {
+    const char *destination = call->operands[1];
+    file_kind kind = file_classify(destination, FILE_DATABASE);
+    if (kind != FILE_FOLDER) {
+        return INVALID(err, "", "%s: export writes a save folder, and %s", destination,
+                       kind == FILE_DATABASE ? "not one file" : "never a KSP file");
+    }
+    folder_lock lock = {0};
+    status result = folder_lock_take(&lock, destination, true, err);
+    if (result == STATUS_OK) {
+        result = session_run(call, call->operands[0], ACCESS_READ, export, destination, err);
+    }
+    folder_lock_release(&lock);
+    return result;
+}
+
+const command EXPORT_COMMAND = {
+    .name = "export",
+    .operands = "SAVE DEST",
+    .summary = "Write a save as a folder of JSON files",
+    .least_operands = 2,
+    .most_operands = 2,
+    .details =
+        "DEST must be missing, empty or a save folder. Other files in it, such as .git, are\n"
+        "left alone.\n",
+    .examples = "  vesseld export career ./career-folder\n"
+                "  vesseld export persistent.sfs ./career-folder\n",
+    .run = run,
+};

@@ -1,0 +1,132 @@
+/* vesseld status: one save at a glance, or the list of saves. */
+#include "tools/cli/display/replies.h"
+#include "tools/cli/session.h"
+
+static const char *system_name(const json_t *save) {
+    const json_t *system = json_object_get(save, "system");
+    const char *name =
+        json_is_string(system) ? json_string_value(system) : member_text(system, "name");
+    return name ? name : "custom";
+}
+
+static void add_save(table *grid, const json_t *save) {
+    table_add(grid, member_text(save, "id"));
+    table_add(grid, system_name(save));
+    table_add(grid, units_duration(member_number(save, "time")).text);
+    table_add(grid, member_text(save, "name"));
+}
+
+static const listing SAVE_LISTING = {(const char *const[]){"ID", "SYSTEM", "TIME", "NAME", NULL},
+                                     add_save, "no saves\n"};
+
+static void add_fact(table *grid, const char *label, const char *text) {
+    table_add(grid, label);
+    table_add(grid, text);
+}
+
+static void describe(buffer *out, const json_t *save) {
+    table grid = {.headings = (const char *const[]){"", "", NULL}};
+    const json_t *observers = json_object_get(save, "observers");
+    add_fact(&grid, "save", member_text(save, "id"));
+    add_fact(&grid, "name", member_text(save, "name"));
+    add_fact(&grid, "system", system_name(save));
+    add_fact(&grid, "time", units_duration(member_number(save, "time")).text);
+    add_fact(&grid, "observers", json_string_value(json_array_get(observers, 0)));
+    for (size_t i = 1; i < json_array_size(observers); i++) {
+        add_fact(&grid, "", json_string_value(json_array_get(observers, i)));
+    }
+    table_finish(&grid, "", out);
+}
+
+/* How many vessels share a body and a situation. */
+typedef struct tally {
+    const char *body, *situation;
+    double vessels;
+} tally;
+
+typedef struct census {
+    LIST_OF(tally) tallies;
+    arena *memory;
+    bool exhausted;
+} census;
+
+static tally *find_tally(census *count, const char *body, const char *situation) {
+    for (size_t i = 0; i < count->tallies.count; i++) {
+        tally *known = &count->tallies.items[i];
+        if (text_equal(known->body, body) && text_equal(known->situation, situation)) {
+            return known;
+        }
+    }
+    tally fresh = {arena_format(count->memory, "%s", body),
+                   arena_format(count->memory, "%s", situation), 0};
+    tally *grown =
+        arena_grow(count->memory, count->tallies.items, count->tallies.count, sizeof fresh);
+    if (!fresh.body || !fresh.situation || !grown) {
+        return NULL;
+    }
+    count->tallies.items = grown;
+    grown[count->tallies.count] = fresh;
+    return &grown[count->tallies.count++];
+}
+
+static void count_vessel(json_t *vessel, void *context) {
+    census *count = context;
+    const json_t *state = json_object_get(vessel, "state");
+    const char *body = member_text(state, "body");
+    const char *situation = member_text(state, "situation");
+    tally *found = find_tally(count, body ? body : NO_VALUE, situation ? situation : NO_VALUE);
+    if (found) {
+        found->vessels++;
+    } else {
+        count->exhausted = true;
+    }
+}
+
+static status show_census(session *save, error *err) {
+    census count = {.memory = &save->call->memory};
+    const char *target = NULL;
+    TRY(session_target(save, "/vessels", &target, err));
+    TRY(pages_visit(&save->link, target, count_vessel, &count, err));
+    TRY(ALLOCATED(!count.exhausted, err));
+    table grid = {.headings = (const char *const[]){"BODY", "SITUATION", ">VESSELS", NULL}};
+    for (size_t i = 0; i < count.tallies.count; i++) {
+        table_add(&grid, count.tallies.items[i].body);
+        table_add(&grid, count.tallies.items[i].situation);
+        table_add(&grid, units_count(count.tallies.items[i].vessels, NULL).text);
+    }
+    buffer_append_text(&save->call->out, "\n");
+    table_finish(&grid, "no vessels\n", &save->call->out);
+    return STATUS_OK;
+}
+
+static status show_save(session *save, const void *context, error *err) {
+    (void)context;
+    TRY(session_send(save, "GET", "", NULL, err));
+    TRY(reply_show(save->call, &save->link, describe, err));
+    return save->call->json || save->call->quiet ? STATUS_OK : show_census(save, err);
+}
+
+static status run(invocation *call, error *err) {
+    if (call->operands[0]) {
+        return session_run(call, call->operands[0], ACCESS_READ, show_save, NULL, err);
+    }
+    client link;
+    status result = client_open(&call->store, &link, err);
+    if (result == STATUS_OK) {
+        result = pages_show(call, &link, "/v1/saves", &SAVE_LISTING, err);
+    }
+    client_close(&link);
+    return result;
+}
+
+const command STATUS_COMMAND = {
+    .name = "status",
+    .operands = "[SAVE]",
+    .summary = "Show a save's time and where its vessels are",
+    .most_operands = 1,
+    .details = "Without SAVE, it lists the saves.\n",
+    .examples = "  vesseld status\n"
+                "  vesseld status career\n"
+                "  vesseld status persistent.sfs\n",
+    .run = run,
+};

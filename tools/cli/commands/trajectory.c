@@ -1,0 +1,107 @@
+/* vesseld trajectory: a vessel's path, past or predicted. */
+#include "schema/records/request.h"
+#include "tools/cli/arguments.h"
+#include "tools/cli/display/replies.h"
+#include "tools/cli/session.h"
+
+/* So that the segments and events stay on the screen. */
+#define TABLE_SAMPLES "13"
+
+static void add_segment(table *grid, const json_t *segment) {
+    const json_t *orbit = json_object_get(segment, "orbit");
+    table_add(grid, member_text(segment, "body"));
+    table_add(grid, units_duration(member_number(segment, "start")).text);
+    table_add(grid, units_duration(member_number(segment, "end")).text);
+    table_add(grid, units_distance(member_number(orbit, "periapsis_altitude")).text);
+    table_add(grid, units_distance(member_number(orbit, "apoapsis_altitude")).text);
+    table_add(grid, units_degrees(member_number(orbit, "inclination_deg")).text);
+    table_add(grid, units_duration(member_number(orbit, "period")).text);
+}
+
+static const listing SEGMENT_LISTING = {(const char *const[]){"BODY", "START", "END", ">PERIAPSIS",
+                                                              ">APOAPSIS", ">INCLINATION", "PERIOD",
+                                                              NULL},
+                                        add_segment, "none\n"};
+
+static void add_sample(table *grid, const json_t *sample) {
+    vec3 position = member_vector(sample, "position");
+    table_add(grid, units_duration(member_number(sample, "time")).text);
+    table_add(grid, member_text(sample, "body"));
+    table_add(grid, units_distance(position.x).text);
+    table_add(grid, units_distance(position.y).text);
+    table_add(grid, units_distance(position.z).text);
+    table_add(grid, units_distance(vec3_length(position)).text);
+    table_add(grid, units_speed(vec3_length(member_vector(sample, "velocity"))).text);
+}
+
+static const listing SAMPLE_LISTING = {
+    (const char *const[]){"TIME", "BODY", ">X", ">Y", ">Z", ">DISTANCE", ">SPEED", NULL},
+    add_sample, "none\n"};
+
+static void describe(buffer *out, const json_t *path) {
+    buffer_append_text(out, "Segments\n");
+    listing_append(&SEGMENT_LISTING, json_object_get(path, "segments"), out);
+    buffer_append_text(out, "\nEvents\n");
+    listing_append(&EVENT_LISTING, json_object_get(path, "events"), out);
+    buffer_append_text(out, "\nSamples\n");
+    listing_append(&SAMPLE_LISTING, json_object_get(path, "samples"), out);
+}
+
+static status show(session *save, const void *route, error *err) {
+    invocation *call = save->call;
+    status result = session_send(save, "GET", route, NULL, err);
+    if (result != STATUS_OK) {
+        flags_blame(call, err);
+        return result;
+    }
+    if (flag_value(call, "format")) {
+        buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
+        return STATUS_OK;
+    }
+    return reply_show(call, &save->link, describe, err);
+}
+
+static status run(invocation *call, error *err) {
+    const char *vessel = call->operands[1];
+    trajectory_query query;
+    TRY(flags_decode(call, &TRAJECTORY_QUERY, &query, err));
+    if (!text_is_id(vessel)) {
+        return MISUSE(call, err, "\"%.80s\" is not a vessel's id (" ID_RULE ")", vessel);
+    }
+    if (call->json && query.format != FORMAT_JSON) {
+        return MISUSE(call, err, "--json and --format ask for different things");
+    }
+    bool short_table = !call->json && !flag_value(call, "format") && query.samples == NO_INTEGER &&
+                       isnan(query.step);
+    const char *route = arena_format(&call->memory, "/vessels/%s/trajectory%s", vessel,
+                                     short_table ? "?samples=" TABLE_SAMPLES : "");
+    TRY(ALLOCATED(route, err));
+    TRY(flags_route(call, &TRAJECTORY_QUERY, route, &route, err));
+    return session_run(call, call->operands[0], ACCESS_READ, show, route, err);
+}
+
+static const flag FLAGS[] = {
+    {"from", "TIME", "seconds, or text such as \"1d 6h\" or now-2h (now)"},
+    {"to", "TIME", "the same (one orbit later, else one day)"},
+    {"samples", "N", "how many, both ends included (" TABLE_SAMPLES " in a table, else 100)"},
+    {"step", "TIME", "between samples, instead of --samples"},
+    {"frame", "FRAME", "inertial (the default), or fixed to the turning body"},
+    {"body", "BODY", "relative to this body (the one that it orbits)"},
+    {"format", "FORMAT", "json, or csv of the samples, instead of a table"},
+    {0},
+};
+
+const command TRAJECTORY_COMMAND = {
+    .name = "trajectory",
+    .operands = "SAVE VESSEL",
+    .summary = "Show a vessel's path, past or predicted",
+    .least_operands = 2,
+    .most_operands = 2,
+    .flags = FLAGS,
+    .details = "It gives the conics, the events on the way, and evenly spaced samples. It changes\n"
+               "nothing in the save.\n",
+    .examples = "  vesseld trajectory career tug\n"
+                "  vesseld trajectory career tug --to now+3d --body Mun\n"
+                "  vesseld trajectory career tug --from 0 --to 6h --step 1m --format csv\n",
+    .run = run,
+};

@@ -1,0 +1,108 @@
+#include "tools/cli/display/units.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "schema/base/duration.h"
+#include "schema/base/number.h"
+
+/* Each unit of a list is a thousand of the one before. */
+static const char *const DISTANCES[] = {"m", "km", "Mm", "Gm", "Tm", NULL};
+static const char *const SPEEDS[] = {"m/s", "km/s", NULL};
+static const char *const MASSES[] = {"kg", "t", NULL};
+
+static const struct {
+    char name;
+    int64_t seconds;
+} DURATIONS[] = {{'y', 31536000}, {'d', 86400}, {'h', 3600}, {'m', 60}};
+
+static quantity_text scaled(double value, const char *const *units) {
+    quantity_text result = {NO_VALUE};
+    if (isnan(value)) {
+        return result;
+    }
+    /* The bounds are where rounding to four digits reaches the next power of ten. */
+    for (; units[1] && fabs(value) >= 999.95; units++) {
+        value /= 1000;
+    }
+    double size = fabs(value);
+    if (size < 0.0005 || size >= 1e9) {
+        snprintf(result.text, sizeof result.text, "%.4g %s", size < 1 ? 0 : value, *units);
+    } else {
+        int decimals = (size < 999.95) + (size < 99.995) + (size < 9.9995);
+        snprintf(result.text, sizeof result.text, "%.*f %s", decimals, value, *units);
+    }
+    return result;
+}
+
+quantity_text units_distance(double metres) {
+    return scaled(metres, DISTANCES);
+}
+
+quantity_text units_speed(double metres_per_second) {
+    return scaled(metres_per_second, SPEEDS);
+}
+
+quantity_text units_mass(double kilograms) {
+    return scaled(kilograms, MASSES);
+}
+
+quantity_text units_degrees(double degrees) {
+    quantity_text result = {NO_VALUE};
+    if (!isnan(degrees)) {
+        snprintf(result.text, sizeof result.text, "%.2f°", fabs(degrees) < 0.005 ? 0 : degrees);
+    }
+    return result;
+}
+
+quantity_text units_duration(double seconds) {
+    quantity_text result = {NO_VALUE};
+    if (isnan(seconds)) {
+        return result;
+    }
+    if (fabs(seconds) > 2 * TIME_LIMIT) {
+        snprintf(result.text, sizeof result.text, "%.4gy", seconds / (double)DURATIONS[0].seconds);
+        return result;
+    }
+    int64_t milliseconds = llround(fabs(seconds) * 1000);
+    char *end = stpcpy(result.text, seconds < 0 && milliseconds > 0 ? "-" : "");
+    const char *gap = "";
+    for (size_t i = 0; i < COUNT_OF(DURATIONS); i++) {
+        int64_t count = milliseconds / (1000 * DURATIONS[i].seconds);
+        milliseconds %= 1000 * DURATIONS[i].seconds;
+        if (count > 0) {
+            end += sprintf(end, "%s%" PRId64 "%c", gap, count, DURATIONS[i].name);
+            gap = " ";
+        }
+    }
+    if (milliseconds > 0 || !gap[0]) {
+        sprintf(end, "%s%gs", gap, (double)milliseconds / 1000);
+    }
+    return result;
+}
+
+quantity_text units_count(double count, const char *noun) {
+    quantity_text result = {NO_VALUE};
+    if (!isnan(count)) {
+        snprintf(result.text, sizeof result.text, "%.0f%s%s%s", count, noun ? " " : "",
+                 noun ? noun : "", noun && count != 1 ? "s" : "");
+    }
+    return result;
+}
+
+bool units_read_distance(const char **text, double *metres) {
+    size_t digits = number_parse(*text, metres);
+    *text += digits;
+    double size = 1;
+    for (const char *const *unit = DISTANCES; *unit; unit++) {
+        if (strncmp(*text, *unit, strlen(*unit)) == 0) {
+            *text += strlen(*unit);
+            *metres *= size;
+            break;
+        }
+        size *= 1000;
+    }
+    return digits > 0 && isfinite(*metres);
+}

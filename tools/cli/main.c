@@ -1,0 +1,92 @@
+/* vesseld: picks the subcommand, runs it, and turns its status into a message and an exit code. */
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sysexits.h>
+
+#include "schema/base/text.h"
+#include "tools/cli/arguments.h"
+#include "tools/cli/help.h"
+
+enum { EXIT_USAGE = 2 };
+
+static const command *const COMMANDS[] = {
+    &SERVE_COMMAND,  &NEW_COMMAND,     &LAUNCH_COMMAND,     &ADVANCE_COMMAND,
+    &STATUS_COMMAND, &VESSELS_COMMAND, &TRAJECTORY_COMMAND, &EVENTS_COMMAND,
+    &IMPORT_COMMAND, &EXPORT_COMMAND,  &API_COMMAND,
+};
+
+static status find_command(invocation *call, const char *name, error *err) {
+    if (name[0] == '-') {
+        return MISUSE(call, err, "the command comes first, and its options after it");
+    }
+    suggestion best = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(COMMANDS[i]->name, name) == 0) {
+            call->command = COMMANDS[i];
+            return STATUS_OK;
+        }
+        suggestion_offer(&best, COMMANDS[i]->name);
+    }
+    return MISUSE(call, err, "no command is called \"%.80s\"; the nearest is \"%s\"", name,
+                  best.nearest);
+}
+
+static status dispatch(invocation *call, int count, char **words, error *err) {
+    if (count < 1) {
+        return MISUSE(call, err, "a command is needed, such as serve, new, launch or advance");
+    }
+    if (text_equal(words[0], "--version")) {
+        buffer_append_text(&call->out, "vesseld " VESSELD_VERSION "\n");
+        return STATUS_OK;
+    }
+    bool wants_help = text_equal(words[0], "--help") || text_equal(words[0], "-h") ||
+                      text_equal(words[0], "help");
+    if (wants_help && count == 1) {
+        help_overview(&call->out, COMMANDS, COUNT_OF(COMMANDS));
+        return STATUS_OK;
+    }
+    TRY(find_command(call, words[wants_help ? 1 : 0], err));
+    if (!wants_help) {
+        TRY(arguments_read(call, count, words, err));
+    }
+    if (wants_help || flag_value(call, "help")) {
+        help_command(&call->out, call->command);
+        return STATUS_OK;
+    }
+    return call->command->run(call, err);
+}
+
+static int report_failure(const invocation *call, const error *err) {
+    char text[ERROR_TEXT_SIZE];
+    report_line("", error_describe(err, text));
+    if (call->misused) {
+        fprintf(stderr, "Try 'vesseld %s%s--help'.\n", call->command ? call->command->name : "",
+                call->command ? " " : "");
+        return EXIT_USAGE;
+    }
+    return err->status == STATUS_BUSY ? EX_TEMPFAIL : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv) {
+    /* Only for the widths of characters. All text is UTF-8, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    /* A write past the limit on file size then fails as a full disk does, and is rolled back. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    invocation call = {0};
+    error failure = {0};
+    error unwritten = {0};
+    status result = dispatch(&call, argc - 1, argv + 1, &failure);
+    int code = EXIT_SUCCESS;
+    if (invocation_flush(&call, &unwritten) != STATUS_OK) {
+        code = report_failure(&call, &unwritten);
+    }
+    if (result != STATUS_OK) {
+        code = report_failure(&call, &failure);
+    }
+    buffer_release(&call.out);
+    arena_release(&call.memory);
+    return code;
+}

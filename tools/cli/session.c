@@ -1,0 +1,148 @@
+#include "tools/cli/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "storage/files.h"
+#include "storage/folder/folder.h"
+#include "tools/cli/client/archives.h"
+
+#define FALLBACK_ID "save"
+
+static bool is_path(const char *operand) {
+    return strchr(operand, '/') || text_ends_with(operand, ".db") ||
+           text_ends_with(operand, ".sfs") || text_equal(operand, ".") || text_equal(operand, "..");
+}
+
+static void set_id(session *save, const char *id) {
+    snprintf(save->id, sizeof save->id, "%.*s", ID_MOST_BYTES, text_is_id(id) ? id : FALLBACK_ID);
+}
+
+/* Links are followed first, so that every name of a database leads to one lock, and to the id by
+ * which a service that holds it knows it. */
+static status resolve_path(session *save, char real[PATH_MAX], error *err) {
+    if (!realpath(save->operand, real)) {
+        TRY(path_format(real, err, "%s", save->operand));
+    }
+    char stem[PATH_MAX];
+    const char *slash = strrchr(real, '/');
+    TRY(path_format(stem, err, "%s", slash ? slash + 1 : real));
+    if (text_ends_with(stem, ".db") || text_ends_with(stem, ".sfs")) {
+        *strrchr(stem, '.') = '\0';
+    }
+    set_id(save, stem);
+    return STATUS_OK;
+}
+
+static status open_database(session *save, save_access mode, error *err) {
+    char real[PATH_MAX];
+    char folder[PATH_MAX];
+    if (mode != ACCESS_CREATE && access(save->operand, F_OK) != 0) {
+        return error_from_system(err, "open", save->operand);
+    }
+    TRY(resolve_path(save, real, err));
+    const char *slash = strrchr(real, '/');
+    TRY(path_format(folder, err, "%.*s.", slash ? (int)(slash + 1 - real) : 0, real));
+    client_def def = {
+        .host = {.folder = folder, .file = real, .simd = save->call->store.host.simd}};
+    return client_open(&def, &save->link, err);
+}
+
+static status load_copy(session *save, error *err) {
+    arena memory = {0};
+    archive_record archive;
+    text_list notes = {0};
+    status result = archive_read(save->operand, &archive, &notes, &memory, err);
+    if (result == STATUS_OK) {
+        if (archive.save.id) {
+            set_id(save, archive.save.id);
+        }
+        result = archive_import(&save->link, &archive, save->operand, save->id, false, err);
+    }
+    save->link.wrote = false;
+    arena_release(&memory);
+    return result;
+}
+
+static status open_copy(session *save, save_access mode, error *err) {
+    char path[PATH_MAX];
+    if (mode != ACCESS_READ) {
+        TRY(folder_lock_take(&save->lock, save->operand, mode == ACCESS_CREATE, err));
+    }
+    TRY(resolve_path(save, path, err));
+    TRY(scratch_store_open(&save->scratch, save->call->store.host.simd, &save->link, err));
+    TRY(path_format(path, err, "%s/_save.json", save->operand));
+    bool is_new = mode == ACCESS_CREATE && access(path, F_OK) != 0;
+    return is_new ? STATUS_OK : load_copy(save, err);
+}
+
+static status open_save(session *save, save_access mode, error *err) {
+    invocation *call = save->call;
+    if (!is_path(save->operand)) {
+        if (!text_is_id(save->operand)) {
+            return MISUSE(call, err, "\"%.80s\" is not a save's id (" ID_RULE "), nor a path",
+                          save->operand);
+        }
+        set_id(save, save->operand);
+        return client_open(&call->store, &save->link, err);
+    }
+    if (call->store.server) {
+        return MISUSE(call, err, "with --server, SAVE is an id and not a path");
+    }
+    file_kind kind = file_classify(save->operand, FILE_DATABASE);
+    if (kind == FILE_DATABASE) {
+        return open_database(save, mode, err);
+    }
+    if (kind != FILE_FOLDER && mode != ACCESS_READ) {
+        return INVALID(err, "",
+                       "a KSP file is never changed: make a save of it with "
+                       "`vesseld import %s SAVE`, and use that",
+                       save->operand);
+    }
+    return open_copy(save, mode, err);
+}
+
+static status write_back(session *save, error *err) {
+    arena memory = {0};
+    archive_record archive;
+    status result = archive_export(&save->link, save->id, &archive, &memory, err);
+    if (result == STATUS_OK) {
+        result = folder_write(save->operand, &archive, err);
+    }
+    arena_release(&memory);
+    return result;
+}
+
+status session_run(invocation *call, const char *operand, save_access access, session_work *work,
+                   const void *context, error *err) {
+    session save = {.call = call, .operand = operand};
+    status result = open_save(&save, access, err);
+    if (result == STATUS_OK) {
+        result = work(&save, context, err);
+    }
+    /* An advance that was interrupted fails, and what it did is kept all the same. */
+    if (save.lock.path && save.link.wrote) {
+        status written = write_back(&save, err);
+        if (written != STATUS_OK) {
+            buffer_clear(&call->out);
+            result = written;
+        }
+    }
+    client_close(&save.link);
+    folder_lock_release(&save.lock);
+    scratch_store_remove(&save.scratch);
+    return result;
+}
+
+status session_target(session *save, const char *route, const char **target, error *err) {
+    *target = arena_format(&save->call->memory, "/v1/saves/%s%s", save->id, route);
+    return ALLOCATED(*target, err);
+}
+
+status session_send(session *save, const char *method, const char *route, const buffer *body,
+                    error *err) {
+    const char *target = NULL;
+    TRY(session_target(save, route, &target, err));
+    return client_send(&save->link, method, target, body, err);
+}

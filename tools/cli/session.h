@@ -1,0 +1,36 @@
+/* One subcommand's use of one save, wherever that is kept. A database is opened where it lies. A
+ * save folder or a KSP save is imported into a scratch store, and a folder is written back if it
+ * was changed. So every subcommand sees only routes. */
+#ifndef TOOLS_CLI_SESSION_H
+#define TOOLS_CLI_SESSION_H
+
+#include "schema/base/text.h"
+#include "tools/cli/client/folder_lock.h"
+#include "tools/cli/client/scratch.h"
+#include "tools/cli/command.h"
+
+typedef enum save_access { ACCESS_READ, ACCESS_WRITE, ACCESS_CREATE } save_access;
+
+typedef struct session {
+    invocation *call;
+    client link;
+    const char *operand; /* SAVE, as it was typed. */
+    char id[ID_SIZE];
+    scratch_store scratch;
+    folder_lock lock;
+} session;
+
+typedef status session_work(session *save, const void *context, error *err);
+
+/* Opens the save that `operand` names, does `work`, and puts the save away. */
+status session_run(invocation *call, const char *operand, save_access access, session_work *work,
+                   const void *context, error *err);
+
+/* Sends a request to `route` under the save's own path. `body` may be null. */
+status session_send(session *save, const char *method, const char *route, const buffer *body,
+                    error *err);
+
+/* Gives the whole path of `route` under the save's. */
+status session_target(session *save, const char *route, const char **target, error *err);
+
+#endif

@@ -2,8 +2,12 @@ vesseld_require(cmocka cmocka.h libcmocka-dev)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC system::cmocka vesseld_storage)
-target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC system::cmocka system::curl vesseld_storage)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               VESSELD_BINARY="${PROJECT_BINARY_DIR}/vesseld")
+if(TARGET vesseld_api)
+  target_link_libraries(test_support PUBLIC vesseld_api)
+endif()
 
 # Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
@@ -12,6 +16,11 @@ foreach(suite IN LISTS suites)
   string(REPLACE "/" "." name ${name})
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
+  # Only these run the binary, so the others build without it.
+  if(TARGET vesseld AND name MATCHES "^(api|tools)\\.")
+    target_link_libraries(${name} PRIVATE vesseld_cli)
+    add_dependencies(${name} vesseld)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds everything, and runs every test.
+# usage: tools/test.sh [OPTION of ctest...]
+set -euo pipefail
+# shellcheck source=tools/common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh"
+
+install_missing "${build_packages[@]}" libcmocka-dev
+configure build -DVESSELD_TESTS=ON
+build build
+run_tests build "$@"

@@ -1,15 +1,23 @@
 #include "storage/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { CHUNK_SIZE = 1 << 15 };
+enum { CHUNK_SIZE = 1 << 15, WALK_DESCRIPTORS = 8 };
+
+/* Two seconds in all. */
+enum { LOCK_ATTEMPTS = 200, LOCK_PAUSE_NANOSECONDS = 10 * 1000 * 1000 };
 
 status path_format(char path[PATH_MAX], error *err, const char *pattern, ...) {
     va_list arguments;
@@ -91,4 +99,119 @@ status file_remove(const char *path, error *err) {
         return error_from_system(err, "remove", path);
     }
     return STATUS_OK;
+}
+
+bool path_exists(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) == 0 || (errno != ENOENT && errno != ENOTDIR);
+}
+
+bool path_is_folder(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+static status write_all(int file, const char *path, const buffer *content, error *err) {
+    for (size_t done = 0; done < content->length;) {
+        ssize_t length = write(file, content->bytes + done, content->length - done);
+        if (length < 0 && errno != EINTR) {
+            return error_from_system(err, "write", path);
+        }
+        done += length > 0 ? (size_t)length : 0;
+    }
+    return STATUS_OK;
+}
+
+status file_create(const char *path, const buffer *content, error *err) {
+    TRY(buffer_check(content, err));
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0) {
+        return error_from_system(err, "create", path);
+    }
+    status result = write_all(file, path, content, err);
+    if (close(file) != 0 && result == STATUS_OK) {
+        result = error_from_system(err, "write", path);
+    }
+    return result;
+}
+
+status path_move(const char *from, const char *to, error *err) {
+    if (path_exists(from) && rename(from, to) != 0) {
+        return error_from_system(err, "move", from);
+    }
+    return STATUS_OK;
+}
+
+static status read_names(DIR *folder, const char *path, name_list *names, arena *memory,
+                         error *err) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry) {
+            return errno == 0 ? STATUS_OK : error_from_system(err, "list", path);
+        }
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            const char *name = arena_text(memory, entry->d_name, strlen(entry->d_name));
+            TRY(ALLOCATED(name, err));
+            TRY(ARENA_GROW(memory, *names, err));
+            names->items[names->count++] = name;
+        }
+    }
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+status folder_list(const char *path, name_list *names, arena *memory, error *err) {
+    *names = (name_list){0};
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return errno == ENOENT ? STATUS_OK : error_from_system(err, "list", path);
+    }
+    status result = read_names(folder, path, names, memory, err);
+    closedir(folder);
+    if (result == STATUS_OK && names->count > 0) {
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    }
+    return result;
+}
+
+static int remove_visited(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts, (void)kind, (void)place;
+    return remove(path);
+}
+
+status folder_remove(const char *path, error *err) {
+    if (path_exists(path) &&
+        nftw(path, remove_visited, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS) != 0) {
+        return error_from_system(err, "remove", path);
+    }
+    return STATUS_OK;
+}
+
+static status wait_for_lock(int folder, const char *path, bool exclusive, error *err) {
+    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+        if (flock(folder, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0) {
+            return STATUS_OK;
+        }
+        if (errno != EWOULDBLOCK) {
+            return error_from_system(err, "lock", path);
+        }
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, NULL);
+    }
+    return FAIL(err, STATUS_BUSY, "another process is using %s", path);
+}
+
+status folder_lock(const char *path, bool exclusive, int *descriptor, error *err) {
+    *descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*descriptor < 0) {
+        return error_from_system(err, "open the folder", path);
+    }
+    status result = wait_for_lock(*descriptor, path, exclusive, err);
+    if (result != STATUS_OK) {
+        close(*descriptor);
+        *descriptor = -1;
+    }
+    return result;
 }

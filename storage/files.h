@@ -3,7 +3,9 @@
 #define STORAGE_FILES_H
 
 #include <limits.h>
+#include <stdbool.h>
 
+#include "schema/base/arena.h"
 #include "schema/base/buffer.h"
 
 /* Fills `path` from a printf pattern, or refuses one that is too long. */
@@ -21,5 +23,30 @@ status file_sync_entry(const char *path, error *err);
 
 /* Removes a file, if it is there. */
 status file_remove(const char *path, error *err);
+
+/* Returns whether anything is at `path`, a broken link included. What cannot be told counts as
+ * there, so that the next call on it reports why. */
+bool path_exists(const char *path);
+
+/* Returns whether `path` is a folder, and not a link to one. */
+bool path_is_folder(const char *path);
+
+/* Writes a file that must not exist yet. It is not synced. */
+status file_create(const char *path, const buffer *content, error *err);
+
+/* Renames a file or folder, if it is there. */
+status path_move(const char *from, const char *to, error *err);
+
+typedef LIST_OF(const char *) name_list;
+
+/* Lists the names in a folder, sorted bytewise. A missing folder has none. */
+status folder_list(const char *path, name_list *names, arena *memory, error *err);
+
+/* Removes a folder and all in it, if it is there. Links are not followed. */
+status folder_remove(const char *path, error *err);
+
+/* Opens a folder and locks it against other callers, or gives STATUS_BUSY after a brief wait.
+ * Closing `*descriptor` ends the lock. */
+status folder_lock(const char *path, bool exclusive, int *descriptor, error *err);
 
 #endif

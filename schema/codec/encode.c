@@ -22,12 +22,29 @@ static void encode_triangle(json_writer *writer, const uint32_t *corners) {
     encode_numbers(writer, (const double[]){corners[0], corners[1], corners[2]}, 3);
 }
 
+/* A record held by value has no null. One that was left out still lacks what it requires, and
+ * written as it stands it would not read back. */
+static bool is_left_out(const field *entry, const char *record) {
+    if (entry->form != FORM_SINGLE || entry->type->kind != VALUE_RECORD) {
+        return field_is_absent(entry, record);
+    }
+    const value_type *type = entry->type;
+    const char *inner = record + entry->offset;
+    for (const field *member = type->fields; member < type->fields + type->count; member++) {
+        if (!entry->required && member->required && field_applies(member, type, inner) &&
+            field_is_absent(member, inner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void encode_members(json_writer *writer, const value_type *type, const char *record) {
     for (const field *entry = type->fields; entry < type->fields + type->count; entry++) {
         if (entry->form == FORM_EMBEDDED) {
             encode_members(writer, entry->type, record + entry->offset);
         } else if (field_applies(entry, type, record) &&
-                   (type->writes_nulls || !field_is_absent(entry, record))) {
+                   (type->writes_nulls || !is_left_out(entry, record))) {
             writer_key(writer, entry->name);
             encode_field(writer, entry, record);
         }

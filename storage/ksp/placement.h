@@ -1,0 +1,17 @@
+/* Where a VESSEL node is and how it lies, and whether its orbit belongs to the importer's planets.
+ */
+#ifndef STORAGE_KSP_PLACEMENT_H
+#define STORAGE_KSP_PLACEMENT_H
+
+#include "storage/ksp/importer.h"
+
+/* Fills the start, path and spin of `anchor`, at the importer's time. If the game has stored
+ * numbers that give no place, `*fault` says so instead; otherwise it is null. */
+status ksp_place_vessel(ksp_importer *importer, const config_entry *node, anchor_record *anchor,
+                        const char **fault, error *err);
+
+/* Refuses a FLIGHTSTATE that was saved among other planets. Such a save uses the same indices and
+ * names, but its vessels' orbits and altitudes imply other radii. */
+status ksp_check_system(const ksp_importer *importer, const config_entry *flight, error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* ConfigNode values as numbers and text. The game writes NaN and Infinity as it would any number,
+ * so they are read as such; what is no number at all means a damaged file, and is refused. */
+#ifndef STORAGE_KSP_VALUES_H
+#define STORAGE_KSP_VALUES_H
+
+#include "storage/ksp/config.h"
+
+/* Reads the `count` numbers, parted by commas, of the value `name` in `node`. They are NaN if there
+ * is no such value. */
+status config_numbers(const config_entry *node, const char *name, double *numbers, size_t count,
+                      error *err);
+
+/* Reads one number, and refuses a node that lacks it. */
+status config_required_number(const config_entry *node, const char *name, double *number,
+                              error *err);
+
+/* Returns whether `node` has the value `name`, and it is `text`. */
+bool config_value_is(const config_entry *node, const char *name, const char *text);
+
+/* Copies the text of `value`, with U+FFFD for each byte that is not UTF-8. Null gives null. */
+status config_text(const config_entry *value, const char **text, arena *memory, error *err);
+
+#endif

@@ -23,8 +23,7 @@ static status add_note(text_list *notes, const char *note, arena *memory, error 
 
 static status note_remarks(const ksp_importer *importer, text_list *notes, error *err) {
     static const char *const texts[REMARK_COUNT] = {
-        [REMARK_BOXED_PART] = "parts became small boxes with no components, as a save holds no "
-                              "shapes or ratings",
+        [REMARK_BOXED_PART] = "parts became small boxes, without engines or other components",
         [REMARK_NO_MASS] = "parts with no usable mass were given 1 g",
         [REMARK_NO_POSE] = "parts with no usable position or rotation took the root part's",
         [REMARK_BAD_AMOUNT] = "tanks with a negative or unusable amount were emptied",

@@ -1,6 +1,5 @@
 #include "tests/support/workspace.h"
 
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +9,6 @@
 #include <unistd.h>
 
 #include "storage/files.h"
-
-enum { MOST_OPEN_FOLDERS = 16 };
 
 static void set_environment(workspace *space) {
     setenv("HOME", space->folder, 1);
@@ -36,11 +33,6 @@ int workspace_set_up(void **state) {
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
-}
-
 int workspace_tear_down(void **state) {
     workspace *space = *state;
     for (size_t i = 0; i < space->children.count; i++) {
@@ -49,8 +41,8 @@ int workspace_tear_down(void **state) {
             waitpid(space->children.items[i], NULL, 0);
         }
     }
-    bool removed = chdir("/") == 0 &&
-                   nftw(space->folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0;
+    error err;
+    bool removed = chdir("/") == 0 && folder_remove(space->folder, &err) == STATUS_OK;
     json_decref(space->trees);
     arena_release(&space->memory);
     free(space);

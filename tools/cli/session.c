@@ -35,12 +35,9 @@ static status resolve_path(session *save, char real[PATH_MAX], error *err) {
     return STATUS_OK;
 }
 
-static status open_database(session *save, save_access mode, error *err) {
+static status open_database(session *save, error *err) {
     char real[PATH_MAX];
     char folder[PATH_MAX];
-    if (mode != ACCESS_CREATE && access(save->operand, F_OK) != 0) {
-        return error_from_system(err, "open", save->operand);
-    }
     TRY(resolve_path(save, real, err));
     const char *slash = strrchr(real, '/');
     TRY(path_format(folder, err, "%.*s.", slash ? (int)(slash + 1 - real) : 0, real));
@@ -66,14 +63,13 @@ static status load_copy(session *save, error *err) {
 }
 
 static status open_copy(session *save, save_access mode, error *err) {
-    char path[PATH_MAX];
-    if (mode != ACCESS_READ) {
-        TRY(folder_lock_take(&save->lock, save->operand, mode == ACCESS_CREATE, err));
+    char real[PATH_MAX];
+    bool is_new = mode == ACCESS_CREATE && !folder_holds_save(save->operand);
+    if (mode != ACCESS_READ && !is_new) {
+        TRY(folder_claim_take(&save->claim, save->operand, err));
     }
-    TRY(resolve_path(save, path, err));
+    TRY(resolve_path(save, real, err));
     TRY(scratch_store_open(&save->scratch, save->call->store.host.simd, &save->link, err));
-    TRY(path_format(path, err, "%s/_save.json", save->operand));
-    bool is_new = mode == ACCESS_CREATE && access(path, F_OK) != 0;
     return is_new ? STATUS_OK : load_copy(save, err);
 }
 
@@ -90,9 +86,12 @@ static status open_save(session *save, save_access mode, error *err) {
     if (call->store.server) {
         return MISUSE(call, err, "with --server, SAVE is an id and not a path");
     }
+    if (mode != ACCESS_CREATE && access(save->operand, F_OK) != 0) {
+        return error_from_system(err, "open", save->operand);
+    }
     file_kind kind = file_classify(save->operand, FILE_DATABASE);
     if (kind == FILE_DATABASE) {
-        return open_database(save, mode, err);
+        return open_database(save, err);
     }
     if (kind != FILE_FOLDER && mode != ACCESS_READ) {
         return INVALID(err, "",
@@ -104,6 +103,9 @@ static status open_save(session *save, save_access mode, error *err) {
 }
 
 static status write_back(session *save, error *err) {
+    if (!save->claim.lock.held && folder_holds_save(save->operand)) {
+        return FAIL(err, STATUS_CONFLICT, "another command has just made %s", save->operand);
+    }
     arena memory = {0};
     archive_record archive;
     status result = archive_export(&save->link, save->id, &archive, &memory, err);
@@ -122,7 +124,7 @@ status session_run(invocation *call, const char *operand, save_access access, se
         result = work(&save, context, err);
     }
     /* An advance that was interrupted fails, and what it did is kept all the same. */
-    if (save.lock.path && save.link.wrote) {
+    if (save.scratch.folder[0] && save.link.wrote) {
         status written = write_back(&save, err);
         if (written != STATUS_OK) {
             buffer_clear(&call->out);
@@ -130,7 +132,7 @@ status session_run(invocation *call, const char *operand, save_access access, se
         }
     }
     client_close(&save.link);
-    folder_lock_release(&save.lock);
+    folder_claim_release(&save.claim);
     scratch_store_remove(&save.scratch);
     return result;
 }

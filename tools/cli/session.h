@@ -5,7 +5,7 @@
 #define TOOLS_CLI_SESSION_H
 
 #include "schema/base/text.h"
-#include "tools/cli/client/folder_lock.h"
+#include "tools/cli/client/folder_claim.h"
 #include "tools/cli/client/scratch.h"
 #include "tools/cli/command.h"
 
@@ -17,7 +17,7 @@ typedef struct session {
     const char *operand; /* SAVE, as it was typed. */
     char id[ID_SIZE];
     scratch_store scratch;
-    folder_lock lock;
+    folder_claim claim; /* Held if the save is a folder that exists and may be changed. */
 } session;
 
 typedef status session_work(session *save, const void *context, error *err);

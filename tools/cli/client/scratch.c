@@ -1,9 +1,7 @@
 #include "tools/cli/client/scratch.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "storage/files.h"
 #include "tools/cli/client/signals.h"
@@ -27,14 +25,8 @@ void scratch_store_remove(scratch_store *store) {
     if (!store->folder[0]) {
         return;
     }
-    DIR *listing = opendir(store->folder);
-    if (listing) {
-        for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-            unlinkat(dirfd(listing), entry->d_name, 0);
-        }
-        closedir(listing);
-    }
-    rmdir(store->folder);
+    error ignored;
+    folder_remove(store->folder, &ignored);
     store->folder[0] = '\0';
     signals_restore(&store->mask_before);
 }

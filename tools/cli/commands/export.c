@@ -31,12 +31,13 @@ static status run(invocation *call, error *err) {
         return INVALID(err, "", "%s: export writes a save folder, and %s", destination,
                        kind == FILE_DATABASE ? "not one file" : "never a KSP file");
     }
-    folder_lock lock = {0};
-    status result = folder_lock_take(&lock, destination, true, err);
+    folder_claim claim = {0};
+    status result =
+        folder_holds_save(destination) ? folder_claim_take(&claim, destination, err) : STATUS_OK;
     if (result == STATUS_OK) {
         result = session_run(call, call->operands[0], ACCESS_READ, export, destination, err);
     }
-    folder_lock_release(&lock);
+    folder_claim_release(&claim);
     return result;
 }
 

@@ -24,6 +24,13 @@ typedef struct page_query {
     const char *cursor;
 } page_query;
 
+/* Part of a list. `next` is the cursor of the part that follows, or null. */
+typedef struct page {
+    void *items;
+    size_t count;
+    const char *next;
+} page;
+
 /* How a state is to be expressed. */
 typedef struct frame_query {
     frame_kind frame;

@@ -1,0 +1,103 @@
+/* Routes about designs and the catalogue of parts. */
+#include "service/save/library.h"
+#include "api/route.h"
+#include "schema/base/text.h"
+
+/* A record that is PUT takes the path's id, and may repeat it. */
+static status take_id(const call *request, const char **id, const char *pointer, error *err) {
+    if (!text_is_id(request->item)) {
+        return INVALID(err, "", "\"%.80s\" is not an id: " ID_RULE, request->item);
+    }
+    if (*id && !text_equal(*id, request->item)) {
+        return INVALID(err, pointer, "is \"%s\", but the path says \"%s\"", *id, request->item);
+    }
+    *id = request->item;
+    return STATUS_OK;
+}
+
+static status list_designs(call *request, error *err) {
+    page designs;
+    TRY(design_page(request->live, *(page_query *)request->query, &designs, &request->memory, err));
+    return reply_page(request, designs, err);
+}
+
+static status get_design(call *request, error *err) {
+    design_record *design = NULL;
+    TRY(design_find(request->live, request->item, &design, &request->memory, err));
+    return reply_record(request, design, err);
+}
+
+static status keep_design(call *request, bool may_replace, error *err) {
+    design_record *design = request->body;
+    bool replaced = false;
+    TRY(design_put(request->live, design, may_replace, &replaced, &request->memory, err));
+    if (!replaced) {
+        reply_created(request, "/v1/saves/%s/designs/%s", request->save, design->id);
+    }
+    return reply_record(request, design, err);
+}
+
+static status create_design(call *request, error *err) {
+    return keep_design(request, false, err);
+}
+
+static status put_design(call *request, error *err) {
+    TRY(take_id(request, &((design_record *)request->body)->id, "/id", err));
+    return keep_design(request, true, err);
+}
+
+static status delete_design(call *request, error *err) {
+    return design_remove(request->live, request->item, &request->memory, err);
+}
+
+static status list_parts(call *request, error *err) {
+    page parts;
+    TRY(catalog_page(request->live, *(page_query *)request->query, &parts, &request->memory, err));
+    return reply_page(request, parts, err);
+}
+
+static status get_part(call *request, error *err) {
+    catalog_part *part = NULL;
+    TRY(catalog_find(request->live, request->item, &part, &request->memory, err));
+    return reply_record(request, part, err);
+}
+
+static status put_part(call *request, error *err) {
+    catalog_part *part = request->body;
+    bool replaced = false;
+    TRY(take_id(request, &part->ref, "/ref", err));
+    TRY(catalog_put(request->live, part, &replaced, &request->memory, err));
+    if (!replaced) {
+        reply_created(request, "/v1/saves/%s/parts/%s", request->save, part->ref);
+    }
+    return reply_record(request, part, err);
+}
+
+static status delete_part(call *request, error *err) {
+    return catalog_remove(request->live, request->item, &request->memory, err);
+}
+
+#define DESIGN_PATH SAVE_PATH "/designs/{design}"
+#define PART_PATH SAVE_PATH "/parts/{ref}"
+
+const route LIBRARY_ROUTES[] = {
+    {"GET", SAVE_PATH "/designs", "listDesigns", "Lists the designs.", ACCESS_READ, list_designs,
+     .query = &PAGE_QUERY, .reply = &DESIGN_RECORD, .lists = true},
+    {"POST", SAVE_PATH "/designs", "createDesign", "Stores a new design.", ACCESS_WRITE,
+     create_design, .body = &DESIGN_RECORD, .reply = &DESIGN_RECORD, .creates = true},
+    {"GET", DESIGN_PATH, "getDesign", "Gives a design.", ACCESS_READ, get_design,
+     .reply = &DESIGN_RECORD},
+    {"PUT", DESIGN_PATH, "putDesign", "Stores a design. Launched vessels do not change.",
+     ACCESS_WRITE, put_design, .body = &DESIGN_RECORD, .reply = &DESIGN_RECORD, .creates = true},
+    {"DELETE", DESIGN_PATH, "deleteDesign", "Deletes a design.", ACCESS_WRITE,
+     .handle = delete_design},
+    {"GET", SAVE_PATH "/parts", "listCatalogParts", "Lists the catalogue.", ACCESS_READ, list_parts,
+     .query = &PAGE_QUERY, .reply = &CATALOG_PART, .lists = true},
+    {"GET", PART_PATH, "getCatalogPart", "Gives a catalogue part.", ACCESS_READ, get_part,
+     .reply = &CATALOG_PART},
+    {"PUT", PART_PATH, "putCatalogPart", "Stores a catalogue part. Launched vessels do not change.",
+     ACCESS_WRITE, put_part, .body = &CATALOG_PART, .reply = &CATALOG_PART, .creates = true},
+    {"DELETE", PART_PATH, "deleteCatalogPart", "Deletes a catalogue part that no design uses.",
+     ACCESS_WRITE, .handle = delete_part},
+    {0},
+};

@@ -1,0 +1,164 @@
+/* Routes about whole saves: making, changing, advancing and moving them. */
+#include <string.h>
+
+#include "api/route.h"
+#include "schema/codec/decode.h"
+#include "service/save/archive.h"
+#include "service/save/inspect.h"
+#include "service/save/paging.h"
+#include "service/save/settings.h"
+
+/* [s] Of wall time, so that a reply comes before a client or a proxy gives up. */
+static const double REMOTE_BUDGET = 30;
+
+/* Clients need not tell a list that is left out from an empty one. */
+static status present(const world *live, save_record *save, arena *memory, error *err) {
+    *save = *world_save(live);
+    TRY(save->observers.items ? STATUS_OK : ARENA_NEW(memory, save->observers.items, 0, err));
+    return save->resources.items ? STATUS_OK : ARENA_NEW(memory, save->resources.items, 0, err);
+}
+
+static status get_save(call *request, error *err) {
+    save_record save;
+    TRY(present(request->live, &save, &request->memory, err));
+    return reply_record(request, &save, err);
+}
+
+typedef struct save_copy {
+    save_record *save;
+    arena *memory;
+} save_copy;
+
+static status copy_save(world *live, void *context, error *err) {
+    const save_copy *copy = context;
+    TRY(present(live, copy->save, copy->memory, err));
+    return record_adopt(&SAVE_RECORD, copy->save, copy->memory, err);
+}
+
+static status read_save(call *request, const char *id, save_record *save, error *err) {
+    return host_read(request->saves, id, copy_save, &(save_copy){save, &request->memory}, err);
+}
+
+/* A file that cannot be read as a save must not hide the others. Its own route says why. */
+static status list_saves(call *request, error *err) {
+    const page_query *query = request->query;
+    text_list ids;
+    LIST_OF(save_record) saves = {0};
+    TRY(host_list(request->saves, &ids, &request->memory, err));
+    for (size_t i = 0; i < ids.count && saves.count <= (size_t)query->limit; i++) {
+        if (query->cursor && strcmp(ids.items[i], query->cursor) <= 0) {
+            continue;
+        }
+        TRY(ARENA_GROW(&request->memory, saves, err));
+        status result = read_save(request, ids.items[i], &saves.items[saves.count], err);
+        TRY(result == STATUS_NO_MEMORY || result == STATUS_BUSY ? result : STATUS_OK);
+        saves.count += result == STATUS_OK;
+    }
+    return reply_page(request, PAGE_BY_ID(saves, save_record, id, *query), err);
+}
+
+static status create_save(call *request, error *err) {
+    archive_record archive = {.save = *(const save_record *)request->body};
+    const char *wanted = archive.save.id;
+    status result = STATUS_OK;
+    size_t number = 0;
+    do {
+        request->save = wanted ? wanted : arena_format(&request->memory, "save-%zu", ++number);
+        TRY(ALLOCATED(request->save, err));
+        result = host_import(request->saves, request->save, &archive, false, &request->memory, err);
+    } while (!wanted && result == STATUS_CONFLICT);
+    TRY(result);
+    save_record save;
+    TRY(read_save(request, request->save, &save, err));
+    reply_created(request, "/v1/saves/%s", request->save);
+    return reply_record(request, &save, err);
+}
+
+static status patch_save(call *request, error *err) {
+    save_record edited = *world_save(request->live);
+    TRY(decode_patch(&SAVE_RECORD, request->document, &edited, &request->memory, err));
+    TRY(settings_replace(request->live, &edited, err));
+    return get_save(request, err);
+}
+
+static status delete_save(call *request, error *err) {
+    return host_delete(request->saves, request->save, err);
+}
+
+static status put_observer(call *request, error *err) {
+    bool changed = false;
+    TRY(settings_observe(request->live, request->item, true, &changed, &request->memory, err));
+    return get_save(request, err);
+}
+
+static status delete_observer(call *request, error *err) {
+    bool changed = false;
+    TRY(settings_observe(request->live, request->item, false, &changed, &request->memory, err));
+    return changed ? STATUS_OK
+                   : FAIL(err, STATUS_NOT_FOUND, "\"%s\" is not an observer", request->item);
+}
+
+static status advance(call *request, error *err) {
+    advance_request *wanted = request->body;
+    if (request->request->remote) {
+        wanted->budget = fmin(wanted->budget, REMOTE_BUDGET);
+    }
+    advance_reply done;
+    TRY(host_advance(request->saves, request->save, wanted, &done, err));
+    return reply_record(request, &done, err);
+}
+
+static status list_events(call *request, error *err) {
+    page events;
+    TRY(inspect_events(request->live, request->query, &events, &request->memory, err));
+    return reply_page(request, events, err);
+}
+
+static status import_save(call *request, error *err) {
+    archive_record *archive = request->body;
+    const import_query *query = request->query;
+    TRY_UNDER(host_import(request->saves, request->save, archive, query->replace, &request->memory,
+                          err),
+              err, "%s", err->pointer[0] ? "/save" : "");
+    import_reply done = {.id = request->save,
+                         .time = archive->save.time.seconds,
+                         .vessels = (int64_t)archive->vessels.count,
+                         .designs = (int64_t)archive->designs.count,
+                         .events = (int64_t)archive->events.count};
+    for (size_t i = 0; i < archive->vessels.count; i++) {
+        done.parts += (int64_t)archive->vessels.items[i].structure.parts.count;
+    }
+    reply_created(request, "/v1/saves/%s", request->save);
+    return reply_record(request, &done, err);
+}
+
+static status export_save(call *request, error *err) {
+    archive_record archive;
+    TRY(archive_export(request->live, &archive, &request->memory, err));
+    return reply_record(request, &archive, err);
+}
+
+const route SAVE_ROUTES[] = {
+    {"GET", "/v1/saves", "listSaves", "Lists the saves.", ACCESS_HOST, list_saves,
+     .query = &PAGE_QUERY, .reply = &SAVE_RECORD, .lists = true},
+    {"POST", "/v1/saves", "createSave", "Makes a save.", ACCESS_HOST, create_save,
+     .body = &SAVE_RECORD, .reply = &SAVE_RECORD, .creates = true},
+    {"GET", SAVE_PATH, "getSave", "Gives a save.", ACCESS_READ, get_save, .reply = &SAVE_RECORD},
+    {"PATCH", SAVE_PATH, "patchSave", "Changes a save's observers or settings.", ACCESS_WRITE,
+     patch_save, .body = &SAVE_RECORD, .body_form = INPUT_PATCH, .reply = &SAVE_RECORD},
+    {"DELETE", SAVE_PATH, "deleteSave", "Deletes a save.", ACCESS_HOST, .handle = delete_save},
+    {"PUT", SAVE_PATH "/observers/{vessel}", "putObserver", "Makes a vessel an observer.",
+     ACCESS_WRITE, put_observer, .reply = &SAVE_RECORD},
+    {"DELETE", SAVE_PATH "/observers/{vessel}", "deleteObserver", "Takes a vessel's bubble away.",
+     ACCESS_WRITE, .handle = delete_observer},
+    {"POST", SAVE_PATH "/advance", "advance", "Moves a save's time on.", ACCESS_HOST, advance,
+     .body = &ADVANCE_REQUEST, .reply = &ADVANCE_REPLY},
+    {"GET", SAVE_PATH "/events", "listEvents", "Lists the log, oldest first.", ACCESS_READ,
+     list_events, .query = &EVENTS_QUERY, .reply = &EVENT_RECORD, .lists = true},
+    {"POST", SAVE_PATH "/import", "importSave", "Makes a save from an archive.", ACCESS_HOST,
+     import_save, .query = &IMPORT_QUERY, .body = &ARCHIVE_RECORD, .body_form = INPUT_ARCHIVE,
+     .reply = &IMPORT_REPLY, .creates = true},
+    {"GET", SAVE_PATH "/export", "exportSave", "Gives a whole save as an archive.", ACCESS_READ,
+     export_save, .reply = &ARCHIVE_RECORD},
+    {0},
+};

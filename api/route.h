@@ -1,0 +1,71 @@
+/* What a route is. The table of them drives matching, decoding, transactions and OpenAPI, so a
+ * handler does only what is its own. */
+#ifndef API_ROUTE_H
+#define API_ROUTE_H
+
+#include <jansson.h>
+
+#include "api/api.h"
+#include "service/host/access.h"
+
+#define SAVE_PATH "/v1/saves/{save}"
+#define VESSEL_PATH SAVE_PATH "/vessels/{vessel}"
+
+enum { HTTP_OK = 200, HTTP_CREATED = 201, HTTP_NO_CONTENT = 204 };
+
+/* What the router holds while the handler runs. */
+typedef enum route_access {
+    ACCESS_HOST, /* Nothing: the handler goes to the host itself. */
+    ACCESS_READ, /* The save's last commit. */
+    ACCESS_WRITE /* A transaction, which commits if the handler succeeds. */
+} route_access;
+
+typedef enum body_form {
+    INPUT_RECORD, /* One record, which the router decodes. */
+    INPUT_PATCH,  /* A merge patch of one. */
+    INPUT_BATCH,  /* One record, or an array of them. */
+    INPUT_ARCHIVE /* One record, under the larger limit of an import. */
+} body_form;
+
+/* One request, on its way through a handler. */
+typedef struct call {
+    const struct route *route;
+    const api_request *request;
+    api_reply *reply;
+    host *saves;
+    world *live;      /* Unless the access is ACCESS_HOST. */
+    const char *save; /* The path's first parameter. */
+    const char *item; /* Its second. */
+    void *query;      /* A record of the route's query type. */
+    json_t *document; /* The body. */
+    void *body;       /* The same as a record, unless it is a patch or a batch. */
+    arena memory;
+} call;
+
+typedef struct route {
+    const char *method, *path;
+    const char *operation, *summary;
+    route_access access;
+    status (*handle)(call *request, error *err);
+    const value_type *query, *body, *reply; /* Each is null if there is none. */
+    body_form body_form;
+    bool lists;   /* The reply is a page of records. */
+    bool creates; /* It answers 201 when it makes something. */
+} route;
+
+/* The routes of one resource end with a row of zeros; the list of resources, with null. */
+extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
+    MOTION_ROUTES[];
+extern const route *const RESOURCES[];
+
+/* Returns whether success has a body. */
+bool route_has_content(const route *row);
+
+/* Each writes the reply's body, from records of the route's reply type. */
+status reply_record(call *request, const void *record, error *err);
+status reply_page(call *request, page items, error *err);
+
+/* Makes the reply a 201, with a Location from a printf pattern. */
+void reply_created(call *request, const char *pattern, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,124 @@
+/* Finds a request's route, decodes what the route says it takes, and runs its handler inside the
+ * transaction that it asks for. */
+#include <stdio.h>
+#include <string.h>
+
+#include "api/route.h"
+#include "api/target.h"
+#include "schema/codec/decode.h"
+#include "schema/codec/document.h"
+#include "schema/records/limits.h"
+
+const route *const RESOURCES[] = {SERVICE_ROUTES, SAVE_ROUTES,   LIBRARY_ROUTES,
+                                  VESSEL_ROUTES,  MOTION_ROUTES, NULL};
+
+/* If there is no route, `allow` is left with the methods that the path does have. */
+static const route *find_route(const char *method, const char *target, span *parameters,
+                               char allow[API_HEADER_SIZE]) {
+    const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    allow[0] = '\0';
+    for (const route *const *resource = RESOURCES; *resource; resource++) {
+        for (const route *row = *resource; row->method; row++) {
+            if (!target_matches(target, row->path, parameters)) {
+                continue;
+            }
+            if (strcmp(row->method, wanted) == 0) {
+                allow[0] = '\0';
+                return row;
+            }
+            size_t length = strlen(allow);
+            snprintf(allow + length, API_HEADER_SIZE - length, "%s%s", length ? ", " : "",
+                     strcmp(row->method, "GET") == 0 ? "GET, HEAD" : row->method);
+        }
+    }
+    return NULL;
+}
+
+bool route_has_content(const route *row) {
+ return row->reply || strcmp(row->method, "GET") == 0;
+}
+
+static size_t body_limit_of(const route *row) {
+    return row && row->body_form == INPUT_ARCHIVE ? MOST_IMPORT_BYTES : MOST_BODY_BYTES;
+}
+
+size_t api_body_limit(const char *method, const char *target) {
+    span parameters[TARGET_MOST_PARAMETERS];
+    char allow[API_HEADER_SIZE];
+    return body_limit_of(find_route(method, target, parameters, allow));
+}
+
+static status read_body(call *request, error *err) {
+    const route *row = request->route;
+    const api_request *raw = request->request;
+    if (!row->body) {
+        return STATUS_OK;
+    }
+    /* A save too large to send can still be moved by the command line, in process. */
+    if (raw->body_length > body_limit_of(row) && (raw->remote || row->body_form != INPUT_ARCHIVE)) {
+        return FAIL(err, STATUS_TOO_LARGE, "the body is past the limit of %zu MiB",
+                    body_limit_of(row) >> 20);
+    }
+    TRY(document_parse(raw->body, raw->body_length, &request->document, err));
+    if (row->body_form == INPUT_PATCH || row->body_form == INPUT_BATCH) {
+        return STATUS_OK;
+    }
+    TRY(ALLOCATED(request->body = arena_allocate(&request->memory, 1, row->body->size), err));
+    return decode_record(row->body, request->document, request->body, &request->memory, err);
+}
+
+/* The reply is written before the commit, while the records that it is made from still live. */
+static status run_handler(world *live, void *context, error *err) {
+    call *request = context;
+    request->live = live;
+    return request->route->handle(request, err);
+}
+
+static status refuse_target(const call *request, error *err) {
+    const api_request *raw = request->request;
+    int length = (int)strcspn(raw->target, "?");
+    if (request->reply->allow[0]) {
+        return FAIL(err, STATUS_WRONG_METHOD, "%.*s takes %s, not %.20s", length, raw->target,
+                    request->reply->allow, raw->method);
+    }
+    return FAIL(err, STATUS_NOT_FOUND, "there is no route %.*s; /v1/openapi.json lists them",
+                length, raw->target);
+}
+
+static status dispatch(call *request, error *err) {
+    const api_request *raw = request->request;
+    span parameters[TARGET_MOST_PARAMETERS];
+    const route *row = find_route(raw->method, raw->target, parameters, request->reply->allow);
+    if (!row) {
+        return refuse_target(request, err);
+    }
+    request->route = row;
+    request->reply->status = route_has_content(row) ? HTTP_OK : HTTP_NO_CONTENT;
+    TRY(target_decode(parameters[0], &request->save, &request->memory, err));
+    TRY(target_decode(parameters[1], &request->item, &request->memory, err));
+    TRY(target_read_query(raw->target, row->query, &request->query, &request->memory, err));
+    TRY(read_body(request, err));
+    switch (row->access) {
+    case ACCESS_READ:
+        return host_read(request->saves, request->save, run_handler, request, err);
+    case ACCESS_WRITE:
+        return host_write(request->saves, request->save, run_handler, request, err);
+    default:
+        return row->handle(request, err);
+    }
+}
+
+void api_handle(host *saves, const api_request *request, api_reply *reply) {
+    *reply = (api_reply){0};
+    call handling = {.request = request, .reply = reply, .saves = saves};
+    error err = {0};
+    status result = dispatch(&handling, &err);
+    if (result != STATUS_OK) {
+        api_refuse(reply, &err);
+    }
+    if (result == STATUS_BUSY) {
+        host_owner(saves, handling.save, reply->owner);
+    }
+    json_decref(handling.document);
+    arena_release(&handling.memory);
+}

@@ -1,0 +1,206 @@
+#include "service/host/access.h"
+
+#include <unistd.h>
+
+#include "service/host/open_save.h"
+#include "service/save/archive.h"
+
+/* [s] How long a write waits for another command to finish with the save. */
+static const double PATIENCE = 3;
+
+enum { MOST_IDLE_READERS = 4 };
+
+static bool exists(const open_save *save) {
+    return access(save->path, F_OK) == 0;
+}
+
+static status require_save(const open_save *save, error *err) {
+    return exists(save) ? STATUS_OK
+                        : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", save->id);
+}
+
+/* The caller holds `writing`. */
+static status own(const host *saves, open_save *save, double patience, error *err) {
+    if (!save->lock.held) {
+        TRY(ownership_take(save->path, saves->url, patience, &save->lock, err));
+    }
+    return STATUS_OK;
+}
+
+/* Owning a save that is not there would leave its lock file behind. */
+static status own_existing(const host *saves, open_save *save, double patience, error *err) {
+    if (atomic_load(&save->owned)) {
+        return STATUS_OK;
+    }
+    TRY(require_save(save, err));
+    TRY(own(saves, save, patience, err));
+    atomic_store(&save->owned, exists(save));
+    return require_save(save, err);
+}
+
+static status take_reader(const host *saves, open_save *save, session **reader, error *err) {
+    pthread_mutex_lock(&save->idle_mutex);
+    *reader = save->idle_readers;
+    if (*reader) {
+        save->idle_readers = (*reader)->next_idle;
+        save->idle_count--;
+    }
+    pthread_mutex_unlock(&save->idle_mutex);
+    if (*reader) {
+        return STATUS_OK;
+    }
+    TRY(require_save(save, err));
+    return session_open(saves, save, SQL_READ, reader, err);
+}
+
+static void return_reader(open_save *save, session *reader, bool reusable) {
+    pthread_mutex_lock(&save->idle_mutex);
+    bool kept = reusable && save->idle_count < MOST_IDLE_READERS;
+    if (kept) {
+        reader->next_idle = save->idle_readers;
+        save->idle_readers = reader;
+        save->idle_count++;
+    }
+    pthread_mutex_unlock(&save->idle_mutex);
+    session_close(kept ? NULL : reader);
+}
+
+static status read_save(const host *saves, open_save *save, world_task *task, void *context,
+                        error *err) {
+    bool owned = atomic_load(&save->owned);
+    session *reader = NULL;
+    TRY(take_reader(saves, save, &reader, err));
+    status result = world_begin(reader->live, err);
+    if (result == STATUS_OK) {
+        result = task(reader->live, context, err);
+    }
+    world_abandon(reader->live);
+    return_reader(save, reader, owned);
+    return result;
+}
+
+status host_read(host *saves, const char *id, world_task *task, void *context, error *err) {
+    open_save *save = NULL;
+    TRY(host_acquire(saves, id, &save, err));
+    /* A service takes a free save, so that it can keep its connections. It reads either way. */
+    if (saves->url[0] && !atomic_load(&save->owned) && turnstile_try(&save->writing)) {
+        own_existing(saves, save, 0, &(error){0});
+        turnstile_leave(&save->writing);
+    }
+    pthread_rwlock_rdlock(&save->reading);
+    status result = read_save(saves, save, task, context, err);
+    pthread_rwlock_unlock(&save->reading);
+    host_release(saves, save);
+    return result;
+}
+
+static status open_writer(const host *saves, open_save *save, error *err) {
+    TRY(own_existing(saves, save, PATIENCE, err));
+    return save->writer ? STATUS_OK : session_open(saves, save, SQL_WRITE, &save->writer, err);
+}
+
+static status transact(world *live, world_task *task, void *context, error *err) {
+    TRY(world_begin(live, err));
+    TRY(task(live, context, err));
+    return world_commit(live, err);
+}
+
+status host_write(host *saves, const char *id, world_task *task, void *context, error *err) {
+    open_save *save = NULL;
+    TRY(host_acquire(saves, id, &save, err));
+    turnstile_enter(&save->writing);
+    status result = open_writer(saves, save, err);
+    if (result == STATUS_OK) {
+        result = transact(save->writer->live, task, context, err);
+    }
+    if (result != STATUS_OK && save->writer) {
+        world_abandon(save->writer->live);
+    }
+    turnstile_leave(&save->writing);
+    host_release(saves, save);
+    return result;
+}
+
+typedef struct import_job {
+    const host *saves;
+    archive_record *archive;
+    bool replace;
+    arena *memory;
+} import_job;
+
+static status fill(store *records, void *context, error *err) {
+    const import_job *job = context;
+    return archive_import(records, job->archive, job->saves->simd, job->memory, err);
+}
+
+/* Renaming a new file over a database that another process is reading could corrupt both, so a
+ * save is replaced in place, in one transaction. */
+static status refill(store *records, import_job *job, error *err) {
+    TRY(store_begin(records, err));
+    TRY(store_clear(records, err));
+    TRY(fill(records, job, err));
+    return store_commit(records, err);
+}
+
+static status import_into(const host *saves, open_save *save, void *context, error *err) {
+    import_job *job = context;
+    TRY(saves->file[0] ? STATUS_OK : folder_create(saves->folder, err));
+    if (job->replace || !exists(save)) {
+        TRY(own(saves, save, PATIENCE, err));
+    }
+    if (!exists(save)) {
+        return store_create(save->path, fill, job, err);
+    }
+    if (!job->replace) {
+        return FAIL(err, STATUS_CONFLICT, "there is already a save \"%s\"", save->id);
+    }
+    TRY(open_writer(saves, save, err));
+    status result = refill(save->writer->records, job, err);
+    open_save_disconnect(save);
+    return result;
+}
+
+static status delete_from(const host *saves, open_save *save, void *context, error *err) {
+    (void)context;
+    TRY(own_existing(saves, save, PATIENCE, err));
+    open_save_disconnect(save);
+    TRY(sql_remove(save->path, err));
+    return file_sync_entry(save->path, err);
+}
+
+/* Runs `action` with no reader or writer in the save. */
+static status alone(host *saves, const char *id,
+                    status (*action)(const host *, open_save *, void *, error *), void *context,
+                    error *err) {
+    open_save *save = NULL;
+    TRY(host_acquire(saves, id, &save, err));
+    turnstile_enter(&save->writing);
+    pthread_rwlock_wrlock(&save->reading);
+    status result = action(saves, save, context, err);
+    if (exists(save)) {
+        atomic_store(&save->owned, save->lock.held);
+    } else {
+        open_save_disown(save);
+    }
+    pthread_rwlock_unlock(&save->reading);
+    turnstile_leave(&save->writing);
+    host_release(saves, save);
+    return result;
+}
+
+status host_import(host *saves, const char *id, archive_record *archive, bool replace,
+                   arena *memory, error *err) {
+    return alone(saves, id, import_into, &(import_job){saves, archive, replace, memory}, err);
+}
+
+status host_delete(host *saves, const char *id, error *err) {
+    return alone(saves, id, delete_from, NULL, err);
+}
+
+void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]) {
+    char path[PATH_MAX];
+    url[0] = '\0';
+    if (host_path(saves, id, path, &(error){0}) == STATUS_OK) {
+        ownership_url(path, url);
+    }
+}

@@ -1,0 +1,38 @@
+/* Reading, writing, making and deleting a host's saves. Any number of threads may call these.
+ * Saves run side by side; within one, writers take turns and readers wait for nobody. */
+#ifndef SERVICE_HOST_ACCESS_H
+#define SERVICE_HOST_ACCESS_H
+
+#include "schema/records/archive.h"
+#include "schema/records/request.h"
+#include "service/host/host.h"
+#include "service/world/world.h"
+#include "storage/ownership.h"
+
+/* Work done inside one transaction. What the world gives it lasts only that long. */
+typedef status world_task(world *live, void *context, error *err);
+
+/* Runs `task` on the save's last commit. */
+status host_read(host *saves, const char *id, world_task *task, void *context, error *err);
+
+/* Runs `task` as the save's owner, and commits. If either fails, nothing has changed. */
+status host_write(host *saves, const char *id, world_task *task, void *context, error *err);
+
+/* Advances the save, in slices that each commit, with other writes let in between. It stops short
+ * when the request's budget of wall time is spent, or the host is interrupted. */
+status host_advance(host *saves, const char *id, const advance_request *request,
+                    advance_reply *reply, error *err);
+
+/* Makes the save `id` from `archive`, whole or not at all. One that exists is STATUS_CONFLICT,
+ * unless `replace`. */
+status host_import(host *saves, const char *id, archive_record *archive, bool replace,
+                   arena *memory, error *err);
+status host_delete(host *saves, const char *id, error *err);
+
+/* Gives every save's id, in order. */
+status host_list(host *saves, text_list *ids, arena *memory, error *err);
+
+/* After STATUS_BUSY, gives the URL of the service that holds the save, or empty text. */
+void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]);
+
+#endif

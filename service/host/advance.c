@@ -1,0 +1,76 @@
+/* An advance of any length, as a run of short transactions. */
+#include "service/host/access.h"
+
+#include "schema/base/number.h"
+#include "service/host/open_save.h"
+#include "service/world/run.h"
+
+/* [s] Of wall time: the most that a crash loses, and that another write waits. */
+static const double SLICE = 0.25;
+
+typedef struct advance_job {
+    const advance_request *request;
+    advance_reply *reply;
+    double deadline;
+} advance_job;
+
+static status choose_target(const advance_request *request, double now, double *target,
+                            error *err) {
+    if (isnan(request->by)) {
+        TRY_UNDER(moment_resolve(request->to, now, target, err), err, "/to");
+    } else {
+        TRY_UNDER(moment_resolve((moment){request->by, MOMENT_FROM_NOW}, now, target, err), err,
+                  "/by");
+    }
+    if (*target < now) {
+        return INVALID(err, "/to", "%s s is before the save's time of %s s; time never goes back",
+                       number_format(*target).text, number_format(now).text);
+    }
+    return STATUS_OK;
+}
+
+static status run_slice(world *live, void *context, error *err) {
+    advance_job *job = context;
+    advance_reply *reply = job->reply;
+    double now = world_save(live)->time.seconds;
+    if (isnan(reply->target)) {
+        reply->from = now;
+        TRY(choose_target(job->request, now, &reply->target, err));
+    } else if (now != reply->to) {
+        return FAIL(err, STATUS_CONFLICT, "the save was replaced during the advance");
+    }
+    TRY(world_run(live, reply->target, fmin(job->deadline, wall_clock() + SLICE), err));
+    reply->to = world_save(live)->time.seconds;
+    reply->events += (int64_t)world_event_count(live);
+    return STATUS_OK;
+}
+
+static status run_slices(host *saves, const char *id, advance_job *job, error *err) {
+    advance_reply *reply = job->reply;
+    do {
+        TRY(host_write(saves, id, run_slice, job, err));
+        if (reply->to == reply->target) {
+            break;
+        }
+        if (atomic_load(&saves->interrupted)) {
+            reply->stopped_by = STOP_SHUTDOWN;
+        } else if (wall_clock() >= job->deadline) {
+            reply->stopped_by = STOP_BUDGET;
+        }
+    } while (reply->stopped_by == STOP_NONE);
+    return STATUS_OK;
+}
+
+status host_advance(host *saves, const char *id, const advance_request *request,
+                    advance_reply *reply, error *err) {
+    *reply = (advance_reply){.target = NAN};
+    advance_job job = {request, reply,
+                       isnan(request->budget) ? INFINITY : wall_clock() + request->budget};
+    open_save *save = NULL;
+    TRY(host_acquire(saves, id, &save, err));
+    turnstile_enter(&save->advancing);
+    status result = run_slices(saves, id, &job, err);
+    turnstile_leave(&save->advancing);
+    host_release(saves, save);
+    return result;
+}

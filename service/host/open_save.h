@@ -1,0 +1,70 @@
+/* The inside of a host: each save that it has open, with its connections and its locks. */
+#ifndef SERVICE_HOST_OPEN_SAVE_H
+#define SERVICE_HOST_OPEN_SAVE_H
+
+#include <stdatomic.h>
+
+#include "schema/base/text.h"
+#include "service/host/host.h"
+#include "service/host/turnstile.h"
+#include "service/world/world.h"
+#include "storage/files.h"
+#include "storage/ownership.h"
+
+/* A connection, and the world over it. */
+typedef struct session {
+    store *records;
+    world *live;
+    struct session *next_idle;
+} session;
+
+/* Locks are taken in the order in which they stand here. */
+typedef struct open_save {
+    char id[ID_SIZE];
+    char path[PATH_MAX];
+
+    turnstile advancing; /* Held for a whole advance, so that two add up. */
+    turnstile writing;   /* Held for one transaction. Guards `lock` and `writer`. */
+    ownership lock;
+    session *writer;
+
+    pthread_rwlock_t reading; /* Held alone by whoever replaces or deletes the file. */
+    pthread_mutex_t idle_mutex;
+    session *idle_readers; /* Kept only while the save is owned, when nobody else can replace it. */
+    size_t idle_count;
+    atomic_bool owned;
+
+    /* Guarded by the host's mutex: */
+    size_t users;
+    struct open_save *older;
+} open_save;
+
+struct host {
+    char folder[PATH_MAX], file[PATH_MAX];
+    char url[OWNER_URL_SIZE];
+    simd_level simd;
+    atomic_bool interrupted;
+    pthread_mutex_t mutex;
+    open_save *newest; /* In order of last use. */
+};
+
+/* Gives the path of the save's database. */
+status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err);
+
+/* Gives the entry for `id`, whether or not such a save exists, until it is released. */
+status host_acquire(host *saves, const char *id, open_save **save, error *err);
+void host_release(host *saves, open_save *save);
+
+status session_open(const host *saves, const open_save *save, sql_access access, session **opened,
+                    error *err);
+
+/* Takes null. */
+void session_close(session *connection);
+
+/* Closes every connection of a save that nobody else is using. */
+void open_save_disconnect(open_save *save);
+
+/* Does that, and gives the save up. */
+void open_save_disown(open_save *save);
+
+#endif

@@ -1,0 +1,36 @@
+#include "service/save/archive.h"
+
+#include "service/world/residents.h"
+#include "storage/sql/history.h"
+#include "storage/sql/library.h"
+#include "storage/sql/vessels.h"
+
+static status export_vessel(world *live, archived_vessel *archived, arena *memory, error *err) {
+    vessel_record *stub = &archived->vessel;
+    assembly built;
+    stub->format = SAVE_FORMAT;
+    TRY(residents_assemble(live, stub, &built, memory, err));
+    archived->structure = built.structure;
+    return store_list_segments(live->records, stub->id, -INFINITY, STORE_ALL, &stub->history,
+                               memory, err);
+}
+
+status archive_export(world *live, archive_record *archive, arena *memory, error *err) {
+    store *records = live->records;
+    *archive = (archive_record){.save = live->save};
+    archive->save.format = SAVE_FORMAT;
+    archive->save.system.name = NULL; /* The bodies themselves go, not just their name. */
+    vessel_list stubs;
+    event_filter everything = {.from = -INFINITY, .to = INFINITY};
+    TRY(store_list_part_revisions(records, &archive->catalog, memory, err));
+    TRY(store_list_designs(records, NULL, STORE_ALL, &archive->designs, memory, err));
+    TRY(store_list_events(records, everything, STORE_ALL, &archive->events, memory, err));
+    TRY(store_list_vessels(records, NULL, STORE_ALL, &stubs, memory, err));
+    TRY(ARENA_NEW(memory, archive->vessels.items, stubs.count, err));
+    archive->vessels.count = stubs.count;
+    for (size_t i = 0; i < stubs.count; i++) {
+        archive->vessels.items[i].vessel = stubs.items[i];
+        TRY(export_vessel(live, &archive->vessels.items[i], memory, err));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,201 @@
+#include "service/save/trajectory.h"
+
+#include "schema/records/limits.h"
+#include "service/world/forecast.h"
+#include "service/world/state.h"
+#include "storage/sql/history.h"
+
+enum { DEFAULT_SAMPLES = 100, MOST_SEGMENTS = MOST_SAMPLES };
+
+/* The anchors that cover the span, in order. The last has no end. */
+typedef struct tracing {
+    world *live;
+    const vessel_record *record;
+    segment_list segments;
+    trajectory_view *path;
+    arena *memory;
+} tracing;
+
+static status choose_span(tracing *work, const trajectory_query *query, error *err) {
+    world *live = work->live;
+    trajectory_view *path = work->path;
+    TRY_UNDER(moment_resolve(query->from, live->now, &path->from, err), err, "/from");
+    TRY_UNDER(snapshot_check_time(live, work->record, path->from, err), err, "/from");
+    if (isnan(query->to.seconds)) {
+        track present;
+        TRY(track_of(&live->planets, &work->record->anchor, &present, err));
+        bool orbits = work->record->anchor.path.type == PATH_CONIC &&
+                      conic_apoapsis(&present.orbit) < present.body->soi;
+        double period = orbits ? conic_period(&present.orbit) : INFINITY;
+        path->to = fmin(path->from + (isfinite(period) ? period : SECONDS_PER_DAY), TIME_LIMIT);
+        return STATUS_OK;
+    }
+    TRY_UNDER(moment_resolve(query->to, live->now, &path->to, err), err, "/to");
+    return path->to < path->from ? INVALID(err, "/to", "is before `from`") : STATUS_OK;
+}
+
+static status add_segment(tracing *work, segment_record segment, error *err) {
+    if (segment.end <= work->path->from || segment.anchor.start > work->path->to) {
+        return STATUS_OK;
+    }
+    if (work->segments.count == MOST_SEGMENTS) {
+        return FAIL_AT(err, STATUS_TOO_COSTLY, "/to", "the span is past the limit of %d segments",
+                       MOST_SEGMENTS);
+    }
+    TRY(ARENA_GROW(work->memory, work->segments, err));
+    work->segments.items[work->segments.count++] = segment;
+    return STATUS_OK;
+}
+
+static status add_events(tracing *work, event_list events, error *err) {
+    event_list *list = &work->path->events;
+    for (size_t i = 0; i < events.count; i++) {
+        if (events.items[i].time >= fmax(work->path->from, work->record->launched)) {
+            TRY(ARENA_GROW(work->memory, *list, err));
+            list->items[list->count++] = events.items[i];
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Reads a page at a time, so that a short span early in a long history stays cheap. */
+static status gather_past(tracing *work, error *err) {
+    enum { SEGMENTS_A_READ = 256 };
+    store *records = work->live->records;
+    const char *id = work->record->id;
+    for (double after = work->path->from; after <= work->path->to;) {
+        segment_list found;
+        TRY(store_list_segments(records, id, after, SEGMENTS_A_READ, &found, work->memory, err));
+        for (size_t i = 0; i < found.count; i++) {
+            TRY(add_segment(work, found.items[i], err));
+        }
+        after = found.count == SEGMENTS_A_READ ? found.items[found.count - 1].end : INFINITY;
+    }
+    event_filter filter = {.vessel = id, .from = work->path->from, .to = work->path->to};
+    event_list events;
+    TRY(store_list_events(records, filter, STORE_ALL, &events, work->memory, err));
+    return add_events(work, events, err);
+}
+
+static status gather_future(tracing *work, error *err) {
+    forecast future = {.vessel = *work->record};
+    if (work->path->to > work->live->now) {
+        TRY_UNDER(forecast_run(work->live, work->record, FORECAST_PATH, work->path->to, &future,
+                               work->memory, err),
+                  err, "/to");
+    }
+    for (size_t i = 0; i < future.segments.count; i++) {
+        TRY(add_segment(work, future.segments.items[i], err));
+    }
+    TRY(add_segment(work, (segment_record){future.vessel.anchor, INFINITY}, err));
+    return add_events(work, future.events, err);
+}
+
+static bool same_path(const path_record *a, const path_record *b) {
+    return a->type == b->type && a->time == b->time && text_equal(a->body, b->body) &&
+           vec3_distance(a->state.position, b->state.position) == 0 &&
+           vec3_distance(a->state.velocity, b->state.velocity) == 0;
+}
+
+/* Anchors that differ only in spin or mass are one stretch of the path. */
+static status describe_segments(tracing *work, const track *tracks, error *err) {
+    trajectory_view *path = work->path;
+    TRY(ARENA_NEW(work->memory, path->segments.items, work->segments.count, err));
+    for (size_t i = 0; i < work->segments.count; i++) {
+        const anchor_record *anchor = tracks[i].anchor;
+        if (anchor->path.type == PATH_WRECK) {
+            break;
+        }
+        if (i == 0 || !same_path(&tracks[i - 1].anchor->path, &anchor->path)) {
+            segment_view *view = &path->segments.items[path->segments.count++];
+            *view = (segment_view){tracks[i].body->name, fmax(anchor->start, path->from), 0, NULL};
+            TRY(anchor->path.type == PATH_CONIC
+                    ? state_describe_orbit(tracks[i].body, &tracks[i].orbit, view->start,
+                                           &view->orbit, work->memory, err)
+                    : STATUS_OK);
+        }
+        path->segments.items[path->segments.count - 1].end =
+            fmin(work->segments.items[i].end, path->to);
+    }
+    return STATUS_OK;
+}
+
+static status count_samples(const trajectory_query *query, double span, size_t *count, error *err) {
+    double wanted = query->samples == NO_INTEGER ? DEFAULT_SAMPLES : (double)query->samples;
+    if (!isnan(query->step)) {
+        /* The slack keeps a span of ten steps, give or take round-off, from having eleven. */
+        wanted = ceil(span / query->step * (1 - 1e-12)) + 1;
+    }
+    if (wanted > MOST_SAMPLES) {
+        return INVALID(err, "/step", "gives %.0f samples, past the limit of %d", wanted,
+                       MOST_SAMPLES);
+    }
+    *count = (size_t)wanted;
+    return STATUS_OK;
+}
+
+static double sample_time(const trajectory_view *path, double step, size_t index, size_t count) {
+    if (index + 1 == count) {
+        return path->to;
+    }
+    double elapsed = isnan(step) ? (path->to - path->from) * (double)index / (double)(count - 1)
+                                 : step * (double)index;
+    return fmin(path->from + elapsed, path->to);
+}
+
+static status take_samples(tracing *work, const track *tracks, double step, size_t most,
+                           view_frame frame, error *err) {
+    trajectory_view *path = work->path;
+    snapshot *taken = NULL;
+    state_vector *states = NULL;
+    TRY(ARENA_NEW(work->memory, taken, most, err));
+    TRY(ARENA_NEW(work->memory, states, most, err));
+    TRY(ARENA_NEW(work->memory, path->samples.items, most, err));
+    size_t count = 0;
+    for (size_t segment = 0; count < most; count++) {
+        double time = sample_time(path, step, count, most);
+        while (segment + 1 < work->segments.count && time >= work->segments.items[segment].end) {
+            segment++;
+        }
+        const path_record *anchored = &tracks[segment].anchor->path;
+        if (anchored->type == PATH_WRECK && time > anchored->time) {
+            break;
+        }
+        taken[count] = (snapshot){.track = tracks[segment], .time = time};
+    }
+    TRY(snapshot_states(work->live, taken, count, states, work->memory, err));
+    for (size_t i = 0; i < count; i++) {
+        const body *origin = NULL;
+        state_vector seen = state_express(&taken[i], states[i], frame, &origin);
+        path->samples.items[i] =
+            (sample_view){taken[i].time, origin->name, seen.position, seen.velocity};
+    }
+    path->samples.count = count;
+    return STATUS_OK;
+}
+
+status trajectory_trace(world *live, const char *id, const trajectory_query *query,
+                        trajectory_view *path, arena *memory, error *err) {
+    vessel_record *record = NULL;
+    TRY(world_read_stub(live, id, &record, memory, err));
+    *path = (trajectory_view){.vessel = record->id};
+    tracing work = {.live = live, .record = record, .path = path, .memory = memory};
+    view_frame frame;
+    size_t sample_count = 0;
+    TRY(view_frame_of(live, query->frame, &frame, err));
+    TRY(choose_span(&work, query, err));
+    TRY(count_samples(query, path->to - path->from, &sample_count, err));
+    TRY(ARENA_NEW(memory, path->events.items, 0, err));
+    TRY(gather_past(&work, err));
+    TRY(gather_future(&work, err));
+    if (work.segments.count == 0) {
+        return INVALID(err, "/from", "the vessel \"%s\" has no history at that time", id);
+    }
+    track *tracks = NULL;
+    TRY(ARENA_NEW(memory, tracks, work.segments.count, err));
+    for (size_t i = 0; i < work.segments.count; i++) {
+        TRY(track_of(&live->planets, &work.segments.items[i].anchor, &tracks[i], err));
+    }
+    TRY(describe_segments(&work, tracks, err));
+    return take_samples(&work, tracks, query->step, sample_count, frame, err);
+}

@@ -1,0 +1,40 @@
+/* Parts and a graph, checked and made into one thing with islands and a mass. Designs, launches,
+ * imports and unpacking all go through here, so totals are always rebuilt and never patched. */
+#ifndef SERVICE_VESSEL_ASSEMBLY_H
+#define SERVICE_VESSEL_ASSEMBLY_H
+
+#include "service/vessel/graph.h"
+#include "service/vessel/traits.h"
+
+typedef struct assembly {
+    structure_record structure; /* Complete: nothing that has a default place is left out. */
+    graph joined;
+    part_traits *traits;     /* By part, with the catalogue's and the defaults filled in. */
+    mass_properties *masses; /* By part, with resources, in design axes. */
+    mass_properties whole;   /* With the override. */
+    double dry_mass;
+    stock_list resources;
+} assembly;
+
+/* Assembles copies of the parts and edges of `given`, which is not altered. `override` may be
+ * null. An error points into a design: at /parts, /edges, /pipes or /mass_override. */
+status assembly_build(part_source source, const structure_record *given,
+                      const mass_override *override, assembly *built, arena *memory, error *err);
+
+/* The same for a design. */
+status assembly_of_design(part_source source, const design_record *design, assembly *built,
+                          arena *memory, error *err);
+
+/* Checks a catalogue part's traits, as far as can be done outside a design. */
+status assembly_check_traits(const save_record *save, const part_traits *traits, arena *memory,
+                             error *err);
+
+/* Sets what a stub keeps of its parts: totals, resources, crash speed and reach. The stub then
+ * shares the assembly's memory. */
+void assembly_summarise(const assembly *built, vessel_record *stub);
+
+/* Returns how far [m] the vessel extends from its centre of mass along the unit vector
+ * `direction`, in design axes. */
+double assembly_extent(const assembly *built, vec3 direction);
+
+#endif

@@ -1,0 +1,26 @@
+/* A vessel's graph as the flat tree that physics/rigid/loads.h solves, and its answers put back on
+ * the edges. A tree cannot say how a loop shares a load, so edges in a loop get none. */
+#ifndef SERVICE_VESSEL_STRESS_H
+#define SERVICE_VESSEL_STRESS_H
+
+#include "physics/rigid/loads.h"
+#include "service/vessel/assembly.h"
+
+typedef struct stress_model {
+    size_t count;
+    load_link *links;
+    wrench *loads;
+    edge_record **edges; /* By link: the edge to its parent, or null if it has no load to tell. */
+    vec3 center;         /* Of the parts' own mass, which an override does not move. */
+} stress_model;
+
+/* The model points into `built`, whose edges it writes to. */
+status stress_build(const assembly *built, stress_model *model, arena *memory, error *err);
+
+/* Solves for a body that spins freely. Both vectors are in design axes. Allocates nothing. */
+void stress_solve(stress_model *model, vec3 angular_velocity, vec3 angular_acceleration);
+
+/* Writes the sizes of the last solution to the edges. */
+void stress_record(const stress_model *model);
+
+#endif

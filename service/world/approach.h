@@ -1,0 +1,32 @@
+/* How soon two vessels could come within, or pass beyond, a distance of each other. The bounds are
+ * rigorous, so looking again only then misses nothing, however fast the pass. They hold until
+ * either vessel changes its path. */
+#ifndef SERVICE_WORLD_APPROACH_H
+#define SERVICE_WORLD_APPROACH_H
+
+#include "service/world/track.h"
+
+typedef struct approach {
+    double distance;     /* [m] */
+    double range_rate;   /* [m/s] Positive while they part. */
+    double speed;        /* [m/s] Of one relative to the other. */
+    double round_off;    /* [m] The most that `distance` may be wrong by. */
+    double acceleration; /* [m/s²] The most that one has relative to the other... */
+    double lasting;      /* [s] ...for this long. */
+    double tide;         /* [1/s²] The most it is for each metre between them, or INFINITY... */
+    double tide_reach;   /* [m] ...while they are no farther apart than this. */
+} approach;
+
+approach approach_between(const track *a, const track *b, double time);
+
+/* Returns a time [s], perhaps 0 or INFINITY, for which they stay farther apart than `radius`. */
+double approach_time_outside(const approach *pair, double radius);
+
+/* Returns a time [s] for which they stay within `radius`. */
+double approach_time_inside(const approach *pair, double radius);
+
+/* Gives the distances from `centre` that a vessel about it must reach to come `within` [m] of
+ * the observer. Returns false if none about that body can. */
+bool approach_shell(const track *observer, const body *centre, double within, shell *near);
+
+#endif

@@ -1,0 +1,24 @@
+/* A vessel's future, found by running the save's own code on a copy of it. */
+#ifndef SERVICE_WORLD_FORECAST_H
+#define SERVICE_WORLD_FORECAST_H
+
+#include "service/world/residents.h"
+
+typedef enum forecast_kind {
+    FORECAST_STATE, /* An awake vessel is stepped, with the observers that hold it. */
+    FORECAST_PATH   /* Only the centre of mass is wanted, for which a coasting vessel is packed. */
+} forecast_kind;
+
+/* All in the arena given. */
+typedef struct forecast {
+    segment_list segments; /* The anchors that end on the way. */
+    event_list events;
+    vessel_record vessel; /* As it will be. */
+} forecast;
+
+/* Runs a copy of `record` to `time`, out of the work that is left to `live`, which is otherwise
+ * unchanged. */
+status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
+                    forecast *future, arena *memory, error *err);
+
+#endif

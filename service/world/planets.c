@@ -1,0 +1,205 @@
+#include "service/world/planets.h"
+
+#include "schema/base/text.h"
+
+static const vec3 NORTH = {0, 0, 1};
+
+/* The equator's x axis is its ascending node on the inertial xy plane, as the IAU has it. */
+static quat equator_of(vec3 pole) {
+    double tilt = atan2(hypot(pole.x, pole.y), pole.z);
+    double node = pole.x == 0 && pole.y == 0 ? 0 : atan2(pole.x, -pole.y);
+    return quat_multiply(quat_about(NORTH, node), quat_about((vec3){1, 0, 0}, tilt));
+}
+
+static state_vector rotated(quat rotation, state_vector state) {
+    return (state_vector){quat_rotate(rotation, state.position),
+                          quat_rotate(rotation, state.velocity)};
+}
+
+status body_conic(const body *centre, const orbit_record *orbit, double time, conic *result,
+                  error *err) {
+    if (centre->gm == 0) {
+        return INVALID(err, "", "%s has no gravity, so nothing can orbit it", centre->name);
+    }
+    orbital_elements elements;
+    TRY(orbit_elements(orbit, centre->radius, &elements, err));
+    *result = conic_from_elements(centre->gm, &elements, time);
+    if (centre->equator.w != 1) {
+        *result = conic_from_state(centre->gm, rotated(centre->equator, result->start), time);
+    }
+    if (!vec3_is_finite(result->start.position) || !vec3_is_finite(result->start.velocity)) {
+        return INVALID(err, "", "these elements give no finite state");
+    }
+    return STATUS_OK;
+}
+
+static body describe(const body_record *record) {
+    double rate = record->rotation_period == 0 ? 0 : TAU / record->rotation_period;
+    return (body){
+        .record = record,
+        .name = record->name,
+        .gm = record->gm,
+        .radius = record->radius,
+        .soi = INFINITY,
+        .air_radius = record->atmosphere ? record->radius + record->atmosphere->depth : 0,
+        .equator = equator_of(record->pole),
+        .spin = vec3_scale(rate, vec3_unit(record->pole)),
+    };
+}
+
+static status attach(const planets *all, body *planet, error *err) {
+    const body_record *record = planet->record;
+    if (system_find_body(&all->system, record->name) != record) {
+        return INVALID(err, "/name", "another body is called \"%s\"", record->name);
+    }
+    if (!record->parent) {
+        return STATUS_OK;
+    }
+    TRY_UNDER(planets_find(all, record->parent, &planet->parent, err), err, "/parent");
+    TRY_UNDER(body_conic(planet->parent, record->orbit, 0, &planet->orbit, err), err, "/orbit");
+    if (!isfinite(conic_period(&planet->orbit))) {
+        return INVALID(err, "/orbit", "a body's orbit must be closed");
+    }
+    double axis = (conic_periapsis(&planet->orbit) + conic_apoapsis(&planet->orbit)) / 2;
+    planet->soi =
+        isnan(record->soi) ? axis * pow(planet->gm / planet->parent->gm, 0.4) : record->soi;
+    if (!(planet->soi > planet->radius)) {
+        return INVALID(err, "/soi", "the sphere of influence (%g m) must be above the radius",
+                       planet->soi);
+    }
+    return STATUS_OK;
+}
+
+static status measure_depth(const planets *all, body *planet, error *err) {
+    for (const body *above = planet->parent; above; above = above->parent) {
+        if ((size_t)++planet->depth > all->bodies.count) {
+            return INVALID(err, "/parent", "following parents from %s leads round a circle",
+                           planet->name);
+        }
+    }
+    return STATUS_OK;
+}
+
+static status gather_moons(const planets *all, body *planet, arena *memory, error *err) {
+    const body *end = all->bodies.items + all->bodies.count;
+    size_t count = 0;
+    for (const body *moon = all->bodies.items; moon < end; moon++) {
+        count += moon->parent == planet;
+    }
+    moon_sphere *spheres = NULL;
+    TRY(ARENA_NEW(memory, spheres, 2 * count, err));
+    TRY(ARENA_NEW(memory, planet->moons, count, err));
+    planet->around = (surroundings){planet->radius, planet->soi, spheres, count};
+    planet->backwards = (surroundings){planet->radius, planet->soi, spheres + count, count};
+    size_t index = 0;
+    for (const body *moon = all->bodies.items; moon < end; moon++) {
+        if (moon->parent == planet) {
+            planet->moons[index] = moon;
+            spheres[index] = (moon_sphere){moon->orbit, moon->soi};
+            spheres[count + index++] = (moon_sphere){conic_reversed(&moon->orbit), moon->soi};
+        }
+    }
+    return STATUS_OK;
+}
+
+status planets_build(const system_record *system, planets *built, arena *memory, error *err) {
+    size_t count = system->bodies.count;
+    size_t roots = 0;
+    *built = (planets){.system = *system, .bodies.count = count};
+    TRY(ARENA_NEW(memory, built->bodies.items, count, err));
+    body *bodies = built->bodies.items;
+    for (size_t i = 0; i < count; i++) {
+        bodies[i] = describe(&system->bodies.items[i]);
+        roots += !bodies[i].record->parent;
+    }
+    if (roots != 1) {
+        return INVALID(err, "/bodies", "exactly one body must have no parent, not %zu", roots);
+    }
+    for (size_t i = 0; i < count; i++) {
+        TRY_UNDER(attach(built, &bodies[i], err), err, "/bodies/%zu", i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        TRY_UNDER(measure_depth(built, &bodies[i], err), err, "/bodies/%zu", i);
+        TRY(gather_moons(built, &bodies[i], memory, err));
+    }
+    return STATUS_OK;
+}
+
+status planets_find(const planets *all, const char *name, const body **found, error *err) {
+    const body_record *record = system_find_body(&all->system, name);
+    if (record) {
+        *found = &all->bodies.items[record - all->system.bodies.items];
+        return STATUS_OK;
+    }
+    suggestion best = {.word = name};
+    for (size_t i = 0; i < all->bodies.count; i++) {
+        suggestion_offer(&best, all->bodies.items[i].name);
+    }
+    return INVALID(err, "", "there is no body \"%.80s\"; the nearest name is \"%s\"", name,
+                   best.nearest);
+}
+
+/* Whole turns are taken off exactly, before they can cost digits. */
+quat body_rotation(const body *planet, double time) {
+    double period = planet->record->rotation_period;
+    double turns = period == 0 ? 0 : remainder(time, period) / period;
+    double angle = radians(planet->record->initial_rotation_deg) + TAU * turns;
+    return quat_multiply(planet->equator, quat_about(NORTH, angle));
+}
+
+const body *body_common_ancestor(const body *a, const body *b) {
+    while (a != b) {
+        if (a->depth > b->depth) {
+            a = a->parent;
+        } else {
+            b = b->parent;
+        }
+    }
+    return a;
+}
+
+/* Going by way of the common ancestor, and not the root, keeps the Sun's distance out of sums. */
+state_vector body_state_from(const body *planet, const body *origin, double time) {
+    const body *common = body_common_ancestor(planet, origin);
+    state_vector sum = {{0, 0, 0}, {0, 0, 0}};
+    for (; planet != common; planet = planet->parent) {
+        sum = state_vector_add(sum, conic_state_at(&planet->orbit, time));
+    }
+    for (; origin != common; origin = origin->parent) {
+        sum = state_vector_subtract(sum, conic_state_at(&origin->orbit, time));
+    }
+    return sum;
+}
+
+static vec3 acceleration_from_ancestor(const body *planet, const body *ancestor, double time) {
+    vec3 sum = {0, 0, 0};
+    for (; planet != ancestor; planet = planet->parent) {
+        vec3 position = conic_state_at(&planet->orbit, time).position;
+        sum = vec3_add(sum, body_gravity(planet->parent, position));
+    }
+    return sum;
+}
+
+vec3 body_acceleration_from(const body *planet, const body *origin, double time) {
+    const body *common = body_common_ancestor(planet, origin);
+    return vec3_subtract(acceleration_from_ancestor(planet, common, time),
+                         acceleration_from_ancestor(origin, common, time));
+}
+
+vec3 body_gravity(const body *planet, vec3 position) {
+    double distance = vec3_length(position);
+    double cube = distance * distance * distance;
+    return cube > 0 ? vec3_scale(-planet->gm / cube, position) : (vec3){0, 0, 0};
+}
+
+state_vector body_to_fixed(const body *planet, state_vector inertial, double time) {
+    inertial.velocity =
+        vec3_subtract(inertial.velocity, vec3_cross(planet->spin, inertial.position));
+    return rotated(quat_inverse(body_rotation(planet, time)), inertial);
+}
+
+state_vector body_from_fixed(const body *planet, state_vector fixed, double time) {
+    state_vector inertial = rotated(body_rotation(planet, time), fixed);
+    inertial.velocity = vec3_add(inertial.velocity, vec3_cross(planet->spin, inertial.position));
+    return inertial;
+}

@@ -1,0 +1,59 @@
+/* A save's system, ready to compute with: the tree of bodies, where each is and how it turns. */
+#ifndef SERVICE_WORLD_PLANETS_H
+#define SERVICE_WORLD_PLANETS_H
+
+#include "physics/orbit/crossing.h"
+#include "schema/records/system.h"
+
+typedef struct body {
+    const body_record *record;
+    const char *name;
+    double gm, radius;
+    double soi;        /* INFINITY for the root. */
+    double air_radius; /* 0 if it has no atmosphere. */
+    const struct body *parent;
+    int depth; /* 0 for the root. */
+    conic orbit;
+    quat equator; /* From its equator's axes, in which elements are stated, to inertial axes. */
+    vec3 spin;    /* [rad/s] in inertial axes. */
+    const struct body **moons;
+    surroundings around;    /* With its moons in the same order. */
+    surroundings backwards; /* The same, with time reversed. */
+} body;
+
+typedef struct planets {
+    system_record system;
+    LIST_OF(body) bodies;
+} planets;
+
+/* Builds on `system`, which must outlive the result. Refuses one that is not a tree of bodies on
+ * closed orbits, with a pointer into it. */
+status planets_build(const system_record *system, planets *built, arena *memory, error *err);
+
+/* Finds the body called `name` in any letter case. The refusal names the nearest. */
+status planets_find(const planets *all, const char *name, const body **found, error *err);
+
+/* Returns the rotation from the body's turning axes to inertial axes. */
+quat body_rotation(const body *planet, double time);
+
+/* Returns the nearest body that each of the two is, or orbits. */
+const body *body_common_ancestor(const body *a, const body *b);
+
+/* Returns the state of `planet` relative to `origin`, in inertial axes. */
+state_vector body_state_from(const body *planet, const body *origin, double time);
+
+/* Returns its acceleration [m/s²] likewise. */
+vec3 body_acceleration_from(const body *planet, const body *origin, double time);
+
+/* Returns the pull [m/s²] of the body's point mass at `position`; at the centre, zero. */
+vec3 body_gravity(const body *planet, vec3 position);
+
+/* Each converts a state relative to the body, between inertial axes and its turning axes. */
+state_vector body_to_fixed(const body *planet, state_vector inertial, double time);
+state_vector body_from_fixed(const body *planet, state_vector fixed, double time);
+
+/* Gives the conic about `centre`, which must have gravity, that has `orbit` at `time`. */
+status body_conic(const body *centre, const orbit_record *orbit, double time, conic *result,
+                  error *err);
+
+#endif

@@ -1,0 +1,125 @@
+#include "service/world/residents.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "storage/sql/vessels.h"
+
+enum { MESSAGE_SIZE = 640 };
+
+status residents_list(world *live, vessel *craft, error *err) {
+    if (!craft->listed) {
+        TRY(vessel_array_add(&live->listed, craft, err));
+        craft->listed = true;
+    }
+    return STATUS_OK;
+}
+
+status residents_mark_changed(world *live, vessel *craft, error *err) {
+    craft->changed = true;
+    return residents_list(live, craft, err);
+}
+
+status residents_admit(world *live, const vessel_record *record, vessel **resident, error *err) {
+    *resident = name_map_get(&live->by_id, record->id);
+    if (*resident) {
+        return STATUS_OK;
+    }
+    vessel *craft = NULL;
+    TRY(vessel_create(&live->planets, record, &craft, err));
+    craft->resident_index = live->residents.count;
+    status result = vessel_array_add(&live->residents, craft, err);
+    if (result != STATUS_OK) {
+        vessel_destroy(craft);
+        return result;
+    }
+    *resident = craft;
+    TRY(name_map_put(&live->by_id, craft->record.id, craft, err));
+    TRY(record->flight ? vessel_array_insert(&live->awake, craft, err) : STATUS_OK);
+    TRY(queue_set(&live->due, craft, record->due, err));
+    return residents_list(live, craft, err);
+}
+
+status world_read_stub(world *live, const char *id, vessel_record **record, arena *memory,
+                       error *err) {
+    TRY(store_find_vessel(live->records, id, record, memory, err));
+    return *record ? STATUS_OK : FAIL(err, STATUS_NOT_FOUND, "there is no vessel \"%s\"", id);
+}
+
+status residents_find(world *live, const char *id, vessel **resident, error *err) {
+    *resident = name_map_get(&live->by_id, id);
+    if (*resident) {
+        return STATUS_OK;
+    }
+    arena scratch = {0};
+    vessel_record *record = NULL;
+    status result = world_read_stub(live, id, &record, &scratch, err);
+    if (result == STATUS_OK) {
+        result = residents_admit(live, record, resident, err);
+    }
+    arena_release(&scratch);
+    return result;
+}
+
+void residents_evict(world *live, vessel *craft) {
+    for (size_t i = 0; craft->listed && i < live->listed.count; i++) {
+        if (live->listed.items[i] == craft) {
+            live->listed.items[i] = live->listed.items[--live->listed.count];
+            break;
+        }
+    }
+    vessel *last = live->residents.items[--live->residents.count];
+    live->residents.items[craft->resident_index] = last;
+    last->resident_index = craft->resident_index;
+    name_map_remove(&live->by_id, craft->record.id);
+    queue_remove(&live->due, craft);
+    queue_remove(&live->looks, craft);
+    vessel_array_remove(&live->awake, craft);
+    vessel_array_remove(&live->observers, craft);
+    vessel_destroy(craft);
+}
+
+status residents_assemble(world *live, const vessel_record *record, assembly *built, arena *memory,
+                          error *err) {
+    structure_record stored = {0};
+    TRY(store_read_structure(live->records, record->id, &stored, memory, err));
+    return assembly_build(world_part_source(live), &stored, record->mass_override, built, memory,
+                          err);
+}
+
+status residents_load_detail(world *live, vessel *craft, error *err) {
+    if (craft->detail || !live->records) {
+        return STATUS_OK;
+    }
+    vessel_detail *detail = craft->detail = calloc(1, sizeof *detail);
+    TRY(ALLOCATED(detail, err));
+    TRY(residents_assemble(live, &craft->record, &detail->built, &detail->memory, err));
+    return stress_build(&detail->built, &detail->stress, &detail->memory, err);
+}
+
+status journal_log(world *live, event_record event, error *err, const char *pattern, ...) {
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, pattern);
+    vsnprintf(message, sizeof message, pattern, arguments);
+    va_end(arguments);
+    event.message = message;
+    journal *log = &live->journal;
+    TRY(record_adopt(&EVENT_RECORD, &event, &log->memory, err));
+    TRY(ARENA_GROW(&log->memory, log->events, err));
+    log->events.items[log->events.count++] = event;
+    return STATUS_OK;
+}
+
+status journal_close_anchor(world *live, vessel *craft, double time, error *err) {
+    anchor_record *anchor = &craft->record.anchor;
+    journal *log = &live->journal;
+    if (time > anchor->start) {
+        TRY(ARENA_GROW(&log->memory, log->segments, err));
+        log->segments.items[log->segments.count++] =
+            (closed_segment){craft->record.id, {*anchor, time}};
+        anchor->start = time;
+    }
+    return residents_mark_changed(live, craft, err);
+}

@@ -1,0 +1,114 @@
+#include "service/world/run.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "service/world/flight.h"
+#include "service/world/grid.h"
+#include "service/world/rails.h"
+#include "service/world/watch.h"
+#include "service/world/work.h"
+#include "storage/sql/vessels.h"
+
+enum { DUE_BATCH = 256, WORK_BETWEEN_CLOCK_READS = 10 * WORK_OF_A_MILESTONE };
+
+/* How far the store's index has been read: every vessel up to here is resident. */
+typedef struct frontier {
+    double due;
+    char id[ID_SIZE];
+    bool exhausted;
+} frontier;
+
+double wall_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static status read_due(world *live, frontier *read, double horizon, arena *scratch, error *err) {
+    vessel_list batch;
+    TRY(store_list_due(live->records, (due_key){read->due, read->id}, horizon, DUE_BATCH, &batch,
+                       scratch, err));
+    for (const vessel_record *record = batch.items; record < batch.items + batch.count; record++) {
+        vessel *craft = NULL;
+        TRY(residents_admit(live, record, &craft, err));
+        read->due = record->due;
+        snprintf(read->id, sizeof read->id, "%s", record->id);
+    }
+    read->exhausted = batch.count < DUE_BATCH;
+    return STATUS_OK;
+}
+
+static bool is_within(const frontier *read, const vessel *craft) {
+    return craft && (craft->record.due < read->due ||
+                     (craft->record.due == read->due && strcmp(craft->record.id, read->id) <= 0));
+}
+
+/* Reads from the store until no vessel left there can be due before the first in the queue. */
+static status fill_due(world *live, frontier *read, double horizon, error *err) {
+    while (!read->exhausted && !is_within(read, queue_first(&live->due))) {
+        arena scratch = {0};
+        status result = read_due(live, read, horizon, &scratch, err);
+        arena_release(&scratch);
+        TRY(result);
+    }
+    return STATUS_OK;
+}
+
+/* A grid step a hair after the target counts as reached, with all that comes before it. */
+static double horizon_of(const world *live, double target) {
+    double step = live->save.settings.step;
+    return fmax(target, grid_time(step, grid_after(step, target) - 1));
+}
+
+/* Does the one next thing, if it is due by `horizon`. */
+static status run_next(world *live, double horizon, bool *done, error *err) {
+    double step = live->save.settings.step;
+    int64_t index = live->awake.count > 0 ? live->next_step : watch_next_step(live);
+    double step_time = index == INT64_MAX ? INFINITY : grid_time(step, index);
+    vessel *craft = queue_first(&live->due);
+    double due = craft ? craft->record.due : INFINITY;
+    *done = fmin(due, step_time) > horizon;
+    if (*done) {
+        return STATUS_OK;
+    }
+    if (craft && due <= step_time) {
+        live->now = fmax(live->now, due);
+        int64_t following = grid_at_or_after(step, live->now);
+        live->next_step = following > live->next_step ? following : live->next_step;
+        return rails_arrive(live, craft, err);
+    }
+    live->now = step_time;
+    live->next_step = index + 1;
+    live->work_left--;
+    TRY(flight_step(live, index, err));
+    return watch_step(live, index, err);
+}
+
+status world_run(world *live, double target, double deadline, error *err) {
+    frontier read = {.due = -INFINITY, .exhausted = !live->records};
+    double horizon = horizon_of(live, target);
+    double start = live->now;
+    int64_t next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
+    TRY(watch_start(live, err));
+    for (bool done = false; !done;) {
+        TRY(fill_due(live, &read, horizon, err));
+        TRY(run_next(live, horizon, &done, err));
+        if (!live->records && live->work_left < 0) {
+            return FAIL(err, STATUS_TOO_COSTLY,
+                        "the prediction passed the limit on work at %g s; ask for a nearer time, "
+                        "or for fewer vessels",
+                        live->now);
+        }
+        if (live->work_left < next_clock_read) {
+            next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
+            if (live->now > start && live->now < target && wall_clock() > deadline) {
+                target = live->now;
+                horizon = horizon_of(live, target);
+            }
+        }
+    }
+    world_set_time(live, target);
+    return STATUS_OK;
+}

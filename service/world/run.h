@@ -1,0 +1,16 @@
+/* Moves time on. Only what is due is touched: vessels' milestones in order of time and then id,
+ * and, at a grid step that has any, physics and then observers' looks. */
+#ifndef SERVICE_WORLD_RUN_H
+#define SERVICE_WORLD_RUN_H
+
+#include "service/world/world.h"
+
+/* Returns seconds on a clock that never jumps. */
+double wall_clock(void);
+
+/* Runs to the save time `target`, or to an earlier time if wall_clock passes `deadline`. Either way
+ * all that is due by the save's new time has happened, and nothing later, so any way of dividing a
+ * run gives the same bits. A prediction that runs out of work fails with STATUS_TOO_COSTLY. */
+status world_run(world *live, double target, double deadline, error *err);
+
+#endif

@@ -1,0 +1,122 @@
+#include "service/world/snapshot.h"
+
+#include "schema/base/number.h"
+#include "service/world/flight.h"
+#include "service/world/forecast.h"
+#include "service/world/grid.h"
+#include "storage/sql/history.h"
+
+double snapshot_earliest(const world *live, const vessel_record *record) {
+    double kept = fmin(record->anchor.start, live->now - HISTORY_RETENTION);
+    return fmin(live->now, fmax(record->launched, kept));
+}
+
+status snapshot_check_time(const world *live, const vessel_record *record, double time,
+                           error *err) {
+    double earliest = snapshot_earliest(live, record);
+    if (time >= earliest) {
+        return STATUS_OK;
+    }
+    return INVALID(err, "", "the vessel \"%s\" has no state before %s s, %s", record->id,
+                   number_format(earliest).text,
+                   earliest == record->launched ? "when it joined the save"
+                                                : "because history is kept for 365 days");
+}
+
+static status take_past(world *live, const vessel_record *record, snapshot *taken, arena *memory,
+                        error *err) {
+    TRY(snapshot_check_time(live, record, taken->time, err));
+    const anchor_record *anchor = &record->anchor;
+    if (taken->time < anchor->start) {
+        segment_list found;
+        TRY(store_list_segments(live->records, record->id, taken->time, 1, &found, memory, err));
+        if (found.count == 0 || found.items->anchor.start > taken->time) {
+            return INVALID(err, "", "the vessel \"%s\" has no history at that time", record->id);
+        }
+        anchor = &found.items->anchor;
+    }
+    event_record *change = NULL;
+    TRY(store_find_last_event(live->records, record->id, EVENT_SIMULATION_CHANGE, taken->time,
+                              &change, memory, err));
+    bool changed = change && change->to && change->time >= record->launched;
+    int state = changed ? choice_find(&SIMULATION_CHOICE, change->to) : SIMULATION_BACKGROUND;
+    taken->simulation = state < 0 ? SIMULATION_UNKNOWN : (simulation_state)state;
+    return track_of(&live->planets, anchor, &taken->track, err);
+}
+
+static status take_present(const world *live, const vessel_record *record, snapshot *taken,
+                           arena *memory, error *err) {
+    TRY(track_of(&live->planets, &record->anchor, &taken->track, err));
+    if (record->flight) {
+        flight_view view = flight_view_at(&taken->track, record->flight, taken->time);
+        anchor_record *anchor = NULL;
+        TRY(ARENA_NEW(memory, anchor, 1, err));
+        *anchor = record->anchor;
+        anchor->spin = view.spin;
+        anchor->spin.time = taken->time;
+        taken->track.anchor = anchor;
+        taken->offset = view.offset;
+    }
+    return STATUS_OK;
+}
+
+/* Whether another vessel will be near an observer is not predicted. */
+static simulation_state future_simulation(const world *live, const vessel_record *future) {
+    text_list observers = live->save.observers;
+    if (observers.count == 0 || future->anchor.path.type == PATH_WRECK) {
+        return SIMULATION_BACKGROUND;
+    }
+    for (size_t i = 0; i < observers.count; i++) {
+        if (text_equal(observers.items[i], future->id)) {
+            return SIMULATION_PHYSICAL;
+        }
+    }
+    return SIMULATION_UNKNOWN;
+}
+
+status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
+                     arena *memory, error *err) {
+    *taken =
+        (snapshot){.time = time, .simulation = record->simulation, .resources = record->resources};
+    if (time < live->now) {
+        return take_past(live, record, taken, memory, err);
+    }
+    if (time > live->now && (record->flight || record->due <= time + GRID_TOLERANCE)) {
+        forecast *future = NULL;
+        TRY(ARENA_NEW(memory, future, 1, err));
+        TRY(forecast_run(live, record, FORECAST_STATE, time, future, memory, err));
+        record = &future->vessel;
+    }
+    if (time > live->now) {
+        taken->simulation = future_simulation(live, record);
+    }
+    return take_present(live, record, taken, memory, err);
+}
+
+state_vector snapshot_state(const snapshot *taken) {
+    return state_vector_add(track_state(&taken->track, taken->time), taken->offset);
+}
+
+status snapshot_states(const world *live, const snapshot *taken, size_t count, state_vector *states,
+                       arena *memory, error *err) {
+    const conic **orbits = NULL;
+    double *times = NULL;
+    state_vector *on_conics = NULL;
+    TRY(ARENA_NEW(memory, orbits, count, err));
+    TRY(ARENA_NEW(memory, times, count, err));
+    TRY(ARENA_NEW(memory, on_conics, count, err));
+    size_t conic_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (taken[i].track.anchor->path.type == PATH_CONIC) {
+            orbits[conic_count] = &taken[i].track.orbit;
+            times[conic_count++] = taken[i].time;
+        }
+    }
+    conic_states_at(live->simd, conic_count, orbits, times, on_conics);
+    for (size_t i = 0; i < count; i++) {
+        states[i] = taken[i].track.anchor->path.type == PATH_CONIC
+                        ? state_vector_add(*on_conics++, taken[i].offset)
+                        : snapshot_state(&taken[i]);
+    }
+    return STATUS_OK;
+}

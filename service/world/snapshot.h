@@ -1,0 +1,33 @@
+/* The anchor that holds for a vessel at a time, whether that is past, present or future. */
+#ifndef SERVICE_WORLD_SNAPSHOT_H
+#define SERVICE_WORLD_SNAPSHOT_H
+
+#include "service/world/residents.h"
+
+typedef struct snapshot {
+    track track;
+    double time;
+    state_vector offset; /* From the track, of an awake vessel. */
+    simulation_state simulation;
+    stock_list resources;
+} snapshot;
+
+/* Takes the vessel at `time`. The result may point into `record`. A time before the vessel's launch
+ * or before the history that is kept gives STATUS_INVALID. */
+status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
+                     arena *memory, error *err);
+
+/* Returns the earliest time that can be asked of the vessel. */
+double snapshot_earliest(const world *live, const vessel_record *record);
+
+/* Refuses a time before that, and says why. */
+status snapshot_check_time(const world *live, const vessel_record *record, double time, error *err);
+
+/* Returns the centre of mass relative to the track's body, in inertial axes. */
+state_vector snapshot_state(const snapshot *taken);
+
+/* Gives the same for many at once, through the vector kernel. */
+status snapshot_states(const world *live, const snapshot *taken, size_t count, state_vector *states,
+                       arena *memory, error *err);
+
+#endif

@@ -1,0 +1,168 @@
+#include "service/world/state.h"
+
+status view_frame_of(const world *live, frame_query query, view_frame *frame, error *err) {
+    *frame = (view_frame){.axes = query.frame};
+    if (query.body) {
+        TRY_UNDER(planets_find(&live->planets, query.body, &frame->origin, err), err, "/body");
+    }
+    return STATUS_OK;
+}
+
+/* A wreck stays as it was when it hit, and the bodies are taken as they were then too. */
+static double time_of(const snapshot *taken) {
+    const path_record *path = &taken->track.anchor->path;
+    return path->type == PATH_WRECK ? path->time : taken->time;
+}
+
+state_vector state_express(const snapshot *taken, state_vector state, view_frame frame,
+                           const body **origin) {
+    *origin = frame.origin ? frame.origin : taken->track.body;
+    if (*origin != taken->track.body) {
+        state =
+            state_vector_add(state, body_state_from(taken->track.body, *origin, time_of(taken)));
+    }
+    return frame.axes == FRAME_FIXED ? body_to_fixed(*origin, state, time_of(taken)) : state;
+}
+
+status state_describe_orbit(const body *centre, const conic *orbit, double time, orbit_view **view,
+                            arena *memory, error *err) {
+    *view = NULL;
+    if (orbit->form == CONIC_STRAIGHT) {
+        return STATUS_OK;
+    }
+    conic about_equator = *orbit;
+    if (centre->equator.w != 1) {
+        state_vector state = {quat_unrotate(centre->equator, orbit->start.position),
+                              quat_unrotate(centre->equator, orbit->start.velocity)};
+        about_equator = conic_from_state(centre->gm, state, orbit->epoch);
+    }
+    orbital_elements elements = conic_elements_at(&about_equator, time);
+    TRY(ARENA_NEW(memory, *view, 1, err));
+    **view = (orbit_view){.body = centre->name,
+                          .time = time,
+                          .semi_major_axis = elements.semi_major_axis,
+                          .eccentricity = elements.eccentricity,
+                          .inclination_deg = degrees(elements.inclination),
+                          .ascending_node_deg = degrees(elements.ascending_node),
+                          .periapsis_argument_deg = degrees(elements.periapsis_argument),
+                          .mean_anomaly_deg = degrees(elements.mean_anomaly),
+                          .periapsis_altitude = conic_periapsis(orbit) - centre->radius,
+                          .apoapsis_altitude = conic_apoapsis(orbit) - centre->radius,
+                          .period = conic_period(orbit)};
+    return STATUS_OK;
+}
+
+static status describe_surface(const body *centre, state_vector state, double time,
+                               surface_view **view, arena *memory, error *err) {
+    if (centre->radius == 0) {
+        return STATUS_OK;
+    }
+    state_vector fixed = body_to_fixed(centre, state, time);
+    vec3 at = fixed.position;
+    TRY(ARENA_NEW(memory, *view, 1, err));
+    **view = (surface_view){.latitude_deg = degrees(atan2(at.z, hypot(at.x, at.y))),
+                            .longitude_deg = degrees(atan2(at.y, at.x)),
+                            .altitude = vec3_length(state.position) - centre->radius,
+                            .speed = vec3_length(fixed.velocity)};
+    return STATUS_OK;
+}
+
+/* Returns the osculating conic about `centre`, through `state`, which is relative to it. */
+static conic osculating(const snapshot *taken, const body *centre, state_vector state) {
+    bool on_track = centre == taken->track.body && taken->track.anchor->path.type == PATH_CONIC &&
+                    vec3_is_zero(taken->offset.position) && vec3_is_zero(taken->offset.velocity);
+    return on_track ? taken->track.orbit : conic_from_state(centre->gm, state, taken->time);
+}
+
+static situation situation_of(const snapshot *taken, state_vector state) {
+    const path_record *path = &taken->track.anchor->path;
+    const body *centre = taken->track.body;
+    if (path->type == PATH_WRECK) {
+        return SITUATION_DESTROYED;
+    }
+    if (path->type == PATH_PINNED) {
+        return path->afloat ? SITUATION_SPLASHED : SITUATION_LANDED;
+    }
+    if (vec3_length(state.position) < centre->air_radius) {
+        return SITUATION_FLYING;
+    }
+    conic orbit = osculating(taken, centre, state);
+    bool leaves = conic_apoapsis(&orbit) >= centre->soi;
+    bool rising = vec3_dot(state.position, state.velocity) > 0;
+    bool dips = conic_periapsis(&orbit) < fmax(centre->radius, centre->air_radius);
+    if (dips && !(leaves && rising)) {
+        return SITUATION_SUBORBITAL;
+    }
+    return leaves ? SITUATION_ESCAPING : SITUATION_ORBITING;
+}
+
+/* Fills in rotation and the rates of change, in inertial axes about the vessel's own body. */
+static void describe_motion(const snapshot *taken, state_vector state, state_view *view) {
+    const body *centre = taken->track.body;
+    const anchor_record *anchor = taken->track.anchor;
+    const principal_inertia *inertia = &anchor->totals.inertia;
+    attitude pose = track_attitude(&taken->track, taken->time);
+    view->rotation = pose.rotation;
+    view->angular_momentum = pose.angular_momentum;
+    if (anchor->path.type == PATH_PINNED) {
+        view->angular_velocity = centre->spin;
+        view->acceleration = vec3_cross(centre->spin, state.velocity);
+        return;
+    }
+    view->angular_velocity = inertia_velocity(inertia, pose.rotation, pose.angular_momentum);
+    view->acceleration = body_gravity(centre, state.position);
+    view->angular_acceleration =
+        inertia_acceleration(inertia, pose.rotation, pose.angular_momentum, (vec3){0, 0, 0});
+}
+
+/* In axes that turn at Ω, an acceleration loses 2 Ω × v - Ω × (Ω × r), with v the inertial
+ * velocity, and an angular acceleration loses Ω × ω. */
+static void turn_with(const body *origin, double time, state_view *view) {
+    quat axes = body_rotation(origin, time);
+    vec3 spin = origin->spin;
+    vec3 carried = vec3_subtract(vec3_scale(2, view->velocity), vec3_cross(spin, view->position));
+    vec3 acceleration = vec3_subtract(view->acceleration, vec3_cross(spin, carried));
+    vec3 spin_up =
+        vec3_subtract(view->angular_acceleration, vec3_cross(spin, view->angular_velocity));
+    state_vector fixed =
+        body_to_fixed(origin, (state_vector){view->position, view->velocity}, time);
+    view->frame = FRAME_FIXED;
+    view->position = fixed.position;
+    view->velocity = fixed.velocity;
+    view->acceleration = quat_unrotate(axes, acceleration);
+    view->rotation = quat_multiply(quat_inverse(axes), view->rotation);
+    view->angular_velocity = quat_unrotate(axes, vec3_subtract(view->angular_velocity, spin));
+    view->angular_acceleration = quat_unrotate(axes, spin_up);
+    view->angular_momentum = quat_unrotate(axes, view->angular_momentum);
+}
+
+status state_describe(const snapshot *taken, state_vector state, view_frame frame, state_view *view,
+                      arena *memory, error *err) {
+    const anchor_record *anchor = taken->track.anchor;
+    const body *origin = NULL;
+    double time = time_of(taken);
+    state_vector seen =
+        state_express(taken, state, (view_frame){FRAME_INERTIAL, frame.origin}, &origin);
+    *view = (state_view){
+        .time = taken->time,
+        .body = origin->name,
+        .position = seen.position,
+        .velocity = seen.velocity,
+        .mass = anchor->totals.mass,
+        .situation = situation_of(taken, state),
+        .simulation = taken->simulation,
+        .pinned = anchor->path.type == PATH_PINNED && taken->simulation != SIMULATION_PHYSICAL,
+        .resources = taken->resources,
+    };
+    describe_motion(taken, state, view);
+    view->acceleration =
+        vec3_add(view->acceleration, body_acceleration_from(taken->track.body, origin, time));
+    if (frame.axes == FRAME_FIXED) {
+        turn_with(origin, time, view);
+    }
+    if (anchor->path.type == PATH_CONIC) {
+        conic orbit = osculating(taken, origin, seen);
+        TRY(state_describe_orbit(origin, &orbit, time, &view->orbit, memory, err));
+    }
+    return describe_surface(origin, seen, time, &view->surface, memory, err);
+}

@@ -1,0 +1,29 @@
+/* Snapshots as clients see them: in the frame that they ask for, with elements and a situation. */
+#ifndef SERVICE_WORLD_STATE_H
+#define SERVICE_WORLD_STATE_H
+
+#include "schema/records/request.h"
+#include "service/world/snapshot.h"
+
+/* All zeros is inertial axes about each vessel's own body. */
+typedef struct view_frame {
+    frame_kind axes;
+    const body *origin;
+} view_frame;
+
+status view_frame_of(const world *live, frame_query query, view_frame *frame, error *err);
+
+/* Returns `state`, which is the snapshot's own, in `frame`, and gives the body that it is then
+ * relative to. */
+state_vector state_express(const snapshot *taken, state_vector state, view_frame frame,
+                           const body **origin);
+
+/* Fills `view` from a snapshot and its snapshot_state. */
+status state_describe(const snapshot *taken, state_vector state, view_frame frame, state_view *view,
+                      arena *memory, error *err);
+
+/* Gives the elements of `orbit` about `centre` at `time`, or null where there is no gravity. */
+status state_describe_orbit(const body *centre, const conic *orbit, double time, orbit_view **view,
+                            arena *memory, error *err);
+
+#endif

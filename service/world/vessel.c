@@ -1,0 +1,108 @@
+#include "service/world/vessel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 16 };
+
+static status take_record(const planets *all, vessel *craft, error *err) {
+    vessel_record *record = &craft->record;
+    const flight_record *flight = record->flight;
+    record->flight = NULL;
+    record->history = (segment_list){0};
+    TRY(record_adopt(&VESSEL_STUB, record, &craft->memory, err));
+    if (flight) {
+        craft->flight = *flight;
+        record->flight = &craft->flight;
+    }
+    anchor_normalise(&record->anchor);
+    TRY(track_of(all, &record->anchor, &craft->track, err));
+    record->anchor.path.body = craft->track.body->name;
+    return STATUS_OK;
+}
+
+status vessel_create(const planets *all, const vessel_record *record, vessel **created,
+                     error *err) {
+    vessel *craft = calloc(1, sizeof *craft);
+    TRY(ALLOCATED(craft, err));
+    craft->record = *record;
+    status result = take_record(all, craft, err);
+    if (result != STATUS_OK) {
+        vessel_destroy(craft);
+        return result;
+    }
+    *created = craft;
+    return STATUS_OK;
+}
+
+status vessel_adopt_edits(vessel *craft, error *err) {
+    arena replaced = craft->edits;
+    craft->edits = (arena){0};
+    status result = record_adopt(&VESSEL_EDITS, &craft->record, &craft->edits, err);
+    arena_release(&replaced);
+    return result;
+}
+
+void vessel_drop_detail(vessel *craft) {
+    if (craft->detail) {
+        arena_release(&craft->detail->memory);
+        free(craft->detail);
+        craft->detail = NULL;
+    }
+}
+
+void vessel_destroy(vessel *craft) {
+    vessel_drop_detail(craft);
+    arena_release(&craft->edits);
+    arena_release(&craft->memory);
+    free(craft);
+}
+
+status vessel_array_add(vessel_array *array, vessel *craft, error *err) {
+    if (array->count == array->capacity) {
+        size_t capacity = array->capacity ? 2 * array->capacity : FIRST_CAPACITY;
+        vessel **items = realloc(array->items, capacity * sizeof(vessel *));
+        TRY(ALLOCATED(items, err));
+        array->items = items;
+        array->capacity = capacity;
+    }
+    array->items[array->count++] = craft;
+    return STATUS_OK;
+}
+
+/* Returns the index of the first of `count` items whose id is not before that of `craft`. */
+static size_t place_of(vessel *const *items, size_t count, const vessel *craft) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (strcmp(items[middle]->record.id, craft->record.id) < 0) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+status vessel_array_insert(vessel_array *array, vessel *craft, error *err) {
+    TRY(vessel_array_add(array, craft, err));
+    size_t place = place_of(array->items, array->count - 1, craft);
+    memmove(array->items + place + 1, array->items + place,
+            (array->count - 1 - place) * sizeof(vessel *));
+    array->items[place] = craft;
+    return STATUS_OK;
+}
+
+void vessel_array_remove(vessel_array *array, const vessel *craft) {
+    size_t place = place_of(array->items, array->count, craft);
+    if (place < array->count && array->items[place] == craft) {
+        array->count--;
+        memmove(array->items + place, array->items + place + 1,
+                (array->count - place) * sizeof(vessel *));
+    }
+}
+
+void vessel_array_release(vessel_array *array) {
+    free(array->items);
+    *array = (vessel_array){0};
+}

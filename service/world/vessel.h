@@ -1,0 +1,54 @@
+/* A vessel in memory, and the containers that hold such vessels. Most vessels are never here: one
+ * becomes resident when it is due, asked for or near an observer. */
+#ifndef SERVICE_WORLD_VESSEL_H
+#define SERVICE_WORLD_VESSEL_H
+
+#include "service/vessel/stress.h"
+#include "service/world/track.h"
+
+typedef enum queue_kind { QUEUE_DUE, QUEUE_LOOK, QUEUE_KINDS } queue_kind;
+
+/* The parts and graph, which only a vessel in a bubble has in memory. */
+typedef struct vessel_detail {
+    arena memory;
+    assembly built;
+    stress_model stress;
+    bool loads_changed;
+} vessel_detail;
+
+typedef struct vessel {
+    vessel_record record;
+    arena memory;
+    arena edits; /* Holds the fields of VESSEL_EDITS, once they have been patched. */
+    track track;
+    flight_record flight; /* What `record.flight` points to, while it is awake. */
+    vessel_detail *detail;
+    size_t resident_index;
+    size_t queue_slots[QUEUE_KINDS]; /* From 1; 0 if it is not in that queue. */
+    int64_t look_step;
+    bool observes;
+    bool changed; /* Since it was stored. */
+    bool listed;  /* Among those that the next commit will consider. */
+} vessel;
+
+/* All zeros is empty. */
+typedef struct vessel_array {
+    vessel **items;
+    size_t count, capacity;
+} vessel_array;
+
+/* Makes a vessel from a copy of `record`. */
+status vessel_create(const planets *all, const vessel_record *record, vessel **created, error *err);
+/* Copies what the record's VESSEL_EDITS fields point to, and frees what they replaced. */
+status vessel_adopt_edits(vessel *craft, error *err);
+void vessel_drop_detail(vessel *craft);
+void vessel_destroy(vessel *craft);
+
+status vessel_array_add(vessel_array *array, vessel *craft, error *err);
+
+/* These two keep an array in order of id. */
+status vessel_array_insert(vessel_array *array, vessel *craft, error *err);
+void vessel_array_remove(vessel_array *array, const vessel *craft);
+void vessel_array_release(vessel_array *array);
+
+#endif

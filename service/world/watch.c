@@ -1,0 +1,245 @@
+#include "service/world/watch.h"
+
+#include "service/world/approach.h"
+#include "service/world/flight.h"
+#include "service/world/grid.h"
+#include "service/world/rails.h"
+#include "service/world/work.h"
+#include "storage/sql/vessels.h"
+
+static bool is_wreck(const vessel *craft) {
+    return craft->record.anchor.path.type == PATH_WRECK;
+}
+
+static status schedule_look(world *live, vessel *craft, int64_t index, error *err) {
+    craft->look_step = index;
+    return queue_set(&live->looks, craft, (double)index, err);
+}
+
+static status stop_looking(world *live, vessel *craft, error *err) {
+    queue_remove(&live->looks, craft);
+    return residents_list(live, craft, err);
+}
+
+/* A destroyed observer stays in the save's list, and carries no bubble. */
+static status know_observers(world *live, error *err) {
+    if (live->observers_known) {
+        return STATUS_OK;
+    }
+    while (live->observers.count > 0) {
+        live->observers.items[--live->observers.count]->observes = false;
+    }
+    for (size_t i = 0; i < live->save.observers.count; i++) {
+        vessel *craft = NULL;
+        TRY(residents_find(live, live->save.observers.items[i], &craft, err));
+        craft->observes = !is_wreck(craft);
+        TRY(craft->observes ? vessel_array_insert(&live->observers, craft, err) : STATUS_OK);
+    }
+    live->observers_known = true;
+    return STATUS_OK;
+}
+
+static status admit_all(world *live, vessel_list records, error *err) {
+    for (size_t i = 0; i < records.count; i++) {
+        vessel *craft = NULL;
+        TRY(residents_admit(live, &records.items[i], &craft, err));
+    }
+    return STATUS_OK;
+}
+
+static status admit_neighbours(world *live, const vessel *observer, arena *scratch, error *err) {
+    for (size_t i = 0; i < live->planets.bodies.count; i++) {
+        const body *centre = &live->planets.bodies.items[i];
+        shell near;
+        if (approach_shell(&observer->track, centre, live->save.settings.rails_range.load, &near)) {
+            vessel_list found;
+            TRY(store_list_in_shell(live->records, centre->name, near.least, near.most, &found,
+                                    scratch, err));
+            TRY(admit_all(live, found, err));
+            arena_release(scratch);
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Admits the neighbours of `observer`; or if that is null, of all, and whatever is in a bubble. */
+static status admit_stored(world *live, const vessel *observer, arena *scratch, error *err) {
+    if (observer) {
+        return admit_neighbours(live, observer, scratch, err);
+    }
+    vessel_list found;
+    TRY(store_list_in_bubbles(live->records, &found, scratch, err));
+    TRY(admit_all(live, found, err));
+    for (size_t i = 0; i < live->observers.count; i++) {
+        TRY(admit_neighbours(live, live->observers.items[i], scratch, err));
+    }
+    return STATUS_OK;
+}
+
+static status enlist(world *live, const vessel *observer, int64_t index, error *err) {
+    arena scratch = {0};
+    status result = live->records ? admit_stored(live, observer, &scratch, err) : STATUS_OK;
+    arena_release(&scratch);
+    TRY(result);
+    for (size_t i = 0; i < live->residents.count; i++) {
+        vessel *craft = live->residents.items[i];
+        if (craft->record.simulation != SIMULATION_BACKGROUND) {
+            TRY(residents_load_detail(live, craft, err));
+        }
+        TRY(schedule_look(live, craft, index, err));
+    }
+    live->neighbours_known = true;
+    return STATUS_OK;
+}
+
+status watch_start(world *live, error *err) {
+    TRY(know_observers(live, err));
+    return live->neighbours_known ? STATUS_OK : enlist(live, NULL, live->next_step, err);
+}
+
+static status change_state(world *live, vessel *craft, simulation_state to, error *err) {
+    simulation_state from = craft->record.simulation;
+    if (to == from) {
+        return STATUS_OK;
+    }
+    event_record event = event_of(EVENT_SIMULATION_CHANGE, craft->record.id, live->now);
+    event.from = SIMULATION_CHOICE.choices[from];
+    event.to = SIMULATION_CHOICE.choices[to];
+    TRY(journal_log(live, event, err, "went from %s to %s", event.from, event.to));
+    craft->record.simulation = to;
+    TRY(to == SIMULATION_BACKGROUND ? STATUS_OK : residents_load_detail(live, craft, err));
+    TRY(to == SIMULATION_PHYSICAL ? flight_wake(live, craft, err) : STATUS_OK);
+    if (to != SIMULATION_PHYSICAL && craft->record.flight) {
+        return flight_rest(live, craft, err);
+    }
+    return rails_schedule(live, craft, err);
+}
+
+static simulation_state classify(const settings_record *settings, simulation_state was,
+                                 double distance) {
+    const load_range *physics = &settings->physics_range;
+    const load_range *rails = &settings->rails_range;
+    if (distance <= (was == SIMULATION_PHYSICAL ? physics->unload : physics->load)) {
+        return SIMULATION_PHYSICAL;
+    }
+    bool near = distance <= (was == SIMULATION_BACKGROUND ? rails->load : rails->unload);
+    return near ? SIMULATION_ON_RAILS : SIMULATION_BACKGROUND;
+}
+
+static bool could_meet(const world *live, const vessel *observer, const vessel *craft) {
+    shell near;
+    return approach_shell(&observer->track, craft->track.body, live->save.settings.rails_range.load,
+                          &near) &&
+           craft->record.least_radius <= near.most && craft->record.most_radius >= near.least;
+}
+
+typedef struct sighting {
+    double distance; /* [m] To the nearest observer. */
+    double wait;     /* [s] For which the vessel is sure to keep its state. */
+} sighting;
+
+/* To keep its state it must stay outside the inner range of all observers, and inside the outer
+ * range of any one. */
+static sighting sight(world *live, const vessel *craft) {
+    const settings_record *settings = &live->save.settings;
+    bool background = craft->record.simulation == SIMULATION_BACKGROUND;
+    bool physical = craft->record.simulation == SIMULATION_PHYSICAL;
+    double inner = background ? settings->rails_range.load : settings->physics_range.load;
+    double outer = physical ? settings->physics_range.unload : settings->rails_range.unload;
+    sighting seen = {INFINITY, INFINITY};
+    double held = background ? INFINITY : 0;
+    for (size_t i = 0; i < live->observers.count; i++) {
+        const vessel *observer = live->observers.items[i];
+        if (background && !could_meet(live, observer, craft)) {
+            continue;
+        }
+        live->work_left -= WORK_OF_A_LOOK;
+        approach pair = approach_between(&craft->track, &observer->track, live->now);
+        seen.distance = fmin(seen.distance, pair.distance);
+        if (!physical) {
+            seen.wait = fmin(seen.wait, approach_time_outside(&pair, inner));
+        }
+        if (!background && pair.distance <= outer) {
+            held = fmax(held, approach_time_inside(&pair, outer));
+        }
+    }
+    seen.wait = fmin(seen.wait, held);
+    return seen;
+}
+
+status watch_look(world *live, vessel *craft, error *err) {
+    TRY(know_observers(live, err));
+    if (craft->observes || is_wreck(craft)) {
+        TRY(change_state(live, craft, craft->observes ? SIMULATION_PHYSICAL : SIMULATION_BACKGROUND,
+                         err));
+        return stop_looking(live, craft, err);
+    }
+    const settings_record *settings = &live->save.settings;
+    sighting seen = sight(live, craft);
+    simulation_state state = classify(settings, craft->record.simulation, seen.distance);
+    if (state != craft->record.simulation) {
+        TRY(change_state(live, craft, state, err));
+        seen = sight(live, craft);
+    }
+    if (live->now + seen.wait > TIME_LIMIT) {
+        return stop_looking(live, craft, err);
+    }
+    int64_t index = (int64_t)floor((live->now + seen.wait) / settings->step);
+    return schedule_look(live, craft, index > live->next_step ? index : live->next_step, err);
+}
+
+status watch_step(world *live, int64_t index, error *err) {
+    while (watch_next_step(live) <= index) {
+        TRY(watch_look(live, queue_first(&live->looks), err));
+    }
+    return STATUS_OK;
+}
+
+status watch_refresh(world *live, error *err) {
+    live->observers_known = false;
+    TRY(know_observers(live, err));
+    TRY(enlist(live, NULL, live->next_step - 1, err));
+    TRY(watch_step(live, live->next_step - 1, err));
+    for (size_t i = 0; !live->save.settings.sleep && i < live->residents.count; i++) {
+        vessel *craft = live->residents.items[i];
+        if (craft->record.simulation == SIMULATION_PHYSICAL) {
+            TRY(flight_wake(live, craft, err));
+        }
+    }
+    return STATUS_OK;
+}
+
+status watch_reconcile(world *live, error *err) {
+    TRY(watch_start(live, err));
+    for (size_t i = 0; i < live->residents.count; i++) {
+        const vessel *craft = live->residents.items[i];
+        const vessel_record *record = &craft->record;
+        bool physical = record->simulation == SIMULATION_PHYSICAL;
+        bool asleep = physical && !record->flight && record->anchor.path.type == PATH_CONIC;
+        bool unwatched = live->observers.count == 0 && record->simulation != SIMULATION_BACKGROUND;
+        if ((craft->observes && !physical) || unwatched || (asleep && !live->save.settings.sleep)) {
+            return watch_refresh(live, err);
+        }
+    }
+    return STATUS_OK;
+}
+
+status watch_path_changed(world *live, vessel *craft, error *err) {
+    TRY(know_observers(live, err));
+    if (craft->observes) {
+        if (is_wreck(craft)) {
+            craft->observes = false;
+            vessel_array_remove(&live->observers, craft);
+        }
+        TRY(enlist(live, live->neighbours_known ? craft : NULL, live->next_step, err));
+    }
+    if (is_wreck(craft)) {
+        return watch_look(live, craft, err);
+    }
+    return live->observers.count > 0 ? schedule_look(live, craft, live->next_step, err) : STATUS_OK;
+}
+
+int64_t watch_next_step(const world *live) {
+    const vessel *first = queue_first(&live->looks);
+    return first ? first->look_step : INT64_MAX;
+}

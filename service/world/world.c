@@ -1,0 +1,162 @@
+#include "service/world/world.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "service/world/flight.h"
+#include "service/world/grid.h"
+#include "service/world/work.h"
+#include "storage/sql/history.h"
+#include "storage/sql/vessels.h"
+
+status world_open(store *records, const char *id, simd_level simd, world **opened, error *err) {
+    world *live = calloc(1, sizeof *live);
+    TRY(ALLOCATED(live, err));
+    live->records = records;
+    live->simd = simd;
+    live->due.kind = QUEUE_DUE;
+    live->looks.kind = QUEUE_LOOK;
+    snprintf(live->id, sizeof live->id, "%s", id);
+    *opened = live;
+    return STATUS_OK;
+}
+
+static void clear_journal(journal *log) {
+    arena_release(&log->memory);
+    *log = (journal){0};
+}
+
+void world_forget(world *live) {
+    for (size_t i = 0; i < live->residents.count; i++) {
+        vessel_destroy(live->residents.items[i]);
+    }
+    name_map_release(&live->by_id);
+    vessel_array_release(&live->residents);
+    vessel_array_release(&live->listed);
+    vessel_array_release(&live->observers);
+    vessel_array_release(&live->awake);
+    queue_release(&live->due);
+    queue_release(&live->looks);
+    flight_release_arrays(&live->step);
+    clear_journal(&live->journal);
+    live->observers_known = live->neighbours_known = false;
+}
+
+void world_close(world *live) {
+    if (live) {
+        world_forget(live);
+        arena_release(&live->save_memory);
+        arena_release(&live->planets_memory);
+        free(live);
+    }
+}
+
+status world_set_system(world *live, const system_record *system, error *err) {
+    planets built;
+    TRY(planets_build(system, &built, &live->planets_memory, err));
+    live->planets = built;
+    return STATUS_OK;
+}
+
+void world_set_time(world *live, double time) {
+    live->now = time;
+    live->save.time = (moment){time, MOMENT_FROM_EPOCH};
+    live->next_step = grid_after(live->save.settings.step, time);
+}
+
+status world_begin(world *live, error *err) {
+    TRY(store_begin(live->records, err));
+    if (!live->planets.bodies.items) {
+        system_record system;
+        arena_release(&live->planets_memory);
+        TRY(store_read_system(live->records, &system, &live->planets_memory, err));
+        TRY(world_set_system(live, &system, err));
+    }
+    arena_release(&live->save_memory);
+    TRY(store_read_save(live->records, &live->save, &live->save_memory, err));
+    live->save.id = live->id;
+    live->save.system.name = live->planets.system.name;
+    live->save.system.record = &live->planets.system;
+    live->work_left = PREDICTION_WORK_LIMIT;
+    world_set_time(live, live->save.time.seconds);
+    return STATUS_OK;
+}
+
+static status write_vessel(world *live, vessel *craft, error *err) {
+    if (craft->changed) {
+        TRY(store_write_vessel(live->records, &craft->record, err));
+        craft->changed = false;
+    }
+    if (craft->detail && craft->detail->loads_changed) {
+        stress_record(&craft->detail->stress);
+        TRY(store_write_loads(live->records, craft->record.id,
+                              craft->detail->built.structure.graph.edges, err));
+        craft->detail->loads_changed = false;
+    }
+    return STATUS_OK;
+}
+
+static status write_journal(world *live, error *err) {
+    const journal *log = &live->journal;
+    for (size_t i = 0; i < log->segments.count; i++) {
+        const closed_segment *closed = &log->segments.items[i];
+        TRY(store_add_segment(live->records, closed->vessel, &closed->segment, err));
+    }
+    for (size_t i = 0; i < log->events.count; i++) {
+        TRY(store_add_event(live->records, &log->events.items[i], err));
+    }
+    clear_journal(&live->journal);
+    return store_forget_segments(live->records, live->now - HISTORY_RETENTION, err);
+}
+
+static void evict_listed(world *live) {
+    while (live->listed.count > 0) {
+        vessel *craft = live->listed.items[--live->listed.count];
+        craft->listed = false;
+        if (craft->record.simulation != SIMULATION_BACKGROUND) {
+            continue;
+        }
+        vessel_drop_detail(craft);
+        if (craft->queue_slots[QUEUE_LOOK] == 0) {
+            residents_evict(live, craft);
+        }
+    }
+}
+
+status world_flush(world *live, error *err) {
+    for (size_t i = 0; i < live->listed.count; i++) {
+        TRY(write_vessel(live, live->listed.items[i], err));
+    }
+    TRY(write_journal(live, err));
+    TRY(store_write_save(live->records, &live->save, err));
+    evict_listed(live);
+    return STATUS_OK;
+}
+
+status world_commit(world *live, error *err) {
+    TRY(world_flush(live, err));
+    return store_commit(live->records, err);
+}
+
+void world_abandon(world *live) {
+    store_rollback(live->records);
+    world_forget(live);
+}
+
+const save_record *world_save(const world *live) {
+    return &live->save;
+}
+
+size_t world_event_count(const world *live) {
+    return live->journal.events.count;
+}
+
+part_source world_part_source(const world *live) {
+    return (part_source){live->records, &live->save};
+}
+
+status world_generate_id(world *live, const char *prefix, const char **id, error *err) {
+    *id = arena_format(&live->save_memory, "%s-%" PRId64, prefix, ++live->save.last_id);
+    return ALLOCATED(*id, err);
+}

@@ -1,0 +1,38 @@
+/* The living save: a store, and as little of it in memory as the work in hand needs.
+ *
+ * A world is used between world_begin and world_commit or world_abandon, by one thread. Changes
+ * collect in memory and reach the store together. Everything that it keeps from one transaction to
+ * the next can be read again from the store, so a failure or a restart loses only time. */
+#ifndef SERVICE_WORLD_WORLD_H
+#define SERVICE_WORLD_WORLD_H
+
+#include "physics/math/simd.h"
+#include "storage/sql/store.h"
+
+/* [s] Past states can be asked for this far back. */
+#define HISTORY_RETENTION (365 * SECONDS_PER_DAY)
+
+typedef struct world world;
+
+/* Makes the world of the save `id` over `records`, which must outlive it. */
+status world_open(store *records, const char *id, simd_level simd, world **opened, error *err);
+
+/* Takes null. */
+void world_close(world *live);
+
+/* Starts a transaction at the store's last commit. */
+status world_begin(world *live, error *err);
+
+/* Writes what changed, and returns once it is on disk. After a failure, call world_abandon. */
+status world_commit(world *live, error *err);
+
+/* Ends the transaction, and forgets every change with it. This is how a read ends. */
+void world_abandon(world *live);
+
+/* Returns the save's record, which lasts until the transaction ends. */
+const save_record *world_save(const world *live);
+
+/* Returns how many events the transaction has logged. */
+size_t world_event_count(const world *live);
+
+#endif

@@ -99,11 +99,10 @@ static void write_content(describer *schemas, const char *media_type, const valu
 static void write_request_body(describer *schemas, const route *row) {
     begin_member(schemas->writer, "requestBody");
     raw_member(schemas->writer, "required", "true");
-    write_content(schemas,
-                  row->body_form == INPUT_PATCH ? "application/merge-patch+json"
-                                               : "application/json",
-                  row->body, describe_reference,
-                  row->body_form == INPUT_BATCH ? write_array_of : NULL);
+    write_content(
+        schemas,
+        row->body_form == INPUT_PATCH ? "application/merge-patch+json" : "application/json",
+        row->body, describe_reference, row->body_form == INPUT_BATCH ? write_array_of : NULL);
     writer_end_object(schemas->writer);
 }
 

@@ -35,7 +35,7 @@ static const route *find_route(const char *method, const char *target, span *par
 }
 
 bool route_has_content(const route *row) {
- return row->reply || strcmp(row->method, "GET") == 0;
+    return row->reply || strcmp(row->method, "GET") == 0;
 }
 
 static size_t body_limit_of(const route *row) {

@@ -15,7 +15,7 @@ enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 15, MOST_PORT = 65535, HTTP_NO_CONTE
 struct server {
     host *saves;
     struct mg_context *context;
-    char url[ADDRESS_SIZE + 16];
+    char url[2 * ADDRESS_SIZE];
     /* Each request holds it shared; starting and stopping hold it alone. */
     pthread_rwlock_t gate;
     bool stopping;
@@ -68,7 +68,8 @@ static void append_header(buffer *out, const char *name, const char *value) {
     }
 }
 
-/* Headers and body go in one write: in two, a kept connection stalls on delayed acknowledgements. */
+/* Headers and body go in one write: in two, a kept connection stalls on delayed acknowledgements.
+ */
 static void send_reply(struct mg_connection *connection, const api_reply *reply, bool closes) {
     enum { HTTP_UNAVAILABLE = 503 };
     buffer out = {0};
@@ -125,9 +126,11 @@ static int handle(struct mg_connection *connection) {
 static int refuse(struct mg_connection *connection, int code, const char *message) {
     api_reply reply = {0};
     error err;
-    error_set(&err, code == 413 ? STATUS_TOO_LARGE : STATUS_UNREADABLE, "", "not HTTP: %s", message);
+    error_set(&err, code == 413 ? STATUS_TOO_LARGE : STATUS_UNREADABLE, "", "not HTTP: %s",
+              message);
     api_refuse(&reply, &err);
-    mg_printf(connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
               "Connection: close\r\n\r\n%s",
               reply.status, mg_get_response_code_text(connection, reply.status), reply.content_type,
               reply.body.length, buffer_text(&reply.body));
@@ -144,8 +147,10 @@ static status parse_address(const char *address, char name[ADDRESS_SIZE], long *
                        address);
     }
     if (!origin_is_loopback(address, length)) {
-        return INVALID(err, "", "\"%.80s\" is not a loopback address; the service has no "
-                       "authentication, so it listens on no other", address);
+        return INVALID(err, "",
+                       "\"%.80s\" is not a loopback address; the service has no "
+                       "authentication, so it listens on no other",
+                       address);
     }
     bool named = strncasecmp(address, "localhost", length) == 0;
     snprintf(name, ADDRESS_SIZE, "%.*s", (int)length, named ? "127.0.0.1" : address);
@@ -153,22 +158,31 @@ static status parse_address(const char *address, char name[ADDRESS_SIZE], long *
 }
 
 static status listen_on(server *running, const char *name, long port, error *err) {
-    char ports[ADDRESS_SIZE + 16];
+    char ports[2 * ADDRESS_SIZE];
     snprintf(ports, sizeof ports, "%s:%ld", name, port);
     /* No document_root, so no file is served. Empty CORS options stop civetweb approving every
      * preflight by itself. */
-    const char *options[] = {
-        "listening_ports", ports,
-        "num_threads", "64",
-        "enable_keep_alive", "yes",
-        "keep_alive_timeout_ms", "5000",
-        "request_timeout_ms", "15000",
-        "tcp_nodelay", "1",
-        "decode_url", "no",
-        "access_control_allow_origin", "",
-        "access_control_allow_methods", "",
-        "access_control_allow_headers", "",
-        NULL};
+    const char *options[] = {"listening_ports",
+                             ports,
+                             "num_threads",
+                             "64",
+                             "enable_keep_alive",
+                             "yes",
+                             "keep_alive_timeout_ms",
+                             "5000",
+                             "request_timeout_ms",
+                             "15000",
+                             "tcp_nodelay",
+                             "1",
+                             "decode_url",
+                             "no",
+                             "access_control_allow_origin",
+                             "",
+                             "access_control_allow_methods",
+                             "",
+                             "access_control_allow_headers",
+                             "",
+                             NULL};
     struct mg_callbacks callbacks = {.begin_request = handle, .http_error = refuse};
     struct mg_server_port bound;
     running->context = mg_start(&callbacks, running, options);

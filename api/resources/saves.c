@@ -117,9 +117,9 @@ static status list_events(call *request, error *err) {
 static status import_save(call *request, error *err) {
     archive_record *archive = request->body;
     const import_query *query = request->query;
-    TRY_UNDER(host_import(request->saves, request->save, archive, query->replace, &request->memory,
-                          err),
-              err, "%s", err->pointer[0] ? "/save" : "");
+    TRY_UNDER(
+        host_import(request->saves, request->save, archive, query->replace, &request->memory, err),
+        err, "%s", err->pointer[0] ? "/save" : "");
     import_reply done = {.id = request->save,
                          .time = archive->save.time.seconds,
                          .vessels = (int64_t)archive->vessels.count,

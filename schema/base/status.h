@@ -56,8 +56,9 @@ typedef struct error {
     } while (0)
 
 /* Each fills `err` and yields the status. They are macros so that static analysis sees it. */
-#define FAIL(err, code, ...) (error_set(err, code, "", __VA_ARGS__), code)
-#define FAIL_AT(err, code, pointer, ...) (error_set(err, code, pointer, __VA_ARGS__), code)
+#define FAIL(err, code, ...) (error_set(err, code, "", __VA_ARGS__), (status)(code))
+#define FAIL_AT(err, code, pointer, ...)                                                           \
+    (error_set(err, code, pointer, __VA_ARGS__), (status)(code))
 #define INVALID(err, pointer, ...) FAIL_AT(err, STATUS_INVALID, pointer, __VA_ARGS__)
 
 /* Yields STATUS_NO_MEMORY if an allocation's result is null or false. */

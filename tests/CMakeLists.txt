@@ -2,12 +2,9 @@ vesseld_require(cmocka cmocka.h libcmocka-dev)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC system::cmocka system::curl vesseld_storage)
+target_link_libraries(test_support PUBLIC system::cmocka system::curl vesseld_api)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                VESSELD_BINARY="${PROJECT_BINARY_DIR}/vesseld")
-if(TARGET vesseld_api)
-  target_link_libraries(test_support PUBLIC vesseld_api)
-endif()
 
 # Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
@@ -17,7 +14,7 @@ foreach(suite IN LISTS suites)
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
   # Only these run the binary, so the others build without it.
-  if(TARGET vesseld AND name MATCHES "^(api|tools)\\.")
+  if(name MATCHES "^(api|tools)\\.")
     target_link_libraries(${name} PRIVATE vesseld_cli)
     add_dependencies(${name} vesseld)
   endif()

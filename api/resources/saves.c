@@ -134,7 +134,7 @@ static status import_save(call *request, error *err) {
 
 static status export_save(call *request, error *err) {
     archive_record archive;
-    TRY(archive_export(request->live, &archive, &request->memory, err));
+    TRY(archive_of_world(request->live, &archive, &request->memory, err));
     return reply_record(request, &archive, err);
 }
 

@@ -6,12 +6,12 @@
 #include "schema/records/archive.h"
 #include "service/world/world.h"
 
-status archive_export(world *live, archive_record *archive, arena *memory, error *err);
+status archive_of_world(world *live, archive_record *archive, arena *memory, error *err);
 
 /* Checks `archive`, completing it as it goes, and writes it into an empty store, inside the
  * caller's transaction. A new save is an archive that has only `save`. An error in the save's own
  * record points into that record; any other names the vessel, design or part. */
-status archive_import(store *records, archive_record *archive, simd_level simd, arena *memory,
-                      error *err);
+status archive_to_store(store *records, archive_record *archive, simd_level simd, arena *memory,
+                        error *err);
 
 #endif

@@ -15,7 +15,7 @@ static status export_vessel(world *live, archived_vessel *archived, arena *memor
                                memory, err);
 }
 
-status archive_export(world *live, archive_record *archive, arena *memory, error *err) {
+status archive_of_world(world *live, archive_record *archive, arena *memory, error *err) {
     store *records = live->records;
     *archive = (archive_record){.save = live->save};
     archive->save.format = SAVE_FORMAT;

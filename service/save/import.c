@@ -199,8 +199,8 @@ static status import_all(world *live, archive_record *archive, arena *memory, er
     return world_flush(live, err);
 }
 
-status archive_import(store *records, archive_record *archive, simd_level simd, arena *memory,
-                      error *err) {
+status archive_to_store(store *records, archive_record *archive, simd_level simd, arena *memory,
+                        error *err) {
     world *live = NULL;
     TRY(world_open(records, "", simd, &live, err));
     status result = import_all(live, archive, memory, err);

@@ -52,7 +52,7 @@ static status build(simd_level simd, archive_record *archive, arena *memory, err
         result = assemble(&link, err);
     }
     if (result == STATUS_OK) {
-        result = archive_export(&link, DEMO_ID, archive, memory, err);
+        result = archives_export(&link, DEMO_ID, archive, memory, err);
     }
     client_close(&link);
     scratch_store_remove(&scratch);
@@ -66,7 +66,7 @@ static status create_if_missing(client *link, simd_level simd, arena *memory, er
     }
     archive_record archive;
     TRY(build(simd, &archive, memory, err));
-    status imported = archive_import(link, &archive, "the demo", DEMO_ID, false, err);
+    status imported = archives_import(link, &archive, "the demo", DEMO_ID, false, err);
     return imported == STATUS_CONFLICT ? STATUS_OK : imported;
 }
 

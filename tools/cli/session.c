@@ -50,12 +50,12 @@ static status load_copy(session *save, error *err) {
     arena memory = {0};
     archive_record archive;
     text_list notes = {0};
-    status result = archive_read(save->operand, &archive, &notes, &memory, err);
+    status result = archives_read(save->operand, &archive, &notes, &memory, err);
     if (result == STATUS_OK) {
         if (archive.save.id) {
             set_id(save, archive.save.id);
         }
-        result = archive_import(&save->link, &archive, save->operand, save->id, false, err);
+        result = archives_import(&save->link, &archive, save->operand, save->id, false, err);
     }
     save->link.wrote = false;
     arena_release(&memory);
@@ -108,7 +108,7 @@ static status write_back(session *save, error *err) {
     }
     arena memory = {0};
     archive_record archive;
-    status result = archive_export(&save->link, save->id, &archive, &memory, err);
+    status result = archives_export(&save->link, save->id, &archive, &memory, err);
     if (result == STATUS_OK) {
         result = folder_write(save->operand, &archive, err);
     }

@@ -46,8 +46,8 @@ static status read_ksp_save(const char *path, archive_record *archive, text_list
     return result;
 }
 
-status archive_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
-                    error *err) {
+status archives_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
+                     error *err) {
     switch (file_classify(path, FILE_KSP_SAVE)) {
     case FILE_FOLDER:
         return folder_read(path, archive, memory, err);
@@ -86,8 +86,8 @@ static void blame_source(const archive_record *archive, const char *path, error 
     }
 }
 
-status archive_import(client *link, const archive_record *archive, const char *path, const char *id,
-                      bool replace, error *err) {
+status archives_import(client *link, const archive_record *archive, const char *path,
+                       const char *id, bool replace, error *err) {
     char target[PATH_MAX];
     TRY(path_format(target, err, "/v1/saves/%s/import%s", id, replace ? "?replace=true" : ""));
     buffer body = {0};
@@ -102,8 +102,8 @@ status archive_import(client *link, const archive_record *archive, const char *p
     return result;
 }
 
-status archive_export(client *link, const char *id, archive_record *archive, arena *memory,
-                      error *err) {
+status archives_export(client *link, const char *id, archive_record *archive, arena *memory,
+                       error *err) {
     char target[PATH_MAX];
     TRY(path_format(target, err, "/v1/saves/%s/export", id));
     TRY(client_send(link, "GET", target, NULL, err));

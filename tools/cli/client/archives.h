@@ -13,15 +13,15 @@ typedef enum file_kind { FILE_DATABASE, FILE_FOLDER, FILE_KSP_SAVE, FILE_KSP_CRA
 file_kind file_classify(const char *path, file_kind other_file);
 
 /* Reads a save folder or a KSP save. `notes` gets what the user should know about the latter. */
-status archive_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
-                    error *err);
+status archives_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
+                     error *err);
 
 /* Makes `archive` the save `id`. A fault in it is said to be in `path`. */
-status archive_import(client *link, const archive_record *archive, const char *path, const char *id,
-                      bool replace, error *err);
+status archives_import(client *link, const archive_record *archive, const char *path,
+                       const char *id, bool replace, error *err);
 
 /* Fetches the whole of the save `id`. */
-status archive_export(client *link, const char *id, archive_record *archive, arena *memory,
-                      error *err);
+status archives_export(client *link, const char *id, archive_record *archive, arena *memory,
+                       error *err);
 
 #endif

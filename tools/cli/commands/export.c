@@ -9,7 +9,7 @@ static status export(session *save, const void *context, error *err) {
     invocation *call = save->call;
     const char *destination = context;
     archive_record archive;
-    TRY(archive_export(&save->link, save->id, &archive, &call->memory, err));
+    TRY(archives_export(&save->link, save->id, &archive, &call->memory, err));
     TRY(folder_write(destination, &archive, err));
     if (call->json) {
         buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);

@@ -18,7 +18,8 @@ static void describe(buffer *out, const json_t *reply) {
 static status import(session *save, const void *archive, error *err) {
     invocation *call = save->call;
     bool replace = flag_value(call, "replace") != NULL;
-    status result = archive_import(&save->link, archive, call->operands[0], save->id, replace, err);
+    status result =
+        archives_import(&save->link, archive, call->operands[0], save->id, replace, err);
     if (result == STATUS_CONFLICT && !replace) {
         return FAIL(err, result, "the save %s exists already; --replace would replace it",
                     save->operand);
@@ -30,7 +31,7 @@ static status import(session *save, const void *archive, error *err) {
 static status run(invocation *call, error *err) {
     archive_record archive;
     text_list notes = {0};
-    TRY(archive_read(call->operands[0], &archive, &notes, &call->memory, err));
+    TRY(archives_read(call->operands[0], &archive, &notes, &call->memory, err));
     TRY(session_run(call, call->operands[1], ACCESS_CREATE, import, &archive, err));
     for (size_t i = 0; i < notes.count && !call->quiet; i++) {
         report_line("note: ", notes.items[i]);

@@ -1,6 +1,5 @@
 #include "tools/cli/client/archives.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -60,32 +59,6 @@ status archives_read(const char *path, archive_record *archive, text_list *notes
     }
 }
 
-/* If the error lies in an item of `list`, which has `count`, takes the item out of its pointer. */
-static bool take_item(error *err, const char *list, size_t count, size_t *index) {
-    size_t length = strlen(list);
-    char *rest = NULL;
-    if (strncmp(err->pointer, list, length) != 0) {
-        return false;
-    }
-    *index = strtoul(err->pointer + length, &rest, 10);
-    if (*index < count) {
-        memmove(err->pointer, rest, strlen(rest) + 1);
-    }
-    return *index < count;
-}
-
-/* An index in the archive means nothing to someone who has only the files, but an id does. */
-static void blame_source(const archive_record *archive, const char *path, error *err) {
-    size_t index = 0;
-    if (take_item(err, "/vessels/", archive->vessels.count, &index)) {
-        error_in(err, "%s: vessel %s", path, archive->vessels.items[index].vessel.id);
-    } else if (take_item(err, "/designs/", archive->designs.count, &index)) {
-        error_in(err, "%s: design %s", path, archive->designs.items[index].id);
-    } else {
-        error_in(err, "%s", path);
-    }
-}
-
 status archives_import(client *link, const archive_record *archive, const char *path,
                        const char *id, bool replace, error *err) {
     char target[PATH_MAX];
@@ -96,7 +69,7 @@ status archives_import(client *link, const archive_record *archive, const char *
         result = client_send(link, "POST", target, &body, err);
     }
     if (result == STATUS_INVALID || result == STATUS_UNREADABLE || result == STATUS_TOO_LARGE) {
-        blame_source(archive, path, err);
+        error_in(err, "%s", path);
     }
     buffer_release(&body);
     return result;

@@ -1,21 +1,38 @@
 /* vesseld advance: moves a save's time on, by hand or from cron. A service bounds each request by
  * wall time, so a long advance is sent to it in as many requests as it takes. */
-#include "schema/codec/encode.h"
+#include "schema/base/number.h"
+#include "schema/codec/writer.h"
 #include "schema/records/request.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
 #include "tools/cli/session.h"
 
-/* The first request is the user's. A later one names its target, so that no time counts twice. */
-static status send_leg(session *save, const advance_request *request, json_t **reply, error *err) {
+/* What the user asked for. The text of --to is passed on, because only the save knows "now". */
+static void write_first_leg(const invocation *call, buffer *body) {
+    json_writer writer = {.out = body};
+    writer_begin_object(&writer);
+    writer_member(&writer, "by", flag_value(call, "by"));
+    writer_member(&writer, "to", flag_value(call, "to"));
+    writer_member(&writer, "budget", flag_value(call, "budget"));
+    writer_end_object(&writer);
+}
+
+/* Sends the first request, or with a `target` a later one, so that no time counts twice. */
+static status send_leg(session *save, double target, json_t **reply, error *err) {
     buffer body = {0};
-    status result = encode_document(&body, &ADVANCE_REQUEST, request, false, err);
-    if (result == STATUS_OK) {
-        result = session_send(save, "POST", "/advance", &body, err);
+    if (isnan(target)) {
+        write_first_leg(save->call, &body);
+    } else {
+        buffer_append_format(&body, "{\"to\":%s}", number_format(target).text);
     }
+    status result = session_send(save, "POST", "/advance", &body, err);
     buffer_release(&body);
     TRY(result);
-    return client_tree(&save->link, reply, err);
+    TRY(client_tree(&save->link, reply, err));
+    if (isnan(member_number(*reply, "target"))) {
+        return FAIL(err, STATUS_STORAGE, "the reply is not that of an advance");
+    }
+    return STATUS_OK;
 }
 
 static bool is_stopped_by(const json_t *reply, const char *cause) {
@@ -24,9 +41,8 @@ static bool is_stopped_by(const json_t *reply, const char *cause) {
 
 /* Sends the rest of an advance that ran out of budget, and adds what it did to `total`. */
 static status carry_on(session *save, json_t *total, error *err) {
-    advance_request rest = {NAN, {member_number(total, "target"), MOMENT_FROM_EPOCH}, NAN};
     json_t *leg = NULL;
-    status result = send_leg(save, &rest, &leg, err);
+    status result = send_leg(save, member_number(total, "target"), &leg, err);
     if (result != STATUS_OK) {
         error_in(err, "after advancing to %s", units_duration(member_number(total, "to")).text);
         return result;
@@ -66,7 +82,7 @@ static status advance(session *save, const void *context, error *err) {
     const advance_request *request = context;
     json_t *total = NULL;
     save->link.interruptible = true;
-    status result = send_leg(save, request, &total, err);
+    status result = send_leg(save, NAN, &total, err);
     if (result != STATUS_OK) {
         flags_blame(save->call, err);
         return result;

@@ -1,0 +1,145 @@
+/* Everything that a newcomer is shown must work: the example files, the demo, and the commands in
+ * the help and the docs. */
+#include <glob.h>
+#include <unistd.h>
+
+#include "api/server.h"
+#include "tests/tools/saves.h"
+
+static void every_design_and_system_is_accepted(void **state) {
+    workspace *space = *state;
+    glob_t found;
+    run_ok(space, "new", "a");
+    assert_int_equal(glob(EXAMPLE("*.json"), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        run_ok(space, "launch", "a", found.gl_pathv[i], "--orbit", "Kerbin:100km");
+    }
+    assert_int_equal(vessels_in(space, "a"), found.gl_pathc);
+    globfree(&found);
+    assert_int_equal(glob(EXAMPLE("systems/*.json"), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        run_ok(space, "new", workspace_format(space, "s%zu", i), "--system", found.gl_pathv[i]);
+    }
+    globfree(&found);
+}
+
+static void the_station_is_a_mesh_and_two_islands(void **state) {
+    run_ok(*state, "new", "a");
+    json_t *got =
+        run_ok(*state, "api", "POST", "/v1/saves/a/designs", EXAMPLE("station.json")).json;
+    /* The hub is two pyramids, of 8 m² by 3 m each, at 250 kg/m³. */
+    assert_near(number_at(got, "computed/dry_mass"), 4000 + 6000 + 150, 1e-9);
+    assert_int_equal(count_at(got, "computed/islands"), 2);
+}
+
+static const char *state_of(const service *demo, const char *vessel, const char *key) {
+    const char *path =
+        workspace_format(demo->process.space, "/v1/saves/demo/vessels/%s/state", vessel);
+    return text_at(service_expect(demo, 200, "GET", path, NULL), key);
+}
+
+static void the_demo_tells_its_story_and_is_made_once(void **state) {
+    workspace *space = *state;
+    service demo = service_start(space, WORDS("--demo"));
+    assert_string_equal(state_of(&demo, "neighbour", "simulation"), "physical");
+    run_ok(space, "advance", "demo", "--by", "1d");
+    json_t *log =
+        run_ok(space, "events", "demo", "--vessel", "transfer", "--type", "soi_change", "--json")
+            .json;
+    assert_string_equal(text_at(log, "items/0/to"), "Mun");
+    assert_string_equal(text_at(log, "items/1/to"), "Kerbin");
+    assert_string_equal(state_of(&demo, "neighbour", "simulation"), "physical");
+    assert_string_equal(state_of(&demo, "transfer", "situation"), "orbiting");
+    assert_string_equal(state_of(&demo, "lander", "situation"), "landed");
+    assert_string_equal(state_of(&demo, "impactor", "situation"), "destroyed");
+    service_stop(&demo);
+    service_restart(&demo);
+    assert_near(time_of(space, "demo"), 86400, 0);
+    assert_int_equal(entries_in("tmp"), 0);
+    service_stop(&demo);
+}
+
+static void a_demo_that_cannot_be_made_leaves_no_save(void **state) {
+    shell_exits(*state, 1, "ulimit -f 16; \"$0\" serve --demo --listen 127.0.0.1:0");
+    assert_string_equal(run_ok(*state, "status").output, "no saves\n");
+    assert_int_equal(entries_in("tmp"), 0);
+}
+
+/* Lays out what a reader has: the project's root after a build, and a KSP save. */
+static service set_the_scene(workspace *space) {
+    shell_exits(space, 0, "mkdir build && ln -s \"$0\" build/vesseld");
+    assert_int_equal(symlink(SOURCE_DIR "/examples", "examples"), 0);
+    assert_int_equal(symlink(KSP_SAVE, "persistent.sfs"), 0);
+    return service_start(space, WORDS("--demo"));
+}
+
+/* Runs each line of `text` that calls vesseld, except to serve or as a synopsis, with `demo` in
+ * place of the default address. Returns how many there were. */
+static int run_shown_commands(const service *demo, const char *text) {
+    workspace *space = demo->process.space;
+    int count = 0;
+    for (; *text; text += strcspn(text, "\n"), text += strspn(text, "\n $")) {
+        const char *line = arena_text(&space->memory, text, strcspn(text, "\n"));
+        bool calls = strstr(line, "vesseld ") == line || strstr(line, "build/vesseld ") == line ||
+                     strstr(line, VESSELD_BINARY " ") == line || strstr(line, "' | vesseld ");
+        if (!calls || strstr(line, "vesseld serve") || strstr(line, "COMMAND")) {
+            continue;
+        }
+        for (const char *address; (address = strstr(line, DEFAULT_LISTEN_ADDRESS));) {
+            line = workspace_format(space, "%.*s127.0.0.1:%d%s", (int)(address - line), line,
+                                    demo->port, address + strlen(DEFAULT_LISTEN_ADDRESS));
+        }
+        shell_exits(space, 0, workspace_format(space, "PATH=build:$PATH; %s", line));
+        count++;
+    }
+    return count;
+}
+
+static void the_commands_in_the_help_work(void **state) {
+    static const char *const names[] = {"new",     "launch", "advance", "status", "trajectory",
+                                        "vessels", "events", "api",     "export"};
+    workspace *space = *state;
+    service demo = set_the_scene(space);
+    assert_int_equal(run_shown_commands(&demo, process_output(demo.process)), 4);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_true(run_shown_commands(&demo, run_ok(space, names[i], "--help").output) >= 2);
+    }
+    run_ok(space, "api", "DELETE", "/v1/saves/career");
+    assert_int_equal(run_shown_commands(&demo, run_ok(space, "import", "--help").output), 2);
+    run_ok(space, "api", "DELETE", "/v1/saves/career");
+    assert_int_equal(run_shown_commands(&demo, strstr(run_ok(space, "--help").output, "Examples")),
+                     4);
+    service_stop(&demo);
+}
+
+/* Only what stands in a fence of `sh` or `console` is a command. */
+static void follow_page(workspace *space, const char *path) {
+    service demo = set_the_scene(space);
+    int count = 0;
+    const char *fence = strstr(workspace_read(space, path), "\n```");
+    for (const char *end; fence && (end = strstr(fence + 1, "\n```"));
+         fence = strstr(end + 1, "\n```")) {
+        if (strstr(fence, "\n```sh\n") == fence || strstr(fence, "\n```console\n") == fence) {
+            const char *block = arena_text(&space->memory, fence, (size_t)(end - fence));
+            count += run_shown_commands(&demo, block);
+        }
+    }
+    assert_true(count > 0);
+    service_stop(&demo);
+}
+
+static void the_commands_in_the_docs_work(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/command-line.md");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(every_design_and_system_is_accepted),
+        workspace_test(the_station_is_a_mesh_and_two_islands),
+        workspace_test(the_demo_tells_its_story_and_is_made_once),
+        workspace_test(a_demo_that_cannot_be_made_leaves_no_save),
+        workspace_test(the_commands_in_the_help_work),
+        workspace_test(the_commands_in_the_docs_work),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -125,7 +125,7 @@ static status settle_stub(const world *live, vessel_record *stub, error *err) {
     }
     double first = stub->history.count > 0 ? stub->history.items->anchor.start : anchor->start;
     stub->launched = stub->launched <= first ? stub->launched : first;
-    if (!(stub->searched_from >= anchor->start && stub->searched_from <= latest)) {
+    if (!(stub->searched_from >= stub->launched && stub->searched_from <= latest)) {
         stub->searched_from = live->now;
     }
     if (stub->simulation != SIMULATION_PHYSICAL || anchor->path.type != PATH_CONIC ||

@@ -73,24 +73,49 @@ static service set_the_scene(workspace *space) {
     return service_start(space, WORDS("--demo"));
 }
 
-/* Runs each line of `text` that calls vesseld, except to serve or as a synopsis, with `demo` in
- * place of the default address. Returns how many there were. */
-static int run_shown_commands(const service *demo, const char *text) {
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* A command to serve would not end, and a synopsis is no command. */
+static bool is_runnable(const char *line) {
+    bool calls = starts_with(line, "vesseld ") || starts_with(line, "build/vesseld ") ||
+                 starts_with(line, VESSELD_BINARY " ") || starts_with(line, "curl ") ||
+                 starts_with(line, "echo '{");
+    return calls && !strstr(line, "vesseld serve") && !strstr(line, "COMMAND");
+}
+
+/* Runs `line` with `demo` in place of the default address. curl may go nowhere else. */
+static void run_shown_command(const service *demo, const char *line) {
     workspace *space = demo->process.space;
+    for (const char *address; (address = strstr(line, DEFAULT_LISTEN_ADDRESS));) {
+        line = workspace_format(space, "%.*s127.0.0.1:%d%s", (int)(address - line), line,
+                                demo->port, address + strlen(DEFAULT_LISTEN_ADDRESS));
+    }
+    if (strstr(line, "curl ")) {
+        assert_contains(line, demo->url + strlen("http://"));
+    }
+    shell_exits(space, 0,
+                workspace_format(space,
+                                 "curl() { command curl --fail --noproxy '*' \"$@\"; }; "
+                                 "PATH=build:$PATH; %s",
+                                 line));
+}
+
+/* Returns how many commands there were in `text`. A backslash continues a line. */
+static int run_shown_commands(const service *demo, const char *text) {
     int count = 0;
-    for (; *text; text += strcspn(text, "\n"), text += strspn(text, "\n $")) {
-        const char *line = arena_text(&space->memory, text, strcspn(text, "\n"));
-        bool calls = strstr(line, "vesseld ") == line || strstr(line, "build/vesseld ") == line ||
-                     strstr(line, VESSELD_BINARY " ") == line || strstr(line, "' | vesseld ");
-        if (!calls || strstr(line, "vesseld serve") || strstr(line, "COMMAND")) {
-            continue;
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        while (length > 0 && text[length - 1] == '\\' && text[length]) {
+            length += 1 + strcspn(text + length + 1, "\n");
         }
-        for (const char *address; (address = strstr(line, DEFAULT_LISTEN_ADDRESS));) {
-            line = workspace_format(space, "%.*s127.0.0.1:%d%s", (int)(address - line), line,
-                                    demo->port, address + strlen(DEFAULT_LISTEN_ADDRESS));
+        const char *line = arena_text(&demo->process.space->memory, text, length);
+        if (is_runnable(line)) {
+            run_shown_command(demo, line);
+            count++;
         }
-        shell_exits(space, 0, workspace_format(space, "PATH=build:$PATH; %s", line));
-        count++;
+        text += length + strspn(text + length, "\n $");
     }
     return count;
 }
@@ -100,7 +125,7 @@ static void the_commands_in_the_help_work(void **state) {
                                         "vessels", "events", "api",     "export"};
     workspace *space = *state;
     service demo = set_the_scene(space);
-    assert_int_equal(run_shown_commands(&demo, process_output(demo.process)), 4);
+    assert_int_equal(run_shown_commands(&demo, process_output(demo.process)), 5);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_true(run_shown_commands(&demo, run_ok(space, names[i], "--help").output) >= 2);
     }
@@ -119,7 +144,7 @@ static void follow_page(workspace *space, const char *path) {
     const char *fence = strstr(workspace_read(space, path), "\n```");
     for (const char *end; fence && (end = strstr(fence + 1, "\n```"));
          fence = strstr(end + 1, "\n```")) {
-        if (strstr(fence, "\n```sh\n") == fence || strstr(fence, "\n```console\n") == fence) {
+        if (starts_with(fence, "\n```sh\n") || starts_with(fence, "\n```console\n")) {
             const char *block = arena_text(&space->memory, fence, (size_t)(end - fence));
             count += run_shown_commands(&demo, block);
         }
@@ -132,6 +157,13 @@ static void the_commands_in_the_docs_work(void **state) {
     follow_page(*state, SOURCE_DIR "/docs/command-line.md");
 }
 
+static void the_commands_in_the_readme_work(void **state) {
+    if (access(SOURCE_DIR "/README.md", F_OK) != 0) {
+        skip();
+    }
+    follow_page(*state, SOURCE_DIR "/README.md");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(every_design_and_system_is_accepted),
@@ -140,6 +172,7 @@ int main(void) {
         workspace_test(a_demo_that_cannot_be_made_leaves_no_save),
         workspace_test(the_commands_in_the_help_work),
         workspace_test(the_commands_in_the_docs_work),
+        workspace_test(the_commands_in_the_readme_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

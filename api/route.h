@@ -55,7 +55,7 @@ typedef struct route {
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */
 extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
-    MOTION_ROUTES[];
+    MOTION_ROUTES[], FIELD_ROUTES[];
 extern const route *const RESOURCES[];
 
 /* Returns whether success has a body. */

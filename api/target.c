@@ -76,12 +76,30 @@ status target_decode(span encoded, const char **text, arena *memory, error *err)
     return decode(encoded, false, text, memory, err);
 }
 
+/* Returns null if memory has run out. */
+static json_t *vector_value(const char *text) {
+    double parts[3];
+    const char *rest = text;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        size_t length = number_parse(rest, &parts[i]);
+        char separator = i + 1 < COUNT_OF(parts) ? ',' : '\0';
+        if (length == 0 || !isfinite(parts[i]) || rest[length] != separator) {
+            return json_string(text);
+        }
+        rest += length + 1;
+    }
+    return json_pack("[fff]", parts[0], parts[1], parts[2]);
+}
+
 /* Text that is not of the field's kind stays text, for the decoder to refuse. */
 static json_t *typed_value(value_kind kind, const char *text) {
     double number = 0;
     bool numeric = kind == VALUE_NUMBER || kind == VALUE_INTEGER;
     if (numeric && *text && number_parse(text, &number) == strlen(text) && isfinite(number)) {
         return json_real(number);
+    }
+    if (kind == VALUE_VECTOR && *text) {
+        return vector_value(text);
     }
     bool is_true = strcasecmp(text, "true") == 0;
     if (kind == VALUE_BOOLEAN && (is_true || strcasecmp(text, "false") == 0)) {

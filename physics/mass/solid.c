@@ -1,5 +1,5 @@
 /* One row of KINDS for each kind of solid: its mass properties at unit density, its support
- * function and its reach. */
+ * function, its reach and its surface. */
 #include "physics/mass/solid.h"
 
 /* Returns a solid of revolution about z, from its squared radii of gyration. */
@@ -25,6 +25,11 @@ static double box_reach(const solid *box) {
     return vec3_length(box->size) / 2;
 }
 
+static double box_surface(const solid *box) {
+    vec3 s = box->size;
+    return 2 * (s.x * s.y + s.y * s.z + s.z * s.x);
+}
+
 static mass_properties sphere_mass(const solid *sphere) {
     double r = sphere->radius;
     return revolved(4 * PI * r * r * r / 3, 2 * r * r / 5, 2 * r * r / 5);
@@ -39,6 +44,10 @@ static double sphere_reach(const solid *sphere) {
     return sphere->radius;
 }
 
+static double sphere_surface(const solid *sphere) {
+    return 2 * TAU * sphere->radius * sphere->radius;
+}
+
 static mass_properties cylinder_mass(const solid *cylinder) {
     double r = cylinder->radius, h = cylinder->height;
     return revolved(PI * r * r * h, r * r / 4 + h * h / 12, r * r / 2);
@@ -51,6 +60,10 @@ static double cylinder_extent(const solid *cylinder, vec3 direction) {
 
 static double rim_reach(const solid *shape) {
     return hypot(shape->radius, shape->height / 2);
+}
+
+static double cylinder_surface(const solid *cylinder) {
+    return TAU * cylinder->radius * (cylinder->radius + cylinder->height);
 }
 
 static mass_properties capsule_mass(const solid *capsule) {
@@ -71,6 +84,10 @@ static double capsule_reach(const solid *capsule) {
     return capsule->radius + capsule->height / 2;
 }
 
+static double capsule_surface(const solid *capsule) {
+    return TAU * capsule->radius * (2 * capsule->radius + capsule->height);
+}
+
 static mass_properties cone_mass(const solid *cone) {
     double r = cone->radius, h = cone->height;
     mass_properties result =
@@ -82,6 +99,10 @@ static mass_properties cone_mass(const solid *cone) {
 static double cone_extent(const solid *cone, vec3 direction) {
     double apex = cone->height / 2 * direction.z;
     return fmax(apex, cone->radius * hypot(direction.x, direction.y) - apex);
+}
+
+static double cone_surface(const solid *cone) {
+    return PI * cone->radius * (cone->radius + hypot(cone->radius, cone->height));
 }
 
 /* The tetrahedron between a triangle and an apex. Those of a closed mesh, signed by their winding,
@@ -101,18 +122,14 @@ static tetrahedron tetrahedron_on(const solid *mesh, size_t index, vec3 apex) {
     return (tetrahedron){{a, b, c}, vec3_add(vec3_add(a, b), c), vec3_dot(a, normal)};
 }
 
-static mat3 outer_square(vec3 v) {
-    return (mat3){vec3_scale(v.x, v), vec3_scale(v.y, v), vec3_scale(v.z, v)};
-}
-
 /* Returns the integral of r rᵀ over the mesh, with r taken from `center`, signed by the winding. */
 static mat3 mesh_second_moment(const solid *mesh, vec3 center) {
     mat3 total = {0};
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         tetrahedron piece = tetrahedron_on(mesh, i, center);
-        mat3 squares = outer_square(piece.sum);
+        mat3 squares = mat3_outer(piece.sum, piece.sum);
         for (int corner = 0; corner < 3; corner++) {
-            squares = mat3_add(squares, outer_square(piece.corners[corner]));
+            squares = mat3_add(squares, mat3_outer(piece.corners[corner], piece.corners[corner]));
         }
         total = mat3_add(total, mat3_scale(piece.determinant, squares));
     }
@@ -152,17 +169,28 @@ static double mesh_reach(const solid *mesh) {
     return reach;
 }
 
+static double mesh_surface(const solid *mesh) {
+    double surface = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        /* With the apex on the first corner, the other two are the edges from it. */
+        tetrahedron flat = tetrahedron_on(mesh, i, mesh->vertices[mesh->triangles[i].corners[0]]);
+        surface += vec3_length(vec3_cross(flat.corners[1], flat.corners[2])) / 2;
+    }
+    return surface;
+}
+
 static const struct {
     mass_properties (*mass)(const solid *);
     double (*extent)(const solid *, vec3);
     double (*reach)(const solid *);
+    double (*surface)(const solid *);
 } KINDS[] = {
-    [SOLID_BOX] = {box_mass, box_extent, box_reach},
-    [SOLID_SPHERE] = {sphere_mass, sphere_extent, sphere_reach},
-    [SOLID_CYLINDER] = {cylinder_mass, cylinder_extent, rim_reach},
-    [SOLID_CAPSULE] = {capsule_mass, capsule_extent, capsule_reach},
-    [SOLID_CONE] = {cone_mass, cone_extent, rim_reach},
-    [SOLID_MESH] = {mesh_mass, mesh_extent, mesh_reach},
+    [SOLID_BOX] = {box_mass, box_extent, box_reach, box_surface},
+    [SOLID_SPHERE] = {sphere_mass, sphere_extent, sphere_reach, sphere_surface},
+    [SOLID_CYLINDER] = {cylinder_mass, cylinder_extent, rim_reach, cylinder_surface},
+    [SOLID_CAPSULE] = {capsule_mass, capsule_extent, capsule_reach, capsule_surface},
+    [SOLID_CONE] = {cone_mass, cone_extent, rim_reach, cone_surface},
+    [SOLID_MESH] = {mesh_mass, mesh_extent, mesh_reach, mesh_surface},
 };
 
 mass_properties solid_mass(const solid *shape, double density) {
@@ -176,4 +204,8 @@ double solid_extent(const solid *shape, vec3 direction) {
 
 double solid_reach(const solid *shape) {
     return KINDS[shape->kind].reach(shape);
+}
+
+double solid_mean_area(const solid *shape) {
+    return KINDS[shape->kind].surface(shape) / 4;
 }

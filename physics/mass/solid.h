@@ -43,4 +43,8 @@ double solid_extent(const solid *shape, vec3 direction);
 /* Returns the greatest distance [m] of any point of `shape` from the origin. */
 double solid_reach(const solid *shape);
 
+/* Returns the cross-section [m²] of `shape` averaged over all directions: a quarter of its surface,
+ * by Cauchy's theorem. That is exact if it is convex, and too much if one face can hide another. */
+double solid_mean_area(const solid *shape);
+
 #endif

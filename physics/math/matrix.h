@@ -34,10 +34,21 @@ static inline mat3 mat3_multiply(mat3 a, mat3 b) {
     return (mat3){mat3_apply(columns, a.x), mat3_apply(columns, a.y), mat3_apply(columns, a.z)};
 }
 
+/* Returns a bᵀ. */
+static inline mat3 mat3_outer(vec3 a, vec3 b) {
+    return (mat3){vec3_scale(a.x, b), vec3_scale(a.y, b), vec3_scale(a.z, b)};
+}
+
 /* Returns the matrix R for which R v = quat_rotate(q, v). */
 static inline mat3 mat3_from_quat(quat q) {
     return mat3_transpose((mat3){quat_rotate(q, (vec3){1, 0, 0}), quat_rotate(q, (vec3){0, 1, 0}),
                                  quat_rotate(q, (vec3){0, 0, 1})});
+}
+
+/* Returns R m Rᵀ: the tensor `m` turned by `q`. */
+static inline mat3 mat3_rotate(quat q, mat3 m) {
+    mat3 turn = mat3_from_quat(q);
+    return mat3_multiply(mat3_multiply(turn, m), mat3_transpose(turn));
 }
 
 #endif

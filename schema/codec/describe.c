@@ -79,6 +79,18 @@ static void write_choices(json_writer *writer, const value_type *type) {
     writer_end_array(writer);
 }
 
+static void write_shapes(describer *schemas, const range *bounds) {
+    const value_type *const shapes[] = {&NUMBER_TYPE, &VECTOR_TYPE, &ROTATION_TYPE, &MATRIX_TYPE};
+    writer_key(schemas->writer, "oneOf");
+    writer_begin_array(schemas->writer);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        writer_begin_object(schemas->writer);
+        write_value(schemas, shapes[i], bounds);
+        writer_end_object(schemas->writer);
+    }
+    writer_end_array(schemas->writer);
+}
+
 /* Writes the keywords for one value into the open object. */
 static void write_value(describer *schemas, const value_type *type, const range *bounds) {
     json_writer *writer = schemas->writer;
@@ -116,6 +128,9 @@ static void write_value(describer *schemas, const value_type *type, const range 
     case VALUE_MATRIX:
     case VALUE_TRIANGLE:
         write_tuple(schemas, type->kind == VALUE_MATRIX ? &VECTOR_TYPE : &INTEGER_TYPE, 3, bounds);
+        break;
+    case VALUE_TENSOR:
+        write_shapes(schemas, bounds);
         break;
     case VALUE_RECORD:
         if (type->bare) {

@@ -10,12 +10,22 @@ static void encode_numbers(json_writer *writer, const double *numbers, size_t co
     writer_end_array(writer);
 }
 
-static void encode_matrix(json_writer *writer, const mat3 *matrix) {
+static void encode_matrix(json_writer *writer, const double *rows) {
     writer_begin_array(writer);
-    encode_value(writer, &VECTOR_TYPE, &matrix->x);
-    encode_value(writer, &VECTOR_TYPE, &matrix->y);
-    encode_value(writer, &VECTOR_TYPE, &matrix->z);
+    for (size_t i = 0; i < 3; i++) {
+        encode_numbers(writer, rows + 3 * i, 3);
+    }
     writer_end_array(writer);
+}
+
+static void encode_tensor(json_writer *writer, const tensor *value) {
+    if (value->count == 1) {
+        writer_number(writer, value->values[0]);
+    } else if (value->count == COUNT_OF(value->values)) {
+        encode_matrix(writer, value->values);
+    } else {
+        encode_numbers(writer, value->values, value->count);
+    }
 }
 
 static void encode_triangle(json_writer *writer, const uint32_t *corners) {
@@ -94,6 +104,9 @@ void encode_value(json_writer *writer, const value_type *type, const void *value
         break;
     case VALUE_MATRIX:
         encode_matrix(writer, value);
+        break;
+    case VALUE_TENSOR:
+        encode_tensor(writer, value);
         break;
     case VALUE_TRIANGLE:
         encode_triangle(writer, value);

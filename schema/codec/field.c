@@ -14,6 +14,7 @@ const value_type OBJECT_TYPE = {.kind = VALUE_OBJECT, .size = sizeof(const char 
 const value_type VECTOR_TYPE = {.kind = VALUE_VECTOR, .size = sizeof(vec3)};
 const value_type ROTATION_TYPE = {.kind = VALUE_ROTATION, .size = sizeof(quat)};
 const value_type MATRIX_TYPE = {.kind = VALUE_MATRIX, .size = sizeof(mat3)};
+const value_type TENSOR_TYPE = {.kind = VALUE_TENSOR, .size = sizeof(tensor)};
 const value_type TRIANGLE_TYPE = {.kind = VALUE_TRIANGLE, .size = 3 * sizeof(uint32_t)};
 
 /* The largest whole number below which a double, and so any JSON reader, holds them all. */
@@ -27,6 +28,7 @@ static bool is_text(const value_type *type) {
 static size_t doubles_in(const value_type *type) {
     switch (type->kind) {
     case VALUE_MOMENT:
+    case VALUE_TENSOR:
         return 1;
     case VALUE_NUMBER:
     case VALUE_DURATION:

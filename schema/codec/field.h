@@ -9,6 +9,7 @@
 #include "physics/math/matrix.h"
 #include "schema/base/arena.h"
 #include "schema/base/duration.h"
+#include "schema/codec/tensor.h"
 
 #define NO_INTEGER INT64_MIN
 #define NO_VECTOR ((vec3){NAN, NAN, NAN})
@@ -28,6 +29,7 @@ typedef enum value_kind {
     VALUE_VECTOR,   /* vec3; NO_VECTOR */
     VALUE_ROTATION, /* quat; NO_ROTATION */
     VALUE_MATRIX,   /* mat3; rows of NO_VECTOR */
+    VALUE_TENSOR,   /* tensor; NaN in values[0] */
     VALUE_TRIANGLE, /* uint32_t[3]; only in lists */
     VALUE_RECORD,   /* A struct with a field table; never left out. */
 } value_kind;
@@ -109,7 +111,8 @@ typedef struct value_type {
 #define NUMBER_LIMIT 1e40
 
 extern const value_type NUMBER_TYPE, DURATION_TYPE, MOMENT_TYPE, INTEGER_TYPE, BOOLEAN_TYPE,
-    TEXT_TYPE, ID_TYPE, OBJECT_TYPE, VECTOR_TYPE, ROTATION_TYPE, MATRIX_TYPE, TRIANGLE_TYPE;
+    TEXT_TYPE, ID_TYPE, OBJECT_TYPE, VECTOR_TYPE, ROTATION_TYPE, MATRIX_TYPE, TENSOR_TYPE,
+    TRIANGLE_TYPE;
 
 typedef LIST_OF(const char *) text_list;
 

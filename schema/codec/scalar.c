@@ -110,6 +110,21 @@ static status read_matrix(const field *entry, const json_t *json, double *values
     return STATUS_OK;
 }
 
+static status read_tensor(const field *entry, const json_t *json, tensor *value, error *err) {
+    static const char wanted[] = "a number, an array of 3 or 4 numbers, or three rows";
+    if (json_is_number(json)) {
+        value->count = 1;
+        return read_number(entry, json, value->values, err);
+    }
+    if (json_is_array(json_array_get(json, 0))) {
+        value->count = 9;
+        return read_matrix(entry, json, value->values, err);
+    }
+    value->count = json_array_size(json) == 4 ? 4 : 3;
+    TRY(check_tuple(json, value->count, wanted, err));
+    return read_numbers(entry, json, value->values, value->count, err);
+}
+
 static status read_triangle(const json_t *json, uint32_t *corners, error *err) {
     const field index = {.type = &INTEGER_TYPE, BETWEEN(0, UINT32_MAX)};
     TRY(check_tuple(json, 3, "three vertex indices", err));
@@ -189,6 +204,8 @@ status scalar_decode(const field *entry, json_t *json, void *value, arena *memor
         return read_rotation(entry, json, value, err);
     case VALUE_MATRIX:
         return read_matrix(entry, json, value, err);
+    case VALUE_TENSOR:
+        return read_tensor(entry, json, value, err);
     case VALUE_TRIANGLE:
         return read_triangle(json, value, err);
     default:

@@ -13,9 +13,15 @@ enum {
     MOST_BODIES = 1000,
     MOST_OBSERVERS = 1000,
     MOST_RESOURCES = 1000,
-    MOST_PART_ENTRIES = 256 /* Nodes, stores or components on one part. */
+    MOST_FIELDS = 1000,
+    MOST_MODELS = 100,       /* In one field. */
+    MOST_AIR_ROWS = 1000,    /* In one curve or table. */
+    MOST_DEGREE = 360,       /* Of a spherical harmonic. */
+    MOST_HARMONICS = 400000, /* Highest degree times highest order, summed over a system. */
+    MOST_PART_ENTRIES = 256  /* Nodes, stores or components on one part. */
 };
 
+#define LEAST_LENGTH 1e-6    /* m; of one that is divided by */
 #define MOST_DISTANCE 1e20   /* m */
 #define MOST_PART_SIZE 1e9   /* m */
 #define MOST_SPEED 299792458 /* m/s */

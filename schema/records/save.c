@@ -45,6 +45,20 @@ status save_require_resource(const save_record *save, const char *name, error *e
                    name, best.nearest);
 }
 
+const field_record *save_find_field(const save_record *save, const char *name) {
+    for (size_t i = 0; i < save->fields.count; i++) {
+        if (strcmp(save->fields.items[i].name, name) == 0) {
+            return &save->fields.items[i];
+        }
+    }
+    return NULL;
+}
+
+model_list save_field_models(const save_record *save, const char *name) {
+    const field_record *own = save_find_field(save, name);
+    return own ? own->models : (model_list){0};
+}
+
 status format_check(int64_t format, error *err) {
     if (format > SAVE_FORMAT) {
         return INVALID(err, "/format",
@@ -171,6 +185,8 @@ static const field CONTENT_FIELDS[] = {
     {FIELD(save_record, settings, SETTINGS, "How it is simulated.")},
     {FIELD(save_record, resources, RESOURCE, "Added to the built-in ones, by name."),
      .form = FORM_MAP, .most_items = MOST_RESOURCES},
+    {FIELD(save_record, fields, FIELD_RECORD, "Its own models, by the name of their field."),
+     .form = FORM_MAP, .most_items = MOST_FIELDS},
     {FIELD(save_record, clock, CLOCK, "Its tie to wall time.")},
     {META(save_record)},
 };

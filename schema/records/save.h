@@ -1,7 +1,8 @@
-/* A save's own record: its system, time, observers, settings and resource definitions. */
+/* A save's own record: its system, time, observers, settings, resources and fields. */
 #ifndef SCHEMA_RECORDS_SAVE_H
 #define SCHEMA_RECORDS_SAVE_H
 
+#include "schema/records/fields.h"
 #include "schema/records/system.h"
 
 /* The version of the save folder and of the export document. */
@@ -49,6 +50,7 @@ typedef struct save_record {
     text_list observers;
     settings_record settings;
     resource_list resources;
+    field_list fields;
     clock_record clock;
     const char *meta;
     /* Only at rest: */
@@ -71,5 +73,11 @@ const resource_record *save_find_resource(const save_record *save, const char *n
 
 /* Refuses a name that save_find_resource does not know, and names the nearest that it does. */
 status save_require_resource(const save_record *save, const char *name, error *err);
+
+/* Returns the save's own entry for the field called `name`, or null. */
+const field_record *save_find_field(const save_record *save, const char *name);
+
+/* Returns the models that the save adds to the field called `name`; there may be none. */
+model_list save_field_models(const save_record *save, const char *name);
 
 #endif

@@ -94,13 +94,6 @@ const value_type ORBIT_RECORD = {
            "Osculating elements. With all angles 0 it starts on +x, moving along +y."),
     .check = check_orbit};
 
-static const field ATMOSPHERE_FIELDS[] = {
-    {FIELD(atmosphere_record, depth, NUMBER_TYPE, "The altitude of its top."), .unit = "m",
-     ABOVE(0, MOST_DISTANCE), .required = true},
-};
-static const value_type ATMOSPHERE = {
-    RECORD(atmosphere_record, "atmosphere", ATMOSPHERE_FIELDS, "A body's air.")};
-
 static status check_body(void *record, error *err) {
     const body_record *body = record;
     if (!body->name[0] || strlen(body->name) > MOST_NAME_BYTES) {
@@ -116,6 +109,7 @@ static status check_body(void *record, error *err) {
     if (body->rotation_period != 0 && fabs(body->rotation_period) < TAU / MOST_SPIN) {
         return INVALID(err, "/rotation_period", "is past the limit of 1e6 rad/s on spin");
     }
+    TRY(harmonics_check(body->zonal, body->harmonics, body->radius, err));
     return direction_check(body->pole, "/pole", err);
 }
 
@@ -137,7 +131,11 @@ static const field BODY_FIELDS[] = {
     {FIELD(body_record, pole, VECTOR_TYPE, "Its north, in inertial axes."), DEFAULT(vec3, 0, 0, 1)},
     {FIELD(body_record, zonal, NUMBER_TYPE, "J2, J3 and so on."), .form = FORM_LIST, BETWEEN(-1, 1),
      .most_items = MOST_ZONAL_TERMS},
-    {FIELD(body_record, atmosphere, ATMOSPHERE, "None if left out."), .form = FORM_OPTIONAL},
+    {FIELD(body_record, harmonics, HARMONICS_RECORD, "More terms of its gravity."),
+     .form = FORM_OPTIONAL},
+    {FIELD(body_record, magnetic_moment, VECTOR_TYPE, "Of a dipole, in its turning axes."),
+     .unit = "A·m²"},
+    {FIELD(body_record, atmosphere, ATMOSPHERE_RECORD, "None if left out."), .form = FORM_OPTIONAL},
     {FIELD(body_record, ocean, BOOLEAN_TYPE, "Whether sea lies at its radius."),
      DEFAULT(bool, false)},
     {FIELD(body_record, luminosity, NUMBER_TYPE, "Makes it a star."), .unit = "W", POSITIVE},
@@ -156,6 +154,22 @@ const body_record *system_find_body(const system_record *system, const char *nam
     return NULL;
 }
 
+/* One term of high degree and order costs as much memory and time as all those below it. */
+static status check_system(void *record, error *err) {
+    const body_list bodies = ((const system_record *)record)->bodies;
+    size_t total = 0;
+    for (size_t i = 0; i < bodies.count; i++) {
+        harmonic_extent extent = harmonics_extent(bodies.items[i].zonal, bodies.items[i].harmonics);
+        total += extent.degree * extent.order;
+    }
+    if (total > MOST_HARMONICS) {
+        return INVALID(err, "/bodies",
+                       "their harmonics' degrees times orders add up to %zu, past the limit of %d",
+                       total, MOST_HARMONICS);
+    }
+    return STATUS_OK;
+}
+
 static const field SYSTEM_FIELDS[] = {
     {FIELD(system_record, name, ID_TYPE, "The built-in system of which this is a copy.")},
     {FIELD(system_record, bodies, BODY_RECORD, "A tree, with one root."), .form = FORM_LIST,
@@ -163,4 +177,5 @@ static const field SYSTEM_FIELDS[] = {
     {META(system_record)},
 };
 const value_type SYSTEM_RECORD = {
-    RECORD(system_record, "system", SYSTEM_FIELDS, "The bodies among which vessels fly.")};
+    RECORD(system_record, "system", SYSTEM_FIELDS, "The bodies among which vessels fly."),
+    .check = check_system};

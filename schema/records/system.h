@@ -3,7 +3,8 @@
 #define SCHEMA_RECORDS_SYSTEM_H
 
 #include "physics/orbit/conic.h"
-#include "schema/codec/field.h"
+#include "schema/records/atmosphere.h"
+#include "schema/records/harmonics.h"
 
 /* One of three forms of size and shape, and the angles. */
 typedef struct orbit_record {
@@ -13,10 +14,6 @@ typedef struct orbit_record {
     double inclination_deg, ascending_node_deg, periapsis_argument_deg, mean_anomaly_deg;
 } orbit_record;
 
-typedef struct atmosphere_record {
-    double depth;
-} atmosphere_record;
-
 typedef struct body_record {
     const char *name;
     double gm, radius;
@@ -25,7 +22,9 @@ typedef struct body_record {
     double soi;
     double rotation_period, initial_rotation_deg;
     vec3 pole;
-    LIST_OF(double) zonal;
+    zonal_list zonal;
+    harmonics_record *harmonics;
+    vec3 magnetic_moment;
     atmosphere_record *atmosphere;
     bool ocean;
     double luminosity;

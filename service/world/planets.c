@@ -1,6 +1,7 @@
 #include "service/world/planets.h"
 
 #include "schema/base/text.h"
+#include "schema/records/limits.h"
 
 static const vec3 NORTH = {0, 0, 1};
 
@@ -35,6 +36,7 @@ status body_conic(const body *centre, const orbit_record *orbit, double time, co
 
 static body describe(const body_record *record) {
     double rate = record->rotation_period == 0 ? 0 : TAU / record->rotation_period;
+    atmosphere air = record->atmosphere ? atmosphere_of(record->atmosphere) : (atmosphere){0};
     return (body){
         .record = record,
         .name = record->name,
@@ -42,6 +44,8 @@ static body describe(const body_record *record) {
         .radius = record->radius,
         .soi = INFINITY,
         .air_radius = record->atmosphere ? record->radius + record->atmosphere->depth : 0,
+        .drag_radius = record->atmosphere ? record->radius + air.top : 0,
+        .air = air,
         .equator = equator_of(record->pole),
         .spin = vec3_scale(rate, vec3_unit(record->pole)),
     };
@@ -102,6 +106,19 @@ static status gather_moons(const planets *all, body *planet, arena *memory, erro
     return STATUS_OK;
 }
 
+static status order_by_descent(planets *all, arena *memory, error *err) {
+    TRY(ARENA_NEW(memory, all->descent, all->bodies.count, err));
+    size_t count = 0;
+    for (int depth = 0; count < all->bodies.count; depth++) {
+        for (size_t i = 0; i < all->bodies.count; i++) {
+            if (all->bodies.items[i].depth == depth) {
+                all->descent[count++] = &all->bodies.items[i];
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
 status planets_build(const system_record *system, planets *built, arena *memory, error *err) {
     size_t count = system->bodies.count;
     size_t roots = 0;
@@ -121,8 +138,11 @@ status planets_build(const system_record *system, planets *built, arena *memory,
     for (size_t i = 0; i < count; i++) {
         TRY_UNDER(measure_depth(built, &bodies[i], err), err, "/bodies/%zu", i);
         TRY(gather_moons(built, &bodies[i], memory, err));
+        const body_record *record = bodies[i].record;
+        TRY(harmonics_build(record->zonal, record->harmonics, record->gm, record->radius,
+                            &bodies[i].harmonics, memory, err));
     }
-    return STATUS_OK;
+    return order_by_descent(built, memory, err);
 }
 
 status planets_find(const planets *all, const char *name, const body **found, error *err) {
@@ -169,6 +189,49 @@ state_vector body_state_from(const body *planet, const body *origin, double time
         sum = state_vector_subtract(sum, conic_state_at(&origin->orbit, time));
     }
     return sum;
+}
+
+/* Sets places[i] to that of body i relative to its parent, or to zero for the root. */
+static void places_about_parents(const planets *all, double time, vec3 *places) {
+    const conic *orbits[MOST_BODIES];
+    double times[MOST_BODIES];
+    state_vector states[MOST_BODIES];
+    const body *const *moons = all->descent + 1;
+    size_t count = all->bodies.count - 1;
+    places[all->descent[0] - all->bodies.items] = (vec3){0, 0, 0};
+    if (count == 0) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        orbits[i] = &moons[i]->orbit;
+        times[i] = time;
+    }
+    conic_states_at(simd_best_level(), count, orbits, times, states);
+    for (size_t i = 0; i < count; i++) {
+        places[moons[i] - all->bodies.items] = states[i].position;
+    }
+}
+
+/* Sums run outwards from the origin, up to the root and then down to the rest, so that the Sun's
+ * distance costs the origin's neighbours no digits. */
+void planets_positions(const planets *all, const body *origin, double time, vec3 *positions) {
+    const body *bodies = all->bodies.items;
+    const body *lineage[MOST_BODIES]; /* The origin and its ancestors, by depth. */
+    places_about_parents(all, time, positions);
+    vec3 place = {0, 0, 0};
+    for (const body *above = origin; above; above = above->parent) {
+        vec3 about_parent = positions[above - bodies];
+        positions[above - bodies] = place;
+        place = vec3_subtract(place, about_parent);
+        lineage[above->depth] = above;
+    }
+    for (size_t i = 1; i < all->bodies.count; i++) {
+        const body *moon = all->descent[i];
+        if (moon->depth > origin->depth || lineage[moon->depth] != moon) {
+            vec3 *own = &positions[moon - bodies];
+            *own = vec3_add(*own, positions[moon->parent - bodies]);
+        }
+    }
 }
 
 static vec3 acceleration_from_ancestor(const body *planet, const body *ancestor, double time) {

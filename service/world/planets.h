@@ -9,8 +9,11 @@ typedef struct body {
     const body_record *record;
     const char *name;
     double gm, radius;
-    double soi;        /* INFINITY for the root. */
-    double air_radius; /* 0 if it has no atmosphere. */
+    double soi;         /* INFINITY for the root. */
+    double air_radius;  /* 0 if it has no atmosphere. */
+    double drag_radius; /* Out to which its air gives drag: air_radius or more. 0 likewise. */
+    atmosphere air;
+    const harmonic_field *harmonics; /* Null for a point mass. */
     const struct body *parent;
     int depth; /* 0 for the root. */
     conic orbit;
@@ -24,6 +27,7 @@ typedef struct body {
 typedef struct planets {
     system_record system;
     LIST_OF(body) bodies;
+    const body **descent; /* Every body, each after its parent; so the root is first. */
 } planets;
 
 /* Builds on `system`, which must outlive the result. Refuses one that is not a tree of bodies on
@@ -42,7 +46,10 @@ const body *body_common_ancestor(const body *a, const body *b);
 /* Returns the state of `planet` relative to `origin`, in inertial axes. */
 state_vector body_state_from(const body *planet, const body *origin, double time);
 
-/* Returns its acceleration [m/s²] likewise. */
+/* Sets positions[i] to the place of body i relative to `origin`, in inertial axes, for them all. */
+void planets_positions(const planets *all, const body *origin, double time, vec3 *positions);
+
+/* Returns the acceleration [m/s²] of `planet` relative to `origin`, in inertial axes. */
 vec3 body_acceleration_from(const body *planet, const body *origin, double time);
 
 /* Returns the pull [m/s²] of the body's point mass at `position`; at the centre, zero. */

@@ -18,6 +18,10 @@ static bool is_nested(const field *entry) {
            (entry->form == FORM_SINGLE || entry->form == FORM_EMBEDDED);
 }
 
+static bool is_json(const field *entry) {
+    return entry->form != FORM_SINGLE || entry->type->kind == VALUE_TENSOR;
+}
+
 static size_t column_count(const field *entry) {
     bool spread = entry->form == FORM_SINGLE &&
                   (entry->type->kind == VALUE_VECTOR || entry->type->kind == VALUE_ROTATION);
@@ -87,7 +91,7 @@ static status bind_fields(cursor *at, const value_type *type, const char *record
         bool absent = !field_applies(entry, type, record) || field_is_absent(entry, record);
         if (is_nested(entry)) {
             TRY(bind_fields(at, entry->type, place));
-        } else if (entry->form != FORM_SINGLE && !absent) {
+        } else if (is_json(entry) && !absent) {
             TRY(bind_json(at, entry, record));
         } else {
             for (size_t i = 0; i < column_count(entry); i++) {
@@ -112,7 +116,7 @@ static status damaged(const field *entry, const char *cause, error *err) {
 static status read_text(cursor *at, const field *entry, const char *text, char *record) {
     void *place = record + entry->offset;
     value_kind kind = entry->type->kind;
-    if (entry->form != FORM_SINGLE) {
+    if (is_json(entry)) {
         status result = decode_field_text(entry, text, strlen(text), record, at->memory, at->err);
         return result == STATUS_OK || result == STATUS_NO_MEMORY
                    ? result

@@ -16,7 +16,7 @@ enum {
 };
 
 /* Keeps Earth orbits within 2 mm after a day and 20 cm after 30 days. */
-#define INTEGRATOR_TOLERANCE 1e-14
+#define INTEGRATOR_TOLERANCE 3e-13
 
 /* Consecutive values that form one vector. Its error is measured against tolerance × max(length,
  * floor), so the result does not depend on the axes. */

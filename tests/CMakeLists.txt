@@ -21,3 +21,5 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
+
+add_custom_target(schemas COMMAND api.schemas --write COMMENT "Writing the JSON Schemas and OpenAPI")

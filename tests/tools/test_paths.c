@@ -69,6 +69,7 @@ static void a_database_is_used_where_it_lies(void **state) {
     assert_int_not_equal(access("data", F_OK), 0);
     assert_contains(run_exits(space, 1, "advance", "absent.db", "--by", "1").errors, "absent.db");
     assert_int_not_equal(access("absent.db", F_OK), 0);
+    assert_contains(run_exits(space, 1, "new", "absent/a.db").errors, "the folder absent:");
     workspace_write("notes.db", "These are notes, and no database.");
     run_exits(space, 1, "advance", "notes.db", "--by", "1");
     run_exits(space, 1, "new", "notes.db");
@@ -97,6 +98,7 @@ static void a_folder_is_written_only_by_a_change(void **state) {
     shell_exits(space, 0, "diff -r before game >&2");
     shell_exits(space, 0, "cd game && \"$0\" advance . --by 1m && test -d .git");
     assert_near(time_of(space, "./game"), 60, 0);
+    assert_string_equal(text_at(run_ok(space, "new", "fresh/", "--json").json, "id"), "fresh");
     run_exits(space, 1, "new", "./other", "--system", "absent");
     run_exits(space, 1, "advance", "./other", "--by", "1");
     assert_int_not_equal(access("other", F_OK), 0);

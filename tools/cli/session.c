@@ -1,5 +1,6 @@
 #include "tools/cli/session.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,9 +26,9 @@ static status resolve_path(session *save, char real[PATH_MAX], error *err) {
     if (!realpath(save->operand, real)) {
         TRY(path_format(real, err, "%s", save->operand));
     }
-    char stem[PATH_MAX];
-    const char *slash = strrchr(real, '/');
-    TRY(path_format(stem, err, "%s", slash ? slash + 1 : real));
+    char copy[PATH_MAX];
+    TRY(path_format(copy, err, "%s", real));
+    char *stem = basename(copy);
     if (text_ends_with(stem, ".db") || text_ends_with(stem, ".sfs")) {
         *strrchr(stem, '.') = '\0';
     }
@@ -37,10 +38,13 @@ static status resolve_path(session *save, char real[PATH_MAX], error *err) {
 
 static status open_database(session *save, error *err) {
     char real[PATH_MAX];
-    char folder[PATH_MAX];
+    char copy[PATH_MAX];
     TRY(resolve_path(save, real, err));
-    const char *slash = strrchr(real, '/');
-    TRY(path_format(folder, err, "%.*s.", slash ? (int)(slash + 1 - real) : 0, real));
+    TRY(path_format(copy, err, "%s", real));
+    const char *folder = dirname(copy);
+    if (access(folder, F_OK) != 0) {
+        return error_from_system(err, "open the folder", folder);
+    }
     client_def def = {
         .host = {.folder = folder, .file = real, .simd = save->call->store.host.simd}};
     return client_open(&def, &save->link, err);

@@ -59,7 +59,8 @@ static status read_body(call *request, error *err) {
         return FAIL(err, STATUS_TOO_LARGE, "the body is past the limit of %zu MiB",
                     body_limit_of(row) >> 20);
     }
-    TRY(document_parse(raw->body, raw->body_length, &request->document, err));
+    TRY((raw->remote ? document_parse_sparingly : document_parse)(raw->body, raw->body_length,
+                                                                  &request->document, err));
     if (row->body_form == INPUT_PATCH || row->body_form == INPUT_BATCH) {
         return STATUS_OK;
     }

@@ -76,7 +76,7 @@ static size_t skip_string(const char *text, size_t length, size_t open) {
 }
 
 /* Refuses, before any tree is built, a text whose tree would be too deep or too large. */
-static status check_size(const char *text, size_t length, error *err) {
+static status check_size(const char *text, size_t length, bool sparing, error *err) {
     size_t cost = 0;
     int depth = 0;
     int line = 1;
@@ -98,18 +98,18 @@ static status check_size(const char *text, size_t length, error *err) {
             return STATUS_TOO_LARGE;
         }
     }
-    if (cost > TREE_ALLOWANCE + TREE_BYTES_PER_BYTE * length) {
+    if (sparing && cost > TREE_ALLOWANCE + TREE_BYTES_PER_BYTE * length) {
         return FAIL(err, STATUS_TOO_LARGE, "the JSON is past the limit on tiny objects and arrays");
     }
     return STATUS_OK;
 }
 
-static status parse_utf8(const char *text, size_t length, json_t **tree, error *err) {
+static status parse_utf8(const char *text, size_t length, bool sparing, json_t **tree, error *err) {
     if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
         text += 3;
         length -= 3;
     }
-    TRY(check_size(text, length, err));
+    TRY(check_size(text, length, sparing, err));
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
     json_error_t cause = {0};
     *tree = json_loadb(text, length, flags, &cause);
@@ -127,22 +127,30 @@ static status parse_utf8(const char *text, size_t length, json_t **tree, error *
     return STATUS_UNREADABLE;
 }
 
-status document_parse(const char *bytes, size_t length, json_t **tree, error *err) {
+static status parse(const char *bytes, size_t length, bool sparing, json_t **tree, error *err) {
     *tree = NULL;
     if (length == 0) {
         return FAIL(err, STATUS_UNREADABLE, "JSON was expected, and there is nothing");
     }
     encoding form = detect_encoding((const unsigned char *)bytes, length);
     if (form == UTF8) {
-        return parse_utf8(bytes, length, tree, err);
+        return parse_utf8(bytes, length, sparing, tree, err);
     }
     buffer utf8 = {0};
     status result = transcode((const unsigned char *)bytes, length, form, &utf8, err);
     if (result == STATUS_OK) {
-        result = parse_utf8(buffer_text(&utf8), utf8.length, tree, err);
+        result = parse_utf8(buffer_text(&utf8), utf8.length, sparing, tree, err);
     }
     buffer_release(&utf8);
     return result;
+}
+
+status document_parse(const char *bytes, size_t length, json_t **tree, error *err) {
+    return parse(bytes, length, false, tree, err);
+}
+
+status document_parse_sparingly(const char *bytes, size_t length, json_t **tree, error *err) {
+    return parse(bytes, length, true, tree, err);
 }
 
 status document_merge(json_t *target, json_t *patch, error *err) {

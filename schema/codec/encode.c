@@ -170,3 +170,15 @@ status encode_document(buffer *out, const value_type *type, const void *record, 
     buffer_append(out, "\n", 1);
     return buffer_check(out, err);
 }
+
+status encode_compare(const field *entry, const void *a, const void *b, bool *same, error *err) {
+    buffer first = {0};
+    buffer second = {0};
+    encode_field(&(json_writer){.out = &first}, entry, a);
+    encode_field(&(json_writer){.out = &second}, entry, b);
+    *same = strcmp(buffer_text(&first), buffer_text(&second)) == 0;
+    status result = buffer_check(first.failure != STATUS_OK ? &first : &second, err);
+    buffer_release(&first);
+    buffer_release(&second);
+    return result;
+}

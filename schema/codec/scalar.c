@@ -9,6 +9,9 @@
 /* A quaternion typed with four digits is this near unit length; one further off is a mistake. */
 static const double ROTATION_TOLERANCE = 0.01;
 
+/* A free object must stay within a document's depth when it lies deep in an archive. */
+enum { MOST_OBJECT_DEPTH = 32 };
+
 status scalar_mismatch(const char *wanted, const json_t *json, error *err) {
     static const char *const found[] = {
         [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_INTEGER] = "a number",
@@ -151,9 +154,26 @@ static status read_text(const value_type *type, const json_t *json, const char *
     return ALLOCATED(*value, err);
 }
 
+static bool nests_within(json_t *json, int levels) {
+    if (!json_is_object(json) && !json_is_array(json)) {
+        return true;
+    }
+    bool within = levels > 0;
+    for (size_t i = 0; within && i < json_array_size(json); i++) {
+        within = nests_within(json_array_get(json, i), levels - 1);
+    }
+    for (void *at = json_object_iter(json); within && at; at = json_object_iter_next(json, at)) {
+        within = nests_within(json_object_iter_value(at), levels - 1);
+    }
+    return within;
+}
+
 static status read_object(json_t *json, const char **value, arena *memory, error *err) {
     if (!json_is_object(json)) {
         return scalar_mismatch("an object", json, err);
+    }
+    if (!nests_within(json, MOST_OBJECT_DEPTH)) {
+        return INVALID(err, "", "is nested past the limit of %d levels", MOST_OBJECT_DEPTH);
     }
     buffer text = {0};
     writer_tree(&(json_writer){.out = &text}, json);

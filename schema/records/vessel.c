@@ -7,15 +7,16 @@
 
 static const char *const PATH_KINDS[] = {"conic", "pinned", "wreck"};
 static const value_type PATH_KIND = {CHOICE(PATH_KINDS)};
+/* The bounds leave room for all that a launch within its own can lead to. */
 static const field PATH_FIELDS[] = {
     {FIELD(path_record, type, PATH_KIND, "How it moves on."), .required = true},
     {FIELD(path_record, body, TEXT_TYPE, "What it is relative to."), .required = true},
     {FIELD(path_record, time, NUMBER_TYPE, "When it holds."), SAVE_TIME, .required = true},
     {FIELD_AT(path_record, state.position, "position", VECTOR_TYPE,
               "In inertial axes; if pinned, in the body's turning axes."),
-     .unit = "m", .required = true},
+     .unit = "m", BETWEEN(-1e30, 1e30), .required = true},
     {FIELD_AT(path_record, state.velocity, "velocity", VECTOR_TYPE, "In the same axes."),
-     .unit = "m/s", DEFAULT(vec3, 0, 0, 0)},
+     .unit = "m/s", BETWEEN(-1e15, 1e15), DEFAULT(vec3, 0, 0, 0)},
     {FIELD(path_record, ground_altitude, NUMBER_TYPE, "Of the ground under it."), ANY_DISTANCE,
      .variants = VARIANT(PATH_PINNED), DEFAULT(double, 0)},
     {FIELD(path_record, afloat, BOOLEAN_TYPE, "Whether it is on water."),

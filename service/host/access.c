@@ -114,7 +114,7 @@ status host_write(host *saves, const char *id, world_task *task, void *context, 
         result = transact(save->writer->live, task, context, err);
     }
     if (result != STATUS_OK && save->writer) {
-        world_abandon(save->writer->live);
+        world_refuse(save->writer->live, result);
     }
     turnstile_leave(&save->writing);
     host_release(saves, save);

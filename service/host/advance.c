@@ -61,6 +61,15 @@ static status run_slices(host *saves, const char *id, advance_job *job, error *e
     return STATUS_OK;
 }
 
+static status wait_for_turn(open_save *save, double deadline, error *err) {
+    double until = fmin(deadline, wall_clock() + TIME_LIMIT);
+    struct timespec limit = {(time_t)until, (long)(1e9 * (until - floor(until)))};
+    if (pthread_mutex_clocklock(&save->advancing, CLOCK_MONOTONIC, &limit) != 0) {
+        return FAIL(err, STATUS_BUSY, "the budget ran out while another advance was running");
+    }
+    return STATUS_OK;
+}
+
 status host_advance(host *saves, const char *id, const advance_request *request,
                     advance_reply *reply, error *err) {
     *reply = (advance_reply){.target = NAN};
@@ -68,9 +77,11 @@ status host_advance(host *saves, const char *id, const advance_request *request,
                        isnan(request->budget) ? INFINITY : wall_clock() + request->budget};
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
-    turnstile_enter(&save->advancing);
-    status result = run_slices(saves, id, &job, err);
-    turnstile_leave(&save->advancing);
+    status result = wait_for_turn(save, job.deadline, err);
+    if (result == STATUS_OK) {
+        result = run_slices(saves, id, &job, err);
+        pthread_mutex_unlock(&save->advancing);
+    }
     host_release(saves, save);
     return result;
 }

@@ -77,6 +77,7 @@ void open_save_disown(open_save *save) {
 
 static void close_save(open_save *save) {
     open_save_disown(save);
+    pthread_mutex_destroy(&save->advancing);
     pthread_rwlock_destroy(&save->reading);
     pthread_mutex_destroy(&save->idle_mutex);
     free(save);
@@ -108,7 +109,8 @@ static open_save *make_entry(const char *id, const char *path) {
     if (save) {
         snprintf(save->id, sizeof save->id, "%s", id);
         snprintf(save->path, sizeof save->path, "%s", path);
-        save->advancing = save->writing = TURNSTILE_INITIALIZER;
+        pthread_mutex_init(&save->advancing, NULL);
+        save->writing = TURNSTILE_INITIALIZER;
         /* By default a steady stream of readers would keep a deletion waiting for ever. */
         save->reading = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
         pthread_mutex_init(&save->idle_mutex, NULL);

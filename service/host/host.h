@@ -16,8 +16,8 @@ typedef struct host_def {
 /* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */
 status host_open(const host_def *def, host **opened, error *err);
 
-/* Says where this process serves. From then on it keeps each save that it touches, and other
- * processes are sent to `url`. Call it before the first request. */
+/* Says where this process serves. From then on it keeps each save that it reads or writes, and
+ * other processes are sent to `url`. Call it before the first request. */
 void host_serve_at(host *saves, const char *url);
 
 /* Makes every running or later advance stop at its next commit. It is safe in a signal handler. */

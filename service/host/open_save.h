@@ -23,8 +23,8 @@ typedef struct open_save {
     char id[ID_SIZE];
     char path[PATH_MAX];
 
-    turnstile advancing; /* Held for a whole advance, so that two add up. */
-    turnstile writing;   /* Held for one transaction. Guards `lock` and `writer`. */
+    pthread_mutex_t advancing; /* Held for a whole advance, so that two add up. */
+    turnstile writing;         /* Held for one transaction. Guards `lock` and `writer`. */
     ownership lock;
     session *writer;
 

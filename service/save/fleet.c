@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "schema/records/limits.h"
 #include "service/save/placement.h"
 #include "service/world/flight.h"
 #include "service/world/rails.h"
@@ -77,9 +78,30 @@ static status launch_one(world *live, const launch_record *launch, blueprint *pl
     return fleet_describe(live, stub.id, view, memory, err);
 }
 
+/* Sixty bytes can name a design of 10,000 parts, so the size of a request is no bound. */
+static status check_work(world *live, const launch_record *launches, size_t count, size_t *failed,
+                         arena *memory, error *err) {
+    design_record *stored = NULL;
+    size_t parts = 0;
+    for (*failed = 0; count > 1 && *failed < count; ++*failed) {
+        const char *id = launches[*failed].design.name;
+        if (id && !(stored && strcmp(stored->id, id) == 0)) {
+            TRY(store_find_design(live->records, id, &stored, memory, err));
+        }
+        const design_record *design = id ? stored : launches[*failed].design.record;
+        parts += design ? design->parts.count : 0;
+        if (parts > MOST_LAUNCHED_PARTS) {
+            return FAIL(err, STATUS_TOO_COSTLY, "this takes the request past the limit of %d parts",
+                        MOST_LAUNCHED_PARTS);
+        }
+    }
+    return STATUS_OK;
+}
+
 status fleet_launch(world *live, const launch_record *launches, size_t count, vessel_view *views,
                     size_t *failed, arena *memory, error *err) {
     blueprint plan = {0};
+    TRY(check_work(live, launches, count, failed, memory, err));
     for (*failed = 0; *failed < count; ++*failed) {
         TRY(launch_one(live, &launches[*failed], &plan, &views[*failed], memory, err));
     }
@@ -109,6 +131,8 @@ static status change_totals(world *live, vessel *craft, const totals_record *aft
         vec3 arm = quat_rotate(pose.rotation, shift);
         state_vector moved = state_vector_add(track_state(&craft->track, live->now),
                                               (state_vector){arm, vec3_cross(spin, arm)});
+        TRY_UNDER(vec3_is_zero(shift) ? STATUS_OK : state_check(centre, moved, err), err,
+                  "/mass_override/center_of_mass");
         path = path_through(centre, moved, live->now);
         anchor->spin = (spin_record){live->now, pose.rotation,
                                      inertia_momentum(&after->inertia, pose.rotation, spin)};
@@ -155,6 +179,7 @@ status fleet_remove(world *live, const char *id, error *err) {
     vessel *craft = NULL;
     TRY(residents_find(live, id, &craft, err));
     TRY(journal_log(live, event_of(EVENT_REMOVED, id, live->now), err, "was removed"));
+    live->altered = true;
     residents_evict(live, craft);
     TRY(store_delete_vessel(live->records, id, err));
     text_list *observers = &live->save.observers;

@@ -151,6 +151,10 @@ static status import_vessel(world *live, archived_vessel *archived, arena *scrat
     TRY(settle_stub(live, &stub, err));
     vessel *craft = NULL;
     TRY(residents_admit(live, &stub, &craft, err));
+    if (stub.anchor.path.type == PATH_PINNED &&
+        !(vec3_length(stub.anchor.path.state.position) > craft->track.body->radius / 2)) {
+        return INVALID(err, "/path/position", "is deep inside %s", craft->track.body->name);
+    }
     TRY(rails_plan(live, craft, err));
     if (craft->record.next.time < live->now) { /* The path was edited, or the save's time was. */
         craft->record.searched_from = live->now;

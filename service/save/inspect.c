@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "schema/records/limits.h"
 #include "service/save/paging.h"
 #include "service/world/state.h"
 #include "storage/sql/history.h"
@@ -94,6 +95,13 @@ status inspect_parts(world *live, const char *id, page_query query, page *parts,
         if (!all.items[i].traits.resources.items) {
             TRY(ARENA_NEW(memory, all.items[i].traits.resources.items, 0, err));
         }
+    }
+    /* Each part spells out its catalogue mesh, so the page ends early once it holds enough. */
+    TRY(page_of_array(all.items, all.count, sizeof *all.items, query, parts, memory, err));
+    const part_record *first = parts->items;
+    size_t triangles = 0;
+    for (query.limit = 0; (size_t)query.limit < parts->count && triangles < MOST_TRIANGLES;) {
+        triangles += first[query.limit++].traits.shape->triangles.count;
     }
     return page_of_array(all.items, all.count, sizeof *all.items, query, parts, memory, err);
 }

@@ -1,19 +1,11 @@
 #include "service/save/placement.h"
 
-#include "schema/records/limits.h"
 #include "service/world/rails.h"
 #include "service/world/snapshot.h"
 #include "storage/sql/vessels.h"
 
 static status start_on_conic(world *live, const body *centre, state_vector state, double time,
                              path_record *path, error *err) {
-    if (vec3_is_zero(state.position) && centre->gm > 0) {
-        return INVALID(err, "", "this is the very centre of %s", centre->name);
-    }
-    if (!(vec3_length(state.position) <= 2 * MOST_DISTANCE &&
-          vec3_length(state.velocity) <= 2.0 * MOST_SPEED)) {
-        return INVALID(err, "", "this is past the limit of 1e20 m, or of the speed of light");
-    }
     *path = path_through(centre, state, time);
     return rails_carry(live, &centre, path, err);
 }

@@ -26,26 +26,12 @@ status settings_check_observers(world *live, text_list observers, error *err) {
     return STATUS_OK;
 }
 
-/* Records are equal if they are written alike. */
-static status compare(const value_type *type, const void *a, const void *b, bool *same,
-                      error *err) {
-    buffer first = {0};
-    buffer second = {0};
-    status result = encode_document(&first, type, a, false, err);
-    if (result == STATUS_OK) {
-        result = encode_document(&second, type, b, false, err);
-    }
-    *same = strcmp(buffer_text(&first), buffer_text(&second)) == 0;
-    buffer_release(&first);
-    buffer_release(&second);
-    return result;
-}
-
 static status check_same_system(const save_record *before, const save_record *after, error *err) {
     const char *name = before->system.name;
     bool same = name && after->system.name && strcasecmp(name, after->system.name) == 0;
     if (after->system.record) {
-        TRY(compare(&SYSTEM_RECORD, before->system.record, after->system.record, &same, err));
+        const field whole = {.type = &SYSTEM_RECORD};
+        TRY(encode_compare(&whole, before->system.record, after->system.record, &same, err));
     }
     return same ? STATUS_OK : INVALID(err, "/system", "is fixed when a save is made");
 }
@@ -88,7 +74,13 @@ status settings_replace(world *live, const save_record *edited, error *err) {
     live->save.last_revision = before.last_revision;
 
     world_set_time(live, live->now);
-    return watch_refresh(live, err);
+    /* A refresh acts between grid steps, so a mere change of name must not cause one. */
+    bool same_observers = false;
+    bool same_settings = false;
+    TRY(encode_compare(field_find(&SAVE_RECORD, "observers"), &before, edited, &same_observers,
+                       err));
+    TRY(encode_compare(field_find(&SAVE_RECORD, "settings"), &before, edited, &same_settings, err));
+    return same_observers && same_settings ? STATUS_OK : watch_refresh(live, err);
 }
 
 status settings_observe(world *live, const char *id, bool observes, bool *changed, arena *memory,

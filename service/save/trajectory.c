@@ -50,7 +50,7 @@ static status add_segment(tracing *work, segment_record segment, error *err) {
 static status add_events(tracing *work, event_list events, error *err) {
     event_list *list = &work->path->events;
     for (size_t i = 0; i < events.count; i++) {
-        if (events.items[i].time >= fmax(work->path->from, work->record->launched)) {
+        if (events.items[i].time >= work->path->from) {
             TRY(ARENA_GROW(work->memory, *list, err));
             list->items[list->count++] = events.items[i];
         }
@@ -73,6 +73,7 @@ static status gather_past(tracing *work, error *err) {
     }
     event_filter filter = {.vessel = id, .from = work->path->from, .to = work->path->to};
     event_list events;
+    TRY(snapshot_first_event(work->live, id, &filter.after, work->memory, err));
     TRY(store_list_events(records, filter, STORE_ALL, &events, work->memory, err));
     return add_events(work, events, err);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "schema/base/name_map.h"
 #include "service/vessel/snap.h"
 
 /* Less than this, and an inverse or a product of a few would overflow. */
@@ -49,9 +50,37 @@ static mass_properties overridden(mass_properties body, const mass_override *ove
     return body;
 }
 
-static mass_properties dry_body(const part_traits *traits) {
+static shape_measure measure(const part_traits *traits) {
     solid shape = shape_solid(traits->shape);
-    return overridden(solid_mass(&shape, traits->density),
+    return (shape_measure){traits->shape, solid_mass(&shape, 1), solid_reach(&shape)};
+}
+
+/* A catalogue mesh may be used by thousands of parts, and is measured once. */
+static status measure_all(assembly *built, name_map *by_ref, error *err) {
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
+        const char *ref = built->structure.parts.items[i].ref;
+        const shape_measure *known = ref ? name_map_get(by_ref, ref) : NULL;
+        bool same = known && known->shape == built->traits[i].shape;
+        built->measures[i] = same ? *known : measure(&built->traits[i]);
+        if (ref && !same && !built->structure.parts.items[i].traits.shape) {
+            TRY(name_map_put(by_ref, ref, &built->measures[i], err));
+        }
+    }
+    return STATUS_OK;
+}
+
+static status measure_shapes(assembly *built, arena *memory, error *err) {
+    name_map by_ref = {0};
+    TRY(ARENA_NEW(memory, built->measures, built->structure.parts.count, err));
+    status result = measure_all(built, &by_ref, err);
+    name_map_release(&by_ref);
+    return result;
+}
+
+static mass_properties dry_body(const part_traits *traits, const shape_measure *shape) {
+    const mass_properties *unit = &shape->at_unit_density;
+    return overridden((mass_properties){traits->density * unit->mass, unit->center,
+                                        mat3_scale(traits->density, unit->inertia)},
                       &(mass_override){traits->mass, traits->center_of_mass, traits->inertia});
 }
 
@@ -59,7 +88,8 @@ status assembly_check_traits(const save_record *save, const part_traits *traits,
                              error *err) {
     part_traits complete = *traits;
     record_inherit(&PART_TRAITS, &complete, NULL);
-    mass_properties body = dry_body(&complete);
+    shape_measure shape = measure(&complete);
+    mass_properties body = dry_body(&complete, &shape);
     TRY(check_mass(&body, err));
     return traits_check(save, traits, memory, err);
 }
@@ -89,7 +119,7 @@ static status weigh_part(const save_record *save, assembly *built, size_t index,
                          error *err) {
     const part_record *part = &built->structure.parts.items[index];
     const part_traits *traits = &built->traits[index];
-    mass_properties body = dry_body(traits);
+    mass_properties body = dry_body(traits, &built->measures[index]);
     TRY(check_mass(&body, err));
     built->dry_mass += body.mass;
     double mass = body.mass;
@@ -164,6 +194,7 @@ status assembly_build(part_source source, const structure_record *given,
     TRY(traits_resolve(source, structure, built->traits, memory, err));
     TRY(graph_build(structure, &built->joined, memory, err));
     TRY(snap_structure(structure, &built->joined, built->traits, memory, err));
+    TRY(measure_shapes(built, memory, err));
     for (size_t i = 0; i < structure->parts.count; i++) {
         TRY_UNDER(weigh_part(source.save, built, i, memory, err), err, "/parts/%zu", i);
     }
@@ -192,9 +223,8 @@ void assembly_summarise(const assembly *built, vessel_record *stub) {
     stub->crash_speed = INFINITY;
     stub->reach = 0;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
-        solid shape = shape_solid(built->traits[i].shape);
         double distance = vec3_distance(built->structure.parts.items[i].position, whole->center);
-        stub->reach = fmax(stub->reach, distance + solid_reach(&shape));
+        stub->reach = fmax(stub->reach, distance + built->measures[i].reach);
         stub->crash_speed = fmin(stub->crash_speed, built->traits[i].crash_speed);
     }
 }
@@ -203,10 +233,12 @@ double assembly_extent(const assembly *built, vec3 direction) {
     double extent = -INFINITY;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
         const part_record *part = &built->structure.parts.items[i];
-        solid shape = shape_solid(built->traits[i].shape);
         double centre = vec3_dot(vec3_subtract(part->position, built->whole.center), direction);
-        extent =
-            fmax(extent, centre + solid_extent(&shape, quat_unrotate(part->rotation, direction)));
+        if (centre + built->measures[i].reach > extent) {
+            solid shape = shape_solid(built->traits[i].shape);
+            extent = fmax(extent,
+                          centre + solid_extent(&shape, quat_unrotate(part->rotation, direction)));
+        }
     }
     return extent;
 }

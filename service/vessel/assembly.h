@@ -6,10 +6,17 @@
 #include "service/vessel/graph.h"
 #include "service/vessel/traits.h"
 
+typedef struct shape_measure {
+    const shape_record *shape;
+    mass_properties at_unit_density;
+    double reach; /* [m] From the part's origin. */
+} shape_measure;
+
 typedef struct assembly {
     structure_record structure; /* Complete: nothing that has a default place is left out. */
     graph joined;
     part_traits *traits;     /* By part, with the catalogue's and the defaults filled in. */
+    shape_measure *measures; /* By part. */
     mass_properties *masses; /* By part, with resources, in design axes. */
     mass_properties whole;   /* With the override. */
     double dry_mass;

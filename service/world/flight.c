@@ -145,6 +145,8 @@ static status apply(world *live, int64_t index, error *err) {
     for (size_t i = live->awake.count; i-- > 0;) {
         vessel *craft = live->awake.items[i];
         write_back(craft, &live->step.bodies[i], live->now);
+        live->work_left -=
+            craft->detail ? (int64_t)craft->detail->stress.count / PARTS_A_UNIT_OF_WORK : 0;
         double calm_time = (double)craft->flight.calm_steps * settings->step;
         if (settings->sleep && calm_time >= CALM_BEFORE_SLEEP) {
             TRY(flight_rest(live, craft, err));

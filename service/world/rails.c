@@ -162,9 +162,7 @@ static crossing search_towards(const world *live, const body *centre, const coni
 status rails_carry(world *live, const body **centre, path_record *path, error *err) {
     bool backwards = path->time > live->now;
     for (double from = path->time;;) {
-        if (vec3_length(path->state.position) < (*centre)->radius) {
-            return INVALID(err, "", "this is under the surface of %s", (*centre)->name);
-        }
+        TRY(state_check(*centre, path->state, err));
         conic orbit = conic_from_state((*centre)->gm, path->state, path->time);
         crossing found = search_towards(live, *centre, &orbit, from);
         bool at_ground_now = found.kind == CROSSING_SURFACE && found.time == live->now;

@@ -17,7 +17,7 @@ status residents_list(world *live, vessel *craft, error *err) {
 }
 
 status residents_mark_changed(world *live, vessel *craft, error *err) {
-    craft->changed = true;
+    craft->changed = live->altered = true;
     return residents_list(live, craft, err);
 }
 

@@ -46,6 +46,7 @@ struct world {
     int64_t next_step; /* The first grid step that has not been taken. */
     int64_t work_left; /* What predictions may still cost in this transaction. */
     journal journal;
+    bool altered; /* The residents may differ from what is committed. */
 
     name_map by_id;
     vessel_array residents;

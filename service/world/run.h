@@ -5,7 +5,7 @@
 
 #include "service/world/world.h"
 
-/* Returns seconds on a clock that never jumps. */
+/* Returns the seconds of CLOCK_MONOTONIC, which never jumps. */
 double wall_clock(void);
 
 /* Runs to the save time `target`, or to an earlier time if wall_clock passes `deadline`. Either way

@@ -23,6 +23,14 @@ status snapshot_check_time(const world *live, const vessel_record *record, doubl
                                                 : "because history is kept for 365 days");
 }
 
+status snapshot_first_event(world *live, const char *id, int64_t *after, arena *memory,
+                            error *err) {
+    event_record *removal = NULL;
+    TRY(store_find_last_event(live->records, id, EVENT_REMOVED, INFINITY, &removal, memory, err));
+    *after = removal ? removal->seq : 0;
+    return STATUS_OK;
+}
+
 static status take_past(world *live, const vessel_record *record, snapshot *taken, arena *memory,
                         error *err) {
     TRY(snapshot_check_time(live, record, taken->time, err));
@@ -38,7 +46,9 @@ static status take_past(world *live, const vessel_record *record, snapshot *take
     event_record *change = NULL;
     TRY(store_find_last_event(live->records, record->id, EVENT_SIMULATION_CHANGE, taken->time,
                               &change, memory, err));
-    bool changed = change && change->to && change->time >= record->launched;
+    int64_t after = 0;
+    TRY(change ? snapshot_first_event(live, record->id, &after, memory, err) : STATUS_OK);
+    bool changed = change && change->to && change->seq > after;
     int state = changed ? choice_find(&SIMULATION_CHOICE, change->to) : SIMULATION_BACKGROUND;
     taken->simulation = state < 0 ? SIMULATION_UNKNOWN : (simulation_state)state;
     return track_of(&live->planets, anchor, &taken->track, err);

@@ -23,6 +23,10 @@ double snapshot_earliest(const world *live, const vessel_record *record);
 /* Refuses a time before that, and says why. */
 status snapshot_check_time(const world *live, const vessel_record *record, double time, error *err);
 
+/* Gives the `seq` after which the log's events for this id are this vessel's, and not those of an
+ * earlier one that was removed. */
+status snapshot_first_event(world *live, const char *id, int64_t *after, arena *memory, error *err);
+
 /* Returns the centre of mass relative to the track's body, in inertial axes. */
 state_vector snapshot_state(const snapshot *taken);
 

@@ -1,6 +1,7 @@
 #include "service/world/track.h"
 
 #include "physics/rigid/tumble.h"
+#include "schema/records/limits.h"
 
 track track_about(const body *centre, const anchor_record *anchor) {
     track result = {.anchor = anchor, .body = centre};
@@ -64,6 +65,21 @@ path_record path_pinned(const body *centre, vec3 position, double ground_altitud
                          .time = time,
                          .state.position = position,
                          .ground_altitude = ground_altitude};
+}
+
+status state_check(const body *centre, state_vector state, error *err) {
+    double radius = vec3_length(state.position);
+    /* Twice, because the limits on input are for each component. */
+    if (!(radius <= 2 * MOST_DISTANCE && vec3_length(state.velocity) <= 2.0 * MOST_SPEED)) {
+        return INVALID(err, "", "this is past the limit of 1e20 m, or of the speed of light");
+    }
+    if (radius < centre->radius) {
+        return INVALID(err, "", "this is under the surface of %s", centre->name);
+    }
+    if (radius == 0 && centre->gm > 0) {
+        return INVALID(err, "", "this is the very centre of %s", centre->name);
+    }
+    return STATUS_OK;
 }
 
 static void normalise_vector(vec3 *v) {

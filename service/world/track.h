@@ -43,6 +43,9 @@ path_record path_through(const body *centre, state_vector state, double time);
 /* Returns a path fixed at `position` in the turning axes of `centre`. */
 path_record path_pinned(const body *centre, vec3 position, double ground_altitude, double time);
 
+/* Refuses a state, relative to `centre`, that is under its surface or past the limits. */
+status state_check(const body *centre, state_vector state, error *err);
+
 /* Turns each -0.0 into 0.0, as storage does, so that a restart changes no bit. */
 void anchor_normalise(anchor_record *anchor);
 

@@ -1,5 +1,7 @@
 #include "service/world/watch.h"
 
+#include <stdlib.h>
+
 #include "service/world/approach.h"
 #include "service/world/flight.h"
 #include "service/world/grid.h"
@@ -47,36 +49,52 @@ static status admit_all(world *live, vessel_list records, error *err) {
     return STATUS_OK;
 }
 
-static status admit_neighbours(world *live, const vessel *observer, arena *scratch, error *err) {
-    for (size_t i = 0; i < live->planets.bodies.count; i++) {
-        const body *centre = &live->planets.bodies.items[i];
-        shell near;
-        if (approach_shell(&observer->track, centre, live->save.settings.rails_range.load, &near)) {
-            vessel_list found;
-            TRY(store_list_in_shell(live->records, centre->name, near.least, near.most, &found,
-                                    scratch, err));
-            TRY(admit_all(live, found, err));
-            arena_release(scratch);
+static int compare_shells(const void *a, const void *b) {
+    double first = ((const shell *)a)->least;
+    double second = ((const shell *)b)->least;
+    return (first > second) - (first < second);
+}
+
+/* Shells that overlap are read as one, so that observers at one height share the cost. */
+static status admit_neighbours(world *live, vessel_array observers, const body *centre,
+                               arena *scratch, error *err) {
+    shell *shells = NULL;
+    size_t count = 0;
+    TRY(ARENA_NEW(scratch, shells, observers.count, err));
+    for (size_t i = 0; i < observers.count; i++) {
+        count += approach_shell(&observers.items[i]->track, centre,
+                                live->save.settings.rails_range.load, &shells[count]);
+    }
+    qsort(shells, count, sizeof *shells, compare_shells);
+    for (size_t i = 0; i < count;) {
+        shell merged = shells[i++];
+        for (; i < count && shells[i].least <= merged.most; i++) {
+            merged.most = fmax(merged.most, shells[i].most);
         }
+        vessel_list found;
+        TRY(store_list_in_shell(live->records, centre->name, merged.least, merged.most, &found,
+                                scratch, err));
+        TRY(admit_all(live, found, err));
     }
     return STATUS_OK;
 }
 
 /* Admits the neighbours of `observer`; or if that is null, of all, and whatever is in a bubble. */
-static status admit_stored(world *live, const vessel *observer, arena *scratch, error *err) {
-    if (observer) {
-        return admit_neighbours(live, observer, scratch, err);
+static status admit_stored(world *live, vessel *observer, arena *scratch, error *err) {
+    vessel_array observers =
+        observer ? (vessel_array){.items = &observer, .count = 1} : live->observers;
+    if (!observer) {
+        vessel_list found;
+        TRY(store_list_in_bubbles(live->records, &found, scratch, err));
+        TRY(admit_all(live, found, err));
     }
-    vessel_list found;
-    TRY(store_list_in_bubbles(live->records, &found, scratch, err));
-    TRY(admit_all(live, found, err));
-    for (size_t i = 0; i < live->observers.count; i++) {
-        TRY(admit_neighbours(live, live->observers.items[i], scratch, err));
+    for (size_t i = 0; observers.count > 0 && i < live->planets.bodies.count; i++) {
+        TRY(admit_neighbours(live, observers, &live->planets.bodies.items[i], scratch, err));
     }
     return STATUS_OK;
 }
 
-static status enlist(world *live, const vessel *observer, int64_t index, error *err) {
+static status enlist(world *live, vessel *observer, int64_t index, error *err) {
     arena scratch = {0};
     status result = live->records ? admit_stored(live, observer, &scratch, err) : STATUS_OK;
     arena_release(&scratch);
@@ -196,6 +214,7 @@ status watch_step(world *live, int64_t index, error *err) {
 }
 
 status watch_refresh(world *live, error *err) {
+    live->altered = true;
     live->observers_known = false;
     TRY(know_observers(live, err));
     TRY(enlist(live, NULL, live->next_step - 1, err));

@@ -40,7 +40,7 @@ void world_forget(world *live) {
     queue_release(&live->looks);
     flight_release_arrays(&live->step);
     clear_journal(&live->journal);
-    live->observers_known = live->neighbours_known = false;
+    live->observers_known = live->neighbours_known = live->altered = false;
 }
 
 void world_close(world *live) {
@@ -136,12 +136,23 @@ status world_flush(world *live, error *err) {
 
 status world_commit(world *live, error *err) {
     TRY(world_flush(live, err));
-    return store_commit(live->records, err);
+    TRY(store_commit(live->records, err));
+    live->altered = false;
+    return STATUS_OK;
 }
 
 void world_abandon(world *live) {
     store_rollback(live->records);
     world_forget(live);
+}
+
+void world_refuse(world *live, status cause) {
+    if (live->altered || cause >= STATUS_BUSY) {
+        world_abandon(live);
+        return;
+    }
+    store_rollback(live->records);
+    evict_listed(live);
 }
 
 const save_record *world_save(const world *live) {

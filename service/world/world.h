@@ -23,11 +23,15 @@ void world_close(world *live);
 /* Starts a transaction at the store's last commit. */
 status world_begin(world *live, error *err);
 
-/* Writes what changed, and returns once it is on disk. After a failure, call world_abandon. */
+/* Writes what changed, and returns once it is on disk. After a failure, call world_refuse. */
 status world_commit(world *live, error *err);
 
 /* Ends the transaction, and forgets every change with it. This is how a read ends. */
 void world_abandon(world *live);
+
+/* Ends a write that failed with `cause`. If it was refused before it changed anything, the
+ * residents are kept, since an observer's neighbours are costly to find again. */
+void world_refuse(world *live, status cause);
 
 /* Returns the save's record, which lasts until the transaction ends. */
 const save_record *world_save(const world *live);

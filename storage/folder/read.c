@@ -8,7 +8,6 @@
 
 #include "schema/codec/decode.h"
 #include "schema/codec/document.h"
-#include "schema/records/limits.h"
 #include "storage/folder/layout.h"
 #include "storage/folder/swap.h"
 
@@ -20,7 +19,7 @@ typedef struct reader {
 
 static status load(reader *in, const char *path, error *err) {
     buffer_clear(&in->text);
-    return file_read(path, MOST_IMPORT_BYTES, &in->text, err);
+    return file_read(path, BUFFER_MOST_BYTES, &in->text, err);
 }
 
 static status blame(status result, const char *path, error *err) {

@@ -104,6 +104,7 @@ status store_read_save(store *save, save_record *record, arena *memory, error *e
     return STATUS_OK;
 }
 
+/* {updates} leaves out the first column, which in other tables is the key. */
 status store_write_save(store *save, const save_record *record, error *err) {
     const query upsert = {.text = "INSERT INTO save (single, {columns}) VALUES (1, {values}) "
                                   "ON CONFLICT (single) DO UPDATE SET name = excluded.name, "

@@ -45,10 +45,14 @@ status store_list_in_shell(store *save, const char *body, double least, double m
     return query_list(save, &select, vessels, memory, err);
 }
 
+/* Half the thickness of the slab across x in which a neighbour must stand, for the index to use. */
+#define SLAB "(?5 + (SELECT max(reach) FROM vessels WHERE path_type = 'pinned' AND path_body = ?1))"
+
 status store_find_standing(store *save, const char *body, vec3 centre, double radius,
                            vessel_record **vessel, arena *memory, error *err) {
     const query select = {"SELECT {columns} FROM vessels "
                           "WHERE path_type = 'pinned' AND path_body = ?1 AND "
+                          "path_position_x BETWEEN ?2 - " SLAB " AND ?2 + " SLAB " AND "
                           "(path_position_x - ?2) * (path_position_x - ?2) + "
                           "(path_position_y - ?3) * (path_position_y - ?3) + "
                           "(path_position_z - ?4) * (path_position_z - ?4) < "

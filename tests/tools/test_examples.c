@@ -158,10 +158,11 @@ static void the_commands_in_the_docs_work(void **state) {
 }
 
 static void the_commands_in_the_readme_work(void **state) {
-    if (access(SOURCE_DIR "/README.md", F_OK) != 0) {
-        skip();
-    }
     follow_page(*state, SOURCE_DIR "/README.md");
+}
+
+static void the_requests_in_the_docs_work(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/api.md");
 }
 
 int main(void) {
@@ -173,6 +174,7 @@ int main(void) {
         workspace_test(the_commands_in_the_help_work),
         workspace_test(the_commands_in_the_docs_work),
         workspace_test(the_commands_in_the_readme_work),
+        workspace_test(the_requests_in_the_docs_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

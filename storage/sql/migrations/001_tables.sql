@@ -131,6 +131,7 @@ CREATE INDEX vessels_in_bubbles ON vessels (id) WHERE simulation <> 'background'
 CREATE INDEX vessels_on_ground
   ON vessels (path_body, path_position_x, path_position_y, path_position_z, reach)
   WHERE path_type = 'pinned';
+CREATE INDEX vessels_on_ground_by_reach ON vessels (path_body, reach) WHERE path_type = 'pinned';
 
 CREATE TABLE islands (
   vessel TEXT NOT NULL REFERENCES vessels,

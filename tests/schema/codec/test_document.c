@@ -55,7 +55,7 @@ static void bounds_depth_but_not_brackets_in_text(void **state) {
         }
         json_t *tree = NULL;
         error err;
-        assert_int_equal(document_parse(text.bytes, text.length, &tree, &err),
+        assert_int_equal(document_parse_sparingly(text.bytes, text.length, &tree, &err),
                          depth > DOCUMENT_MOST_DEPTH ? STATUS_TOO_LARGE : STATUS_OK);
         json_decref(tree);
         buffer_release(&text);

@@ -96,6 +96,12 @@ static status read_problem(client *link, error *err) {
 
 static status send_remote(client *link, const char *url, const api_request *request, bool *sent,
                           error *err) {
+    size_t limit = api_body_limit(request->method, request->target);
+    if (request->body_length > limit) {
+        *sent = true; /* Trying again would not help. */
+        return FAIL(err, STATUS_TOO_LARGE, "the request is over the limit of %zu MiB for HTTP",
+                    limit >> 20);
+    }
     forget_reply(link);
     status result = remote_send(url, request, &link->reply, sent, err);
     if (result != STATUS_OK && *sent && is_write(request)) {
@@ -147,10 +153,7 @@ status client_send(client *link, const char *method, const char *target, const b
         request.body = buffer_text(body);
         request.body_length = body->length;
     }
-    size_t limit = api_body_limit(method, target);
-    if (request.body_length > limit) {
-        return FAIL(err, STATUS_TOO_LARGE, "the request is over the limit of %zu MiB", limit >> 20);
-    }
+
     TRY(link->server ? send_remote(link, link->server, &request, &sent, err)
                      : send_to_owner(link, &request, err));
     if (link->reply.status / 100 != 2) {

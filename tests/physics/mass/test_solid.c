@@ -157,6 +157,36 @@ static void test_a_cavity_is_taken_away(void **state) {
     assert_mass_near(solid_mass(&mesh, 6), want, ROUND_OFF);
 }
 
+/* A solid's surface is that of thin frustums along its profile, and of its flat ends. Chords fall
+ * short of a cap by about the square of their angle. */
+static double swept_surface(const solid *shape) {
+    enum { SLICES = 20000 };
+    double tip = half_length(shape) + cap_length(shape), z = -tip, r = radius_at(shape, z);
+    double surface = PI * r * r;
+    for (int i = 1; i <= SLICES; i++) {
+        double next_z = -tip * cos(PI * i / SLICES), next_r = radius_at(shape, next_z);
+        surface += PI * (r + next_r) * hypot(next_r - r, next_z - z);
+        z = next_z;
+        r = next_r;
+    }
+    return surface + PI * r * r;
+}
+
+static void test_the_mean_area_is_a_quarter_of_the_surface(void **state) {
+    (void)state;
+    random_source source = random_start(__func__);
+    for (int i = 0; i < 8; i++) {
+        solid shape = random_revolved(&source, i);
+        assert_near(4 * solid_mean_area(&shape) / swept_surface(&shape), 1, 1e-7);
+    }
+    const solid box = {.kind = SOLID_BOX, .size = {1, 2, 3}};
+    vec3 corners[8];
+    place_corners(corners, box.size, (vec3){1, 0, 0}, random_rotation(&source));
+    solid mesh = mesh_of(corners, 8, BOX_FACES, 12);
+    assert_near(solid_mean_area(&box), 5.5, 0);
+    assert_near(solid_mean_area(&mesh), 5.5, ROUND_OFF);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_solids_of_revolution_match_their_discs),
@@ -164,6 +194,7 @@ int main(void) {
         cmocka_unit_test(test_a_box_matches_its_mesh_wound_either_way),
         cmocka_unit_test(test_a_distant_tetrahedron),
         cmocka_unit_test(test_a_cavity_is_taken_away),
+        cmocka_unit_test(test_the_mean_area_is_a_quarter_of_the_surface),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

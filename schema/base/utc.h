@@ -18,7 +18,8 @@ bool utc_looks_like_date(const char *text);
 status utc_parse(const char *text, double *seconds, error *err);
 
 /* Writes the time as in "2017-01-01T00:00:00.25Z": to the microsecond, without trailing zeros.
- * Returns false outside the years 0001 to 9999. */
+ * Over 272 years from J2000 a double is coarser than that, and only the digits that it holds are
+ * written. Returns false, with an empty text, outside the years 0001 to 9999. */
 bool utc_format(double seconds, char text[UTC_TEXT_SIZE]);
 
 #endif

@@ -65,20 +65,22 @@ status directory_list(const world *live, page_query query, page *fields, arena *
     return page_of_array(views.items, views.count, sizeof(field_view), query, fields, memory, err);
 }
 
-/* Restates a probe that is placed from its viewer. */
+/* Restates a probe that is placed from its viewer. The root has no parent and no edge, so it is the
+ * first holder. */
 static void find_holder(probe *at) {
-    const body *bodies = at->all->bodies.items;
-    vec3 places[MOST_BODIES];
-    planets_positions(at->all, at->viewer, at->time, places);
-    at->holder = at->all->descent[0];
-    for (size_t i = 1; i < at->all->bodies.count; i++) {
-        const body *moon = at->all->descent[i];
-        if (moon->parent == at->holder &&
-            vec3_distance(at->position, places[moon - bodies]) < moon->soi) {
-            at->holder = moon;
+    const vec3 seen = at->position;
+    at->holder = NULL;
+    for (size_t i = 0; i < at->all->bodies.count; i++) {
+        const body *planet = at->all->descent[i];
+        if (planet->parent != at->holder) {
+            continue;
+        }
+        vec3 offset = vec3_subtract(seen, body_state_from(planet, at->viewer, at->time).position);
+        if (vec3_length(offset) < planet->soi) {
+            at->holder = planet;
+            at->position = offset;
         }
     }
-    at->position = vec3_subtract(at->position, places[at->holder - bodies]);
 }
 
 static tensor evaluate(const field_record *own, const probe *at) {

@@ -18,12 +18,11 @@ static vec3 harmonic_tide(const body *planet, vec3 place, vec3 position, double 
                          harmonic_pull(planet, axes, vec3_scale(-1, place)));
 }
 
-vec3 fields_gravity(const planets *all, model_list own, const body *origin, vec3 position,
-                    double time) {
+/* Returns the system's own part of fields_gravity, with its bodies at `places`. */
+static vec3 system_gravity(const planets *all, const vec3 *places, const body *origin,
+                           vec3 position, double time) {
     const body *bodies = all->bodies.items;
-    vec3 places[MOST_BODIES];
-    planets_positions(all, origin, time, places);
-    vec3 sum = models_vector(all, own, origin, position, time);
+    vec3 sum = {0, 0, 0};
     for (size_t i = 0; i < all->bodies.count; i++) {
         if (&bodies[i] != origin) {
             sum = vec3_add(sum, gravity_tide(bodies[i].gm, places[i], position));
@@ -36,6 +35,14 @@ vec3 fields_gravity(const planets *all, model_list own, const body *origin, vec3
     }
     /* The greatest term comes last, so that the small ones are rounded once. */
     return vec3_add(sum, gravity_pull(origin->gm, position));
+}
+
+vec3 fields_gravity(const planets *all, model_list own, const body *origin, vec3 position,
+                    double time) {
+    vec3 places[MOST_BODIES];
+    planets_positions(all, origin, time, places);
+    vec3 pull = system_gravity(all, places, origin, position, time);
+    return own.count ? vec3_add(pull, models_vector(all, own, origin, position, time)) : pull;
 }
 
 mat3 fields_gravity_gradient(const planets *all, model_list own, const body *origin, vec3 position,
@@ -66,7 +73,7 @@ static vec3 fall_towards(const planets *all, const body *planet, const body *anc
         vec3 places[MOST_BODIES];
         planets_positions(all, planet->parent, time, places);
         vec3 place = places[planet - all->bodies.items];
-        sum = vec3_add(sum, fields_gravity(all, (model_list){0}, planet->parent, place, time));
+        sum = vec3_add(sum, system_gravity(all, places, planet->parent, place, time));
     }
     return sum;
 }

@@ -1,5 +1,7 @@
 #include "service/world/planets.h"
 
+#include <string.h>
+
 #include "schema/base/text.h"
 #include "schema/records/limits.h"
 
@@ -191,24 +193,24 @@ state_vector body_state_from(const body *planet, const body *origin, double time
     return sum;
 }
 
-/* Sets places[i] to that of body i relative to its parent, or to zero for the root. */
+/* Sets places[i] to that of body i relative to its parent, for all but the root. Batches are small
+ * because a thread of the HTTP server has only 100 KiB of stack. */
 static void places_about_parents(const planets *all, double time, vec3 *places) {
-    const conic *orbits[MOST_BODIES];
-    double times[MOST_BODIES];
-    state_vector states[MOST_BODIES];
-    const body *const *moons = all->descent + 1;
-    size_t count = all->bodies.count - 1;
-    places[all->descent[0] - all->bodies.items] = (vec3){0, 0, 0};
-    if (count == 0) {
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        orbits[i] = &moons[i]->orbit;
-        times[i] = time;
-    }
-    conic_states_at(simd_best_level(), count, orbits, times, states);
-    for (size_t i = 0; i < count; i++) {
-        places[moons[i] - all->bodies.items] = states[i].position;
+    enum { BATCH = 32 };
+    for (size_t first = 1; first < all->bodies.count; first += BATCH) {
+        const body *const *moons = all->descent + first;
+        const conic *orbits[BATCH];
+        double times[BATCH];
+        state_vector states[BATCH];
+        size_t count = 0;
+        for (; count < BATCH && first + count < all->bodies.count; count++) {
+            orbits[count] = &moons[count]->orbit;
+            times[count] = time;
+        }
+        conic_states_at(simd_best_level(), count, orbits, times, states);
+        for (size_t i = 0; i < count; i++) {
+            places[moons[i] - all->bodies.items] = states[i].position;
+        }
     }
 }
 
@@ -216,18 +218,20 @@ static void places_about_parents(const planets *all, double time, vec3 *places) 
  * distance costs the origin's neighbours no digits. */
 void planets_positions(const planets *all, const body *origin, double time, vec3 *positions) {
     const body *bodies = all->bodies.items;
-    const body *lineage[MOST_BODIES]; /* The origin and its ancestors, by depth. */
+    bool placed[MOST_BODIES];
+    memset(placed, false, all->bodies.count * sizeof *placed);
     places_about_parents(all, time, positions);
     vec3 place = {0, 0, 0};
-    for (const body *above = origin; above; above = above->parent) {
+    for (const body *above = origin; above->parent; above = above->parent) {
         vec3 about_parent = positions[above - bodies];
         positions[above - bodies] = place;
+        placed[above - bodies] = true;
         place = vec3_subtract(place, about_parent);
-        lineage[above->depth] = above;
     }
+    positions[all->descent[0] - bodies] = place;
     for (size_t i = 1; i < all->bodies.count; i++) {
         const body *moon = all->descent[i];
-        if (moon->depth > origin->depth || lineage[moon->depth] != moon) {
+        if (!placed[moon - bodies]) {
             vec3 *own = &positions[moon - bodies];
             *own = vec3_add(*own, positions[moon->parent - bodies]);
         }

@@ -1,4 +1,6 @@
 /* The routes of fields, as a client meets them. */
+#include "schema/base/buffer.h"
+#include "schema/records/limits.h"
 #include "tests/schema/samples.h"
 #include "tests/support/service.h"
 
@@ -122,6 +124,30 @@ static void the_gradient_follows_the_models_of_gravity(void **state) {
     service_stop(&running);
 }
 
+/* The server's threads have small stacks, on which the places of all bodies are held. Equal moons
+ * in a ring pull nothing at its centre, and their tides along its axis have a closed form. */
+static void the_largest_system_can_be_sampled(void **state) {
+    enum { MOONS = MOST_BODIES - 1 };
+    buffer save = {0};
+    buffer_append_text(&save, "{'id':'s','system':{'bodies':[{'name':'Hub','gm':1e9}");
+    for (int i = 0; i < MOONS; i++) {
+        buffer_append_format(&save,
+                             ",{'name':'m%d','gm':125,'soi':1e-3,'parent':'Hub','orbit':{'altitude'"
+                             ":3,'mean_anomaly_deg':%.17g}}",
+                             i, 360.0 * i / MOONS);
+    }
+    buffer_append_text(&save, "]}}");
+    const char *text = quoted(save.bytes, &((workspace *)*state)->memory);
+    buffer_release(&save);
+    service running = service_start(*state, NULL);
+    service_expect(&running, 201, "POST", "/v1/saves", text);
+    json_t *sample = get(&running, FIELDS "/gravity/sample?position=0,0,4");
+    assert_vec3_near(vector_at(sample, "value"), (vec3){0, 0, -1e9 / 16 - 4 * MOONS}, 1e-7);
+    sample = get(&running, FIELDS "/gravity/sample?position=-3,0,4&body=m0");
+    assert_near(vector_at(sample, "value").z, -1e9 / 16 - 4 * MOONS, 1e-7);
+    service_stop(&running);
+}
+
 static void mistakes_are_named_and_change_nothing(void **state) {
     static const char *const queries[][2] = {
         {"", "/position"},
@@ -159,6 +185,7 @@ int main(void) {
         workspace_test(a_sample_is_in_the_frame_asked_for),
         workspace_test(models_add_and_last_until_replaced),
         workspace_test(the_gradient_follows_the_models_of_gravity),
+        workspace_test(the_largest_system_can_be_sampled),
         workspace_test(mistakes_are_named_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

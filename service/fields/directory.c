@@ -65,12 +65,12 @@ status directory_list(const world *live, page_query query, page *fields, arena *
     return page_of_array(views.items, views.count, sizeof(field_view), query, fields, memory, err);
 }
 
-/* Restates a probe that is placed from its viewer. The root has no parent and no edge, so it is the
- * first holder. */
+/* Restates a probe that is placed from its viewer. */
 static void find_holder(probe *at) {
     const vec3 seen = at->position;
-    at->holder = NULL;
-    for (size_t i = 0; i < at->all->bodies.count; i++) {
+    at->holder = at->all->descent[0];
+    at->position = vec3_subtract(seen, body_state_from(at->holder, at->viewer, at->time).position);
+    for (size_t i = 1; i < at->all->bodies.count; i++) {
         const body *planet = at->all->descent[i];
         if (planet->parent != at->holder) {
             continue;

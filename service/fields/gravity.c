@@ -22,7 +22,7 @@ static vec3 harmonic_tide(const body *planet, vec3 place, vec3 position, double 
 static vec3 system_gravity(const planets *all, const vec3 *places, const body *origin,
                            vec3 position, double time) {
     const body *bodies = all->bodies.items;
-    vec3 sum = {0, 0, 0};
+    vec3 central = gravity_pull(origin->gm, position), sum = {0, 0, 0};
     for (size_t i = 0; i < all->bodies.count; i++) {
         if (&bodies[i] != origin) {
             sum = vec3_add(sum, gravity_tide(bodies[i].gm, places[i], position));
@@ -34,7 +34,7 @@ static vec3 system_gravity(const planets *all, const vec3 *places, const body *o
         }
     }
     /* The greatest term comes last, so that the small ones are rounded once. */
-    return vec3_add(sum, gravity_pull(origin->gm, position));
+    return vec3_add(sum, central);
 }
 
 vec3 fields_gravity(const planets *all, model_list own, const body *origin, vec3 position,

@@ -125,7 +125,7 @@ static void the_gradient_follows_the_models_of_gravity(void **state) {
 }
 
 /* The server's threads have small stacks, on which the places of all bodies are held. Equal moons
- * in a ring pull nothing at its centre, and their tides along its axis have a closed form. */
+ * in a ring pull nothing at its centre, and their pull along its axis has a closed form. */
 static void the_largest_system_can_be_sampled(void **state) {
     enum { MOONS = MOST_BODIES - 1 };
     buffer save = {0};

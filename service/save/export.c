@@ -20,6 +20,9 @@ status archive_of_world(world *live, archive_record *archive, arena *memory, err
     *archive = (archive_record){.save = live->save};
     archive->save.format = SAVE_FORMAT;
     archive->save.system.name = NULL; /* The bodies themselves go, not just their name. */
+    /* An empty list is left out however it came to be empty, so that equal saves export alike. */
+    archive->save.observers.items = live->save.observers.count ? live->save.observers.items : NULL;
+    archive->save.resources.items = live->save.resources.count ? live->save.resources.items : NULL;
     vessel_list stubs;
     event_filter everything = {.from = -INFINITY, .to = INFINITY};
     TRY(store_list_part_revisions(records, &archive->catalog, memory, err));

@@ -79,7 +79,7 @@ static void command(story *tale) {
     const char *observer = workspace_format(space, "/observers/v%d", index);
     double amount = random_uniform(source, 1, 2000);
     vec3 centre = random_vec3(source, 1);
-    switch (random_below(source, 7)) {
+    switch (random_below(source, 8)) {
     case 0:
         launch(tale);
         break;
@@ -100,6 +100,11 @@ static void command(story *tale) {
     case 5:
         tell_both(tale, "PATCH", "",
                   json_text(space, "{'settings': {'physics_range': {'load': %s}}}", EXACT(amount)));
+        break;
+    case 6:
+        tale->step = random_uniform(source, 0.02, 0.2);
+        tell_both(tale, "PATCH", "",
+                  json_text(space, "{'settings': {'step': %s}}", EXACT(tale->step)));
         break;
     default:
         tell_both(tale, "PATCH", "",

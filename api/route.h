@@ -33,12 +33,13 @@ typedef struct call {
     const api_request *request;
     api_reply *reply;
     host *saves;
-    world *live;      /* Unless the access is ACCESS_HOST. */
-    const char *save; /* The path's first parameter. */
-    const char *item; /* Its second. */
-    void *query;      /* A record of the route's query type. */
-    json_t *document; /* The body. */
-    void *body;       /* The same as a record, unless it is a patch or a batch. */
+    world *live;        /* Unless the access is ACCESS_HOST. */
+    const char *save;   /* The path's first parameter. */
+    const char *item;   /* Its second. */
+    const char *member; /* Its third. */
+    void *query;        /* A record of the route's query type. */
+    json_t *document;   /* The body. */
+    void *body;         /* The same as a record, unless it is a patch or a batch. */
     arena memory;
 } call;
 
@@ -49,17 +50,21 @@ typedef struct route {
     status (*handle)(call *request, error *err);
     const value_type *query, *body, *reply; /* Each is null if there is none. */
     body_form body_form;
-    bool lists;   /* The reply is a page of records. */
-    bool creates; /* It answers 201 when it makes something. */
+    bool records_only; /* It places nothing, so it works though a kernel is missing. */
+    bool lists;        /* The reply is a page of records. */
+    bool creates;      /* It answers 201 when it makes something. */
 } route;
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */
 extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
-    MOTION_ROUTES[], FIELD_ROUTES[];
+    MOTION_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[];
 extern const route *const RESOURCES[];
 
 /* Returns whether success has a body. */
 bool route_has_content(const route *row);
+
+/* A record that is PUT takes its id from the path, and may repeat it at `pointer`. */
+status route_take_id(const char *from_path, const char **id, const char *pointer, error *err);
 
 /* Each writes the reply's body, from records of the route's reply type. */
 status reply_record(call *request, const void *record, error *err);

@@ -5,12 +5,13 @@
 
 #include "api/route.h"
 #include "api/target.h"
+#include "schema/base/text.h"
 #include "schema/codec/decode.h"
 #include "schema/codec/document.h"
 #include "schema/records/limits.h"
 
-const route *const RESOURCES[] = {
-    SERVICE_ROUTES, SAVE_ROUTES, LIBRARY_ROUTES, VESSEL_ROUTES, MOTION_ROUTES, FIELD_ROUTES, NULL};
+const route *const RESOURCES[] = {SERVICE_ROUTES, SAVE_ROUTES,     LIBRARY_ROUTES, VESSEL_ROUTES,
+                                  MOTION_ROUTES,  STEERING_ROUTES, FIELD_ROUTES,   NULL};
 
 /* If there is no route, `allow` is left with the methods that the path does have. */
 static const route *find_route(const char *method, const char *target, span *parameters,
@@ -36,6 +37,17 @@ static const route *find_route(const char *method, const char *target, span *par
 
 bool route_has_content(const route *row) {
     return row->reply || strcmp(row->method, "GET") == 0;
+}
+
+status route_take_id(const char *from_path, const char **id, const char *pointer, error *err) {
+    if (!text_is_id(from_path)) {
+        return INVALID(err, "", "\"%.80s\" is not an id: " ID_RULE, from_path);
+    }
+    if (*id && !text_equal(*id, from_path)) {
+        return INVALID(err, pointer, "is \"%s\", but the path says \"%s\"", *id, from_path);
+    }
+    *id = from_path;
+    return STATUS_OK;
 }
 
 static size_t body_limit_of(const route *row) {
@@ -72,6 +84,7 @@ static status read_body(call *request, error *err) {
 static status run_handler(world *live, void *context, error *err) {
     call *request = context;
     request->live = live;
+    TRY(request->route->records_only ? STATUS_OK : world_check_ready(live, err));
     return request->route->handle(request, err);
 }
 
@@ -97,6 +110,7 @@ static status dispatch(call *request, error *err) {
     request->reply->status = route_has_content(row) ? HTTP_OK : HTTP_NO_CONTENT;
     TRY(target_decode(parameters[0], &request->save, &request->memory, err));
     TRY(target_decode(parameters[1], &request->item, &request->memory, err));
+    TRY(target_decode(parameters[2], &request->member, &request->memory, err));
     TRY(target_read_query(raw->target, row->query, &request->query, &request->memory, err));
     TRY(read_body(request, err));
     switch (row->access) {

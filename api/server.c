@@ -10,7 +10,8 @@
 #include "api/api.h"
 #include "api/origin.h"
 
-enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 15, MOST_PORT = 65535, HTTP_NO_CONTENT = 204 };
+/* A chunk is small because civetweb gives its threads only 100 KiB of stack. */
+enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 13, MOST_PORT = 65535, HTTP_NO_CONTENT = 204 };
 
 struct server {
     host *saves;

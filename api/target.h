@@ -4,7 +4,7 @@
 
 #include "schema/codec/field.h"
 
-enum { TARGET_MOST_PARAMETERS = 2 };
+enum { TARGET_MOST_PARAMETERS = 3 };
 
 /* Part of a target, still percent-encoded. */
 typedef struct span {

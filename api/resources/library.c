@@ -1,19 +1,6 @@
 /* Routes about designs and the catalogue of parts. */
 #include "service/save/library.h"
 #include "api/route.h"
-#include "schema/base/text.h"
-
-/* A record that is PUT takes the path's id, and may repeat it. */
-static status take_id(const call *request, const char **id, const char *pointer, error *err) {
-    if (!text_is_id(request->item)) {
-        return INVALID(err, "", "\"%.80s\" is not an id: " ID_RULE, request->item);
-    }
-    if (*id && !text_equal(*id, request->item)) {
-        return INVALID(err, pointer, "is \"%s\", but the path says \"%s\"", *id, request->item);
-    }
-    *id = request->item;
-    return STATUS_OK;
-}
 
 static status list_designs(call *request, error *err) {
     page designs;
@@ -42,7 +29,7 @@ static status create_design(call *request, error *err) {
 }
 
 static status put_design(call *request, error *err) {
-    TRY(take_id(request, &((design_record *)request->body)->id, "/id", err));
+    TRY(route_take_id(request->item, &((design_record *)request->body)->id, "/id", err));
     return keep_design(request, true, err);
 }
 
@@ -65,7 +52,7 @@ static status get_part(call *request, error *err) {
 static status put_part(call *request, error *err) {
     catalog_part *part = request->body;
     bool replaced = false;
-    TRY(take_id(request, &part->ref, "/ref", err));
+    TRY(route_take_id(request->item, &part->ref, "/ref", err));
     TRY(catalog_put(request->live, part, &replaced, &request->memory, err));
     if (!replaced) {
         reply_created(request, "/v1/saves/%s/parts/%s", request->save, part->ref);

@@ -1,13 +1,22 @@
 /* Routes about where vessels and bodies are, were and will be. */
 #include "api/csv.h"
 #include "api/route.h"
+#include "service/save/fleet.h"
 #include "service/save/inspect.h"
+#include "service/save/steering.h"
 #include "service/save/trajectory.h"
 
 static status get_state(call *request, error *err) {
     state_view state;
     TRY(inspect_state(request->live, request->item, request->query, &state, &request->memory, err));
     return reply_record(request, &state, err);
+}
+
+static status put_state(call *request, error *err) {
+    vessel_view view;
+    TRY(steering_put_state(request->live, request->item, request->body, err));
+    TRY(fleet_describe(request->live, request->item, &view, &request->memory, err));
+    return reply_record(request, &view.state, err);
 }
 
 static status list_states(call *request, error *err) {
@@ -44,6 +53,8 @@ static status get_body_state(call *request, error *err) {
 const route MOTION_ROUTES[] = {
     {"GET", VESSEL_PATH "/state", "getState", "Gives a vessel's state: now, past or predicted.",
      ACCESS_READ, get_state, .query = &STATE_QUERY, .reply = &STATE_VIEW},
+    {"PUT", VESSEL_PATH "/state", "putState", "Sets the state of a custom, pawn or static vessel.",
+     ACCESS_WRITE, put_state, .body = &TELEMETRY_RECORD, .reply = &STATE_VIEW},
     {"GET", SAVE_PATH "/states", "listStates", "Lists every vessel's state at one time.",
      ACCESS_READ, list_states, .query = &STATES_QUERY, .reply = &LISTED_STATE, .lists = true},
     {"GET", VESSEL_PATH "/trajectory", "getTrajectory", "Gives a vessel's path over a span.",

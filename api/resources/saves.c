@@ -14,6 +14,7 @@ static const double REMOTE_BUDGET = 30;
 /* Clients need not tell a list that is left out from an empty one. */
 static status present(const world *live, save_record *save, arena *memory, error *err) {
     *save = *world_save(live);
+    TRY(timeline_date(world_timeline(live), save->time.seconds, &save->utc, memory, err));
     TRY(save->observers.items ? STATUS_OK : ARENA_NEW(memory, save->observers.items, 0, err));
     return save->resources.items ? STATUS_OK : ARENA_NEW(memory, save->resources.items, 0, err);
 }
@@ -58,7 +59,7 @@ static status list_saves(call *request, error *err) {
 }
 
 static status create_save(call *request, error *err) {
-    archive_record archive = {.save = *(const save_record *)request->body};
+    archive_record archive = {.save = *(const save_record *)request->body, .is_new = true};
     const char *wanted = archive.save.id;
     status result = STATUS_OK;
     size_t number = 0;
@@ -104,7 +105,7 @@ static status advance(call *request, error *err) {
         wanted->budget = fmin(wanted->budget, REMOTE_BUDGET);
     }
     advance_reply done;
-    TRY(host_advance(request->saves, request->save, wanted, &done, err));
+    TRY(host_advance(request->saves, request->save, wanted, &done, &request->memory, err));
     return reply_record(request, &done, err);
 }
 
@@ -143,7 +144,8 @@ const route SAVE_ROUTES[] = {
      .query = &PAGE_QUERY, .reply = &SAVE_RECORD, .lists = true},
     {"POST", "/v1/saves", "createSave", "Makes a save.", ACCESS_HOST, create_save,
      .body = &SAVE_RECORD, .reply = &SAVE_RECORD, .creates = true},
-    {"GET", SAVE_PATH, "getSave", "Gives a save.", ACCESS_READ, get_save, .reply = &SAVE_RECORD},
+    {"GET", SAVE_PATH, "getSave", "Gives a save.", ACCESS_READ, get_save, .reply = &SAVE_RECORD,
+     .records_only = true},
     {"PATCH", SAVE_PATH, "patchSave", "Changes a save's observers or settings.", ACCESS_WRITE,
      patch_save, .body = &SAVE_RECORD, .body_form = INPUT_PATCH, .reply = &SAVE_RECORD},
     {"DELETE", SAVE_PATH, "deleteSave", "Deletes a save.", ACCESS_HOST, .handle = delete_save},
@@ -154,11 +156,12 @@ const route SAVE_ROUTES[] = {
     {"POST", SAVE_PATH "/advance", "advance", "Moves a save's time on.", ACCESS_HOST, advance,
      .body = &ADVANCE_REQUEST, .reply = &ADVANCE_REPLY},
     {"GET", SAVE_PATH "/events", "listEvents", "Lists the log, oldest first.", ACCESS_READ,
-     list_events, .query = &EVENTS_QUERY, .reply = &EVENT_RECORD, .lists = true},
+     list_events, .query = &EVENTS_QUERY, .reply = &EVENT_VIEW, .records_only = true,
+     .lists = true},
     {"POST", SAVE_PATH "/import", "importSave", "Makes a save from an archive.", ACCESS_HOST,
      import_save, .query = &IMPORT_QUERY, .body = &ARCHIVE_RECORD, .body_form = INPUT_ARCHIVE,
      .reply = &IMPORT_REPLY, .creates = true},
     {"GET", SAVE_PATH "/export", "exportSave", "Gives a whole save as an archive.", ACCESS_READ,
-     export_save, .reply = &ARCHIVE_RECORD},
+     export_save, .reply = &ARCHIVE_RECORD, .records_only = true},
     {0},
 };

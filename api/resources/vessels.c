@@ -1,6 +1,7 @@
 /* Routes about vessels and what they are made of. */
 #include "api/route.h"
 #include "schema/codec/decode.h"
+#include "service/save/editing.h"
 #include "service/save/fleet.h"
 #include "service/save/inspect.h"
 
@@ -54,7 +55,7 @@ static status patch_vessel(call *request, error *err) {
     vessel_view view;
     TRY(fleet_describe(request->live, request->item, &view, &request->memory, err));
     TRY(decode_patch(&VESSEL_EDITS, request->document, &view.vessel, &request->memory, err));
-    TRY(fleet_edit(request->live, request->item, &view.vessel, &request->memory, err));
+    TRY(editing_apply(request->live, request->item, &view.vessel, &request->memory, err));
     return get_vessel(request, err);
 }
 

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "schema/base/number.h"
+#include "schema/base/utc.h"
 
 #define SPACES " \t\r\n"
 #define KERBIN_DAY 21600.0
@@ -82,6 +83,10 @@ status duration_parse(const char *text, double *seconds, error *err) {
 
 status moment_parse(const char *text, moment *result, error *err) {
     const char *rest = text + strspn(text, SPACES);
+    if (utc_looks_like_date(rest)) {
+        result->origin = MOMENT_FROM_J2000;
+        return utc_parse(rest, &result->seconds, err);
+    }
     *result = (moment){signed_sum(text), MOMENT_FROM_EPOCH};
     if (strncasecmp(rest, "now", 3) == 0) {
         rest += 3 + strspn(rest + 3, SPACES);
@@ -99,13 +104,24 @@ status moment_parse(const char *text, moment *result, error *err) {
     return STATUS_OK;
 }
 
-status moment_resolve(moment when, double now, double *time, error *err) {
-    *time = now;
-    if (!isnan(when.seconds)) {
-        *time = when.origin == MOMENT_FROM_NOW ? now + when.seconds : when.seconds;
+status moment_resolve(moment when, timeline clock, double *time, error *err) {
+    const double origins[] = {
+        [MOMENT_FROM_EPOCH] = 0, [MOMENT_FROM_NOW] = clock.now, [MOMENT_FROM_J2000] = -clock.epoch};
+    if (when.origin == MOMENT_FROM_J2000 && isnan(clock.epoch)) {
+        return INVALID(err, "", "a date needs a save with an `epoch`; give seconds");
     }
+    *time = isnan(when.seconds) ? clock.now : origins[when.origin] + when.seconds;
     if (!(fabs(*time) <= TIME_LIMIT)) {
         return INVALID(err, "", "the time is past the limit of 1e13 s from the epoch");
     }
     return STATUS_OK;
+}
+
+status timeline_date(timeline clock, double time, const char **utc, arena *memory, error *err) {
+    char text[UTC_TEXT_SIZE];
+    *utc = NULL;
+    if (isnan(clock.epoch) || !utc_format(clock.epoch + time, text)) {
+        return STATUS_OK;
+    }
+    return ALLOCATED(*utc = arena_text(memory, text, strlen(text)), err);
 }

@@ -95,6 +95,9 @@ typedef struct value_type {
 /* The fields of another table over the same struct. */
 #define EXTENDS(value) .name = "", .type = &(value), .form = FORM_EMBEDDED
 #define META(record) FIELD(record, meta, OBJECT_TYPE, "Free for the client's own use.")
+#define UTC_FIELD(record)                                                                          \
+    FIELD(record, utc, TEXT_TYPE, "The time as a date, if the save has an epoch."),                \
+        .read_only = true
 #define DEFAULT(type, ...) .fallback = (&(const type){__VA_ARGS__})
 #define BETWEEN(low, high) .range = (&(const range){(low), (high), false})
 #define ABOVE(low, high) .range = (&(const range){(low), (high), true})

@@ -18,6 +18,7 @@ typedef struct archive_record {
     design_list designs;
     LIST_OF(archived_vessel) vessels;
     event_list events;
+    bool is_new; /* It is being made, not moved, and so takes up the kernels that are loaded. */
 } archive_record;
 
 extern const value_type ARCHIVED_VESSEL, ARCHIVE_RECORD;

@@ -1,10 +1,17 @@
 #include "schema/records/event.h"
 
 static const char *const KINDS[] = {
-    [EVENT_LAUNCHED] = "launched",     [EVENT_REMOVED] = "removed",
-    [EVENT_SOI_CHANGE] = "soi_change", [EVENT_ATMOSPHERE_ENTRY] = "atmosphere_entry",
-    [EVENT_IMPACT] = "impact",         [EVENT_LANDED] = "landed",
-    [EVENT_DESTROYED] = "destroyed",   [EVENT_SIMULATION_CHANGE] = "simulation_change",
+    [EVENT_LAUNCHED] = "launched",
+    [EVENT_REMOVED] = "removed",
+    [EVENT_SOI_CHANGE] = "soi_change",
+    [EVENT_ATMOSPHERE_ENTRY] = "atmosphere_entry",
+    [EVENT_IMPACT] = "impact",
+    [EVENT_LANDED] = "landed",
+    [EVENT_DESTROYED] = "destroyed",
+    [EVENT_SIMULATION_CHANGE] = "simulation_change",
+    [EVENT_PROPAGATOR_CHANGE] = "propagator_change",
+    [EVENT_LIFTOFF] = "liftoff",
+    [EVENT_STOPPED] = "stopped",
 };
 const value_type EVENT_CHOICE = {CHOICE(KINDS)};
 
@@ -16,15 +23,28 @@ static const field EVENT_FIELDS[] = {
      .required = true},
     {FIELD(event_record, vessel, ID_TYPE, "The vessel concerned.")},
     {FIELD(event_record, message, TEXT_TYPE, "For people."), .required = true},
-    {FIELD(event_record, from, TEXT_TYPE, "The body or simulation state that it left.")},
-    {FIELD(event_record, to, TEXT_TYPE, "The body or simulation state that it entered.")},
+    {FIELD(event_record, from, TEXT_TYPE,
+           "The body, simulation state or propagator that it left.")},
+    {FIELD(event_record, to, TEXT_TYPE,
+           "The body, simulation state or propagator that it entered.")},
     {FIELD(event_record, body, TEXT_TYPE, "Where it happened.")},
     {FIELD(event_record, speed, NUMBER_TYPE, "Over the turning ground."), .unit = "m/s"},
 };
 const value_type EVENT_RECORD = {
-    RECORD(event_record, "event", EVENT_FIELDS, "Something that happened, or is predicted to.")};
+    RECORD(event_record, "stored_event", EVENT_FIELDS, "An event in the log.")};
+
+static const field VIEW_FIELDS[] = {{EXTENDS(EVENT_RECORD)}, {UTC_FIELD(event_record)}};
+const value_type EVENT_VIEW = {
+    RECORD(event_record, "event", VIEW_FIELDS, "Something that happened, or is predicted to.")};
 
 event_record event_of(event_kind type, const char *vessel, double time) {
     return (event_record){
         .seq = NO_INTEGER, .time = time, .type = type, .vessel = vessel, .speed = NAN};
+}
+
+status events_date(event_list events, timeline clock, arena *memory, error *err) {
+    for (size_t i = 0; i < events.count; i++) {
+        TRY(timeline_date(clock, events.items[i].time, &events.items[i].utc, memory, err));
+    }
+    return STATUS_OK;
 }

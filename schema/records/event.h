@@ -13,7 +13,10 @@ typedef enum event_kind {
     EVENT_IMPACT,
     EVENT_LANDED,
     EVENT_DESTROYED,
-    EVENT_SIMULATION_CHANGE
+    EVENT_SIMULATION_CHANGE,
+    EVENT_PROPAGATOR_CHANGE,
+    EVENT_LIFTOFF,
+    EVENT_STOPPED
 } event_kind;
 
 typedef struct event_record {
@@ -23,11 +26,15 @@ typedef struct event_record {
     const char *vessel, *message;
     const char *from, *to, *body;
     double speed;
+    const char *utc; /* Only in replies. */
 } event_record;
 
 typedef LIST_OF(event_record) event_list;
 
-extern const value_type EVENT_CHOICE, EVENT_RECORD;
+extern const value_type EVENT_CHOICE, EVENT_RECORD, EVENT_VIEW;
+
+/* Gives each event its `utc`, if the save knows dates. */
+status events_date(event_list events, timeline clock, arena *memory, error *err);
 
 /* Returns an event with all else left out. */
 event_record event_of(event_kind type, const char *vessel, double time);

@@ -49,7 +49,15 @@ static const value_type NEAR = {
 static status check_launch(void *record, error *err) {
     const launch_record *launch = record;
     int placements = !!launch->orbit + !!launch->state + !!launch->surface + !!launch->near;
-    if (placements != 1) {
+    propagator_kind propagator = launch->handling.propagator;
+    if (propagator <= PROPAGATOR_RIGID_BODY && !launch->design.name && !launch->design.record) {
+        return INVALID(err, "/design", "is required");
+    }
+    if (propagator == PROPAGATOR_SPICE && placements > 0) {
+        return INVALID(err, "", "a spice vessel takes its place from its kernel, and no placement");
+    }
+    bool placeless = propagator == PROPAGATOR_SPICE || propagator == PROPAGATOR_NONE;
+    if (placements > 1 || (placements == 0 && !placeless)) {
         return INVALID(err, "", "a launch needs exactly one of orbit, state, surface and near");
     }
     if (launch->surface && !vec3_is_zero(launch->angular_velocity)) {
@@ -61,15 +69,17 @@ static status check_launch(void *record, error *err) {
 static const field LAUNCH_FIELDS[] = {
     {FIELD(launch_record, id, ID_TYPE, "Generated if left out.")},
     {FIELD(launch_record, name, TEXT_TYPE, "The design's name if left out.")},
-    {FIELD(launch_record, design, DESIGN_RECORD, "The id of a stored design, or a design."),
-     .form = FORM_NAMED, .required = true},
-    {FIELD(launch_record, orbit, ORBIT, "One placement is required."), .form = FORM_OPTIONAL},
-    {FIELD(launch_record, state, STATE, "One placement is required."), .form = FORM_OPTIONAL},
-    {FIELD(launch_record, surface, SURFACE, "One placement is required."), .form = FORM_OPTIONAL},
-    {FIELD(launch_record, near, NEAR, "One placement is required."), .form = FORM_OPTIONAL},
+    {FIELD(launch_record, design, DESIGN_RECORD,
+           "The id of a stored design, or a design. A vessel that takes no forces needs none."),
+     .form = FORM_NAMED},
+    {FIELD(launch_record, orbit, ORBIT, "At most one placement."), .form = FORM_OPTIONAL},
+    {FIELD(launch_record, state, STATE, "At most one placement."), .form = FORM_OPTIONAL},
+    {FIELD(launch_record, surface, SURFACE, "At most one placement."), .form = FORM_OPTIONAL},
+    {FIELD(launch_record, near, NEAR, "At most one placement."), .form = FORM_OPTIONAL},
     {FIELD(launch_record, rotation, ROTATION_TYPE, "From design axes to inertial axes, now.")},
     {FIELD(launch_record, angular_velocity, VECTOR_TYPE, "In inertial axes, now."), ANY_SPIN,
      DEFAULT(vec3, 0, 0, 0)},
+    {EMBED(launch_record, handling, HANDLING_RECORD)},
     {META(launch_record)},
 };
 const value_type LAUNCH_RECORD = {

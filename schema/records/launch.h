@@ -3,6 +3,7 @@
 #define SCHEMA_RECORDS_LAUNCH_H
 
 #include "schema/records/design.h"
+#include "schema/records/handling.h"
 #include "schema/records/system.h"
 
 typedef struct orbit_placement {
@@ -36,6 +37,7 @@ typedef struct launch_record {
     near_placement *near;
     quat rotation;
     vec3 angular_velocity;
+    handling_record handling;
     const char *meta;
 } launch_record;
 

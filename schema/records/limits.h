@@ -13,6 +13,8 @@ enum {
     MOST_PAGE_ITEMS = 10000,
     MOST_BODIES = 1000,
     MOST_OBSERVERS = 1000,
+    MOST_EFFECTS = 256, /* On one vessel. */
+    MOST_KERNELS = 64,
     MOST_RESOURCES = 1000,
     MOST_FIELDS = 1000,
     MOST_MODELS = 100,       /* In one field. */

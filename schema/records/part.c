@@ -117,7 +117,8 @@ static const field TRAIT_FIELDS[] = {
      DEFAULT(double, 0)},
     {TRAIT(crash_speed, NUMBER_TYPE, "A faster hit destroys it."), .unit = "m/s", NOT_NEGATIVE,
      DEFAULT(double, 10)},
-    {TRAIT(drag_coefficient, NUMBER_TYPE, "Over the shape's mean cross-section."), NOT_NEGATIVE},
+    {TRAIT(drag_coefficient, NUMBER_TYPE, "Over the shape's mean cross-section."), BETWEEN(0, 1000),
+     DEFAULT(double, 1)},
 };
 const value_type PART_TRAITS = {RECORD(part_traits, "part", TRAIT_FIELDS, "")};
 

@@ -29,6 +29,7 @@ static const field ADVANCED_FIELDS[] = {
      .required = true},
     {FIELD(advance_reply, stopped_by, STOP, "Why it stopped short, or null.")},
     {FIELD(advance_reply, events, INTEGER_TYPE, "How many it logged."), .required = true},
+    {UTC_FIELD(advance_reply)},
 };
 const value_type ADVANCE_REPLY = {
     RECORD(advance_reply, "advanced", ADVANCED_FIELDS, "What an advance did."),

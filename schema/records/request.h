@@ -17,6 +17,7 @@ typedef struct advance_reply {
     double from, to, target;
     advance_stop stopped_by;
     int64_t events;
+    const char *utc;
 } advance_reply;
 
 typedef struct page_query {

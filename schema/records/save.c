@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 #include "schema/base/text.h"
+#include "schema/base/utc.h"
 #include "schema/records/limits.h"
 
 static const resource_record BUILT_IN_RESOURCES[] = {
@@ -57,6 +59,24 @@ const field_record *save_find_field(const save_record *save, const char *name) {
 model_list save_field_models(const save_record *save, const char *name) {
     const field_record *own = save_find_field(save, name);
     return own ? own->models : (model_list){0};
+}
+
+status save_epoch(const save_record *save, double *seconds, error *err) {
+    *seconds = save->epoch ? 0 : NAN;
+    if (save->epoch && strcasecmp(save->epoch, J2000_NAME) != 0) {
+        TRY_UNDER(utc_parse(save->epoch, seconds, err), err, "/epoch");
+    }
+    return STATUS_OK;
+}
+
+void save_complete(save_record *save, const system_record *system) {
+    bool real = text_equal(system->name, "sol");
+    if (save->settings.gravity == GRAVITY_UNSTATED) {
+        save->settings.gravity = real ? GRAVITY_FULL : GRAVITY_PATCHED;
+    }
+    if (real && !save->epoch) {
+        save->epoch = J2000_NAME;
+    }
 }
 
 status format_check(int64_t format, error *err) {
@@ -114,6 +134,8 @@ static const field SETTINGS_FIELDS[] = {
      DEFAULT(double, 0.02)},
     {FIELD(settings_record, physics_range, PHYSICS_RANGE, "From an observer.")},
     {FIELD(settings_record, rails_range, RAILS_RANGE, "From an observer.")},
+    {FIELD(settings_record, gravity, GRAVITY_CHOICE,
+           "For vessels that name none: full in sol, else patched.")},
     {FIELD(settings_record, solver_mode, SOLVER_MODE, "How work is shared; never changes results."),
      DEFAULT(solver_mode, SOLVER_AUTO)},
     {FIELD(settings_record, sleep, BOOLEAN_TYPE, "Whether calm physical vessels coast."),
@@ -169,6 +191,17 @@ static status check_resources(void *record, error *err) {
     return STATUS_OK;
 }
 
+static const field KERNEL_FIELDS[] = {
+    {FIELD(kernel_record, name, TEXT_TYPE, "Its file's, when the save first used it."),
+     .required = true},
+    {FIELD(kernel_record, sha256, ID_TYPE, "Of the file."), .required = true},
+    {FIELD(kernel_record, bodies_from, NUMBER_TYPE,
+           "Bodies that it covered at this time follow it."),
+     .unit = "s", BETWEEN(-TIME_LIMIT, TIME_LIMIT)},
+};
+static const value_type KERNEL = {
+    RECORD(kernel_record, "kernel", KERNEL_FIELDS, "An SPK file that a save uses.")};
+
 static const field IDENTITY_FIELDS[] = {
     {FIELD(save_record, id, ID_TYPE, "Generated if left out.")},
     {FIELD(save_record, system, SYSTEM_RECORD, "kerbol (the default), sol, void, or its bodies."),
@@ -178,6 +211,8 @@ static const value_type IDENTITY = {RECORD(save_record, "save", IDENTITY_FIELDS,
 
 static const field CONTENT_FIELDS[] = {
     {FIELD(save_record, name, TEXT_TYPE, "For people.")},
+    {FIELD(save_record, epoch, TEXT_TYPE,
+           "Time 0, as an RFC 3339 date or J2000. It is J2000 in sol.")},
     {FIELD(save_record, time, MOMENT_TYPE, "Since the epoch. Only an advance moves it."),
      .unit = "s", DEFAULT(moment, 0, MOMENT_FROM_EPOCH)},
     {FIELD(save_record, observers, ID_TYPE, "The vessels that carry a bubble."), .form = FORM_LIST,
@@ -187,13 +222,16 @@ static const field CONTENT_FIELDS[] = {
      .form = FORM_MAP, .most_items = MOST_RESOURCES},
     {FIELD(save_record, fields, FIELD_RECORD, "Its own models, by the name of their field."),
      .form = FORM_MAP, .most_items = MOST_FIELDS},
+    {FIELD(save_record, kernels, KERNEL, "It will not advance without these."), .form = FORM_LIST,
+     .most_items = MOST_KERNELS, .read_only = true},
     {FIELD(save_record, clock, CLOCK, "Its tie to wall time.")},
     {META(save_record)},
 };
 static const value_type CONTENT = {RECORD(save_record, "save", CONTENT_FIELDS, ""),
                                    .check = check_resources};
 
-static const field SAVE_FIELDS[] = {{EXTENDS(IDENTITY)}, {EXTENDS(CONTENT)}};
+static const field SAVE_FIELDS[] = {
+    {EXTENDS(IDENTITY)}, {EXTENDS(CONTENT)}, {UTC_FIELD(save_record)}};
 const value_type SAVE_RECORD = {RECORD(save_record, "save", SAVE_FIELDS, "One space program.")};
 
 #define COUNTER BETWEEN(0, 1e15), DEFAULT(int64_t, 0)

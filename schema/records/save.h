@@ -3,6 +3,7 @@
 #define SCHEMA_RECORDS_SAVE_H
 
 #include "schema/records/fields.h"
+#include "schema/records/handling.h"
 #include "schema/records/system.h"
 
 /* The version of the save folder and of the export document. */
@@ -24,6 +25,7 @@ typedef struct load_range {
 typedef struct settings_record {
     double step;
     load_range physics_range, rails_range;
+    gravity_kind gravity;
     solver_mode solver_mode;
     bool sleep, rails_drag, pin_airborne;
 } settings_record;
@@ -43,10 +45,21 @@ typedef struct clock_record {
     double rate, max_catch_up;
 } clock_record;
 
+/* A kernel that the save uses, and will not advance without. */
+typedef struct kernel_record {
+    const char *name, *sha256;
+    double bodies_from; /* Bodies that it covered at this time follow it. Left out: none do. */
+} kernel_record;
+
+typedef LIST_OF(kernel_record) kernel_list;
+
 typedef struct save_record {
     const char *id, *name;
     NAMED(system_record) system;
+    const char *epoch;
     moment time;
+    const char *utc;     /* Only in replies. */
+    kernel_list kernels; /* Later ones win. */
     text_list observers;
     settings_record settings;
     resource_list resources;
@@ -67,6 +80,14 @@ extern const value_type SAVE_RECORD, SAVE_STATE, STORED_SAVE;
     FIELD(record, format, INTEGER_TYPE, "The version of the format."), BETWEEN(1, 1e9),            \
         DEFAULT(int64_t, SAVE_FORMAT)
 status format_check(int64_t format, error *err);
+
+#define J2000_NAME "J2000"
+
+/* Gives the save's epoch in TDB seconds past J2000, or NaN if it has none. */
+status save_epoch(const save_record *save, double *seconds, error *err);
+
+/* Fills in what a save in `system` gets if it says nothing: its gravity, and in `sol` its epoch. */
+void save_complete(save_record *save, const system_record *system);
 
 /* Returns the built-in resource called `name`, else the save's own, else null. */
 const resource_record *save_find_resource(const save_record *save, const char *name);

@@ -5,7 +5,10 @@
 
 #define SAVE_TIME .unit = "s", BETWEEN(-TIME_LIMIT - 1, TIME_LIMIT + 1)
 
-static const char *const PATH_KINDS[] = {"conic", "pinned", "wreck"};
+#define GROUNDED .variants = (VARIANT(PATH_PINNED) | VARIANT(PATH_NOWHERE))
+
+static const char *const PATH_KINDS[] = {"conic",  "pinned", "wreck",  "integrated",
+                                         "linear", "fixed",  "kernel", "nowhere"};
 static const value_type PATH_KIND = {CHOICE(PATH_KINDS)};
 /* The bounds leave room for all that a launch within its own can lead to. */
 static const field PATH_FIELDS[] = {
@@ -13,14 +16,18 @@ static const field PATH_FIELDS[] = {
     {FIELD(path_record, body, TEXT_TYPE, "What it is relative to."), .required = true},
     {FIELD(path_record, time, NUMBER_TYPE, "When it holds."), SAVE_TIME, .required = true},
     {FIELD_AT(path_record, state.position, "position", VECTOR_TYPE,
-              "In inertial axes; if pinned, in the body's turning axes."),
+              "In inertial axes; if pinned or fixed, in the body's turning axes."),
      .unit = "m", BETWEEN(-1e30, 1e30), .required = true},
     {FIELD_AT(path_record, state.velocity, "velocity", VECTOR_TYPE, "In the same axes."),
      .unit = "m/s", BETWEEN(-1e15, 1e15), DEFAULT(vec3, 0, 0, 0)},
     {FIELD(path_record, ground_altitude, NUMBER_TYPE, "Of the ground under it."), ANY_DISTANCE,
-     .variants = VARIANT(PATH_PINNED), DEFAULT(double, 0)},
-    {FIELD(path_record, afloat, BOOLEAN_TYPE, "Whether it is on water."),
-     .variants = VARIANT(PATH_PINNED), DEFAULT(bool, false)},
+     GROUNDED, DEFAULT(double, 0)},
+    {FIELD(path_record, afloat, BOOLEAN_TYPE, "Whether it is on water."), GROUNDED,
+     DEFAULT(bool, false)},
+    {FIELD(path_record, spice_id, INTEGER_TYPE, "Its NAIF id."), .variants = VARIANT(PATH_KERNEL),
+     .required = true},
+    {FIELD(path_record, was, PATH_KIND, "How to read the state."),
+     .variants = VARIANT(PATH_NOWHERE), DEFAULT(path_kind, PATH_NOWHERE)},
 };
 static const value_type PATH = {
     RECORD(path_record, "path", PATH_FIELDS, "The centre of mass at one time."), .tagged = true};
@@ -43,19 +50,35 @@ static const field TOTALS_FIELDS[] = {
 static const value_type TOTALS = {
     RECORD(totals_record, "totals", TOTALS_FIELDS, "A vessel's mass, summed from its parts.")};
 
+static status check_anchor(void *record, error *err) {
+    anchor_record *anchor = record;
+    if (anchor->path.type != PATH_INTEGRATED) {
+        anchor->dynamics = NULL;
+    } else if (!anchor->dynamics) {
+        return INVALID(err, "/dynamics", "is required with an integrated path");
+    } else if (anchor->path.time != anchor->start || anchor->spin.time != anchor->start) {
+        return INVALID(err, "/start", "must be the time of an integrated path, and of its spin");
+    }
+    return STATUS_OK;
+}
+
 static const field ANCHOR_FIELDS[] = {
     {FIELD(anchor_record, start, NUMBER_TYPE, "When it came into force."), SAVE_TIME,
      .required = true},
     {FIELD(anchor_record, path, PATH, "Gives position and velocity."), .required = true},
     {FIELD(anchor_record, spin, SPIN, "Gives rotation."), .required = true},
     {FIELD(anchor_record, totals, TOTALS, "Summed again on import, but for a past segment's.")},
+    {FIELD(anchor_record, dynamics, DYNAMICS_RECORD, "Of an integrated path."),
+     .form = FORM_OPTIONAL},
 };
-static const value_type ANCHOR = {RECORD(anchor_record, "anchor", ANCHOR_FIELDS, "")};
+static const value_type ANCHOR = {RECORD(anchor_record, "anchor", ANCHOR_FIELDS, ""),
+                                  .check = check_anchor};
 
 static status check_segment(void *record, error *err) {
     const segment_record *segment = record;
     const totals_record *totals = &segment->anchor.totals;
-    if (isnan(totals->mass) || !inertia_is_possible(totals->inertia.moments)) {
+    if ((isnan(totals->mass) && segment->anchor.dynamics) ||
+        !inertia_is_possible(totals->inertia.moments)) {
         return INVALID(err, "/totals", "needs a mass and an inertia");
     }
     return segment->end > segment->anchor.start ? STATUS_OK
@@ -71,6 +94,7 @@ const value_type SEGMENT_RECORD = {
     .check = check_segment};
 
 static const field FLIGHT_FIELDS[] = {
+    {FIELD(flight_record, spin, SPIN, "As of its last step."), .required = true},
     {FIELD(flight_record, offset, VECTOR_TYPE, "From the path, in inertial axes."), ANY_DISTANCE,
      DEFAULT(vec3, 0, 0, 0)},
     {FIELD(flight_record, momentum, VECTOR_TYPE, "Mass times the offset's rate."), .unit = "kg·m/s",
@@ -78,11 +102,12 @@ static const field FLIGHT_FIELDS[] = {
     {FIELD(flight_record, calm_steps, INTEGER_TYPE, "Counts up to sleep."), BETWEEN(0, 1e15),
      DEFAULT(int64_t, 0)},
 };
-static const value_type FLIGHT = {RECORD(flight_record, "flight", FLIGHT_FIELDS,
-                                         "The solver's state at the time of the vessel's spin.")};
+static const value_type FLIGHT = {
+    RECORD(flight_record, "flight", FLIGHT_FIELDS, "The solver's state of an awake vessel.")};
 
 static const field EDIT_FIELDS[] = {
     {FIELD(vessel_record, name, TEXT_TYPE, "For people.")},
+    {EMBED(vessel_record, handling, HANDLING_RECORD)},
     {FIELD(vessel_record, mass_override, MASS_OVERRIDE, "For a vessel of one island."),
      .form = FORM_OPTIONAL},
     {META(vessel_record)},
@@ -96,6 +121,8 @@ static const field IDENTITY_FIELDS[] = {
     {FIELD(vessel_record, design, ID_TYPE, "The stored design that it was launched from.")},
     {FIELD(vessel_record, design_revision, INTEGER_TYPE, "That design's revision then.")},
     {FIELD(vessel_record, launched, NUMBER_TYPE, "When it joined the save."), SAVE_TIME},
+    {FIELD(vessel_record, lease_holder, ID_TYPE, "The client that moves a pawn.")},
+    {FIELD(vessel_record, lease_ends, NUMBER_TYPE, "When a pawn returns to physics."), .unit = "s"},
 };
 const value_type VESSEL_IDENTITY = {RECORD(vessel_record, "vessel", IDENTITY_FIELDS, "")};
 
@@ -103,6 +130,8 @@ static const char *const SIMULATIONS[] = {NULL, "background", "on_rails", "physi
 const value_type SIMULATION_CHOICE = {CHOICE(SIMULATIONS)};
 
 static const field MOTION_FIELDS[] = {
+    {FIELD(vessel_record, effects, STORED_EFFECT, "By name."), .form = FORM_LIST,
+     .most_items = MOST_EFFECTS},
     {EMBED(vessel_record, anchor, ANCHOR)},
     {FIELD(vessel_record, searched_from, NUMBER_TYPE,
            "Where the search for its next event began; the save's time if left out."),
@@ -130,12 +159,12 @@ const value_type VESSEL_FILE = {
     RECORD(vessel_record, "stored_vessel", FILE_FIELDS, "A vessel's stub, as in _vessel.json."),
     .check = check_format};
 
-static const char *const MILESTONES[] = {NULL,      "search",   "atmosphere",
-                                         "surface", "soi_exit", "soi_entry"};
+static const char *const MILESTONES[] = {NULL,         "search",  "schedule", "limit",    "drag",
+                                         "atmosphere", "surface", "soi_exit", "soi_entry"};
 static const value_type MILESTONE_KIND = {CHOICE(MILESTONES)};
 static const field MILESTONE_FIELDS[] = {
     {FIELD(milestone_record, type, MILESTONE_KIND, "")},
-    {FIELD(milestone_record, time, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
+
     {FIELD(milestone_record, body, TEXT_TYPE, "")},
 };
 static const value_type MILESTONE = {RECORD(milestone_record, "milestone", MILESTONE_FIELDS, "")};
@@ -146,9 +175,9 @@ static const field STUB_FIELDS[] = {
     {FIELD(vessel_record, resources, STOCK_RECORD, ""), .form = FORM_MAP},
     {FIELD(vessel_record, crash_speed, NUMBER_TYPE, "")},
     {FIELD(vessel_record, reach, NUMBER_TYPE, "")},
+    {FIELD(vessel_record, drag_area, NUMBER_TYPE, "")},
     {FIELD(vessel_record, next, MILESTONE, "")},
-    {FIELD(vessel_record, wakes, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
-    {FIELD(vessel_record, due, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
+    {FIELD_AT(vessel_record, next.time, "due", NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
     {FIELD(vessel_record, least_radius, NUMBER_TYPE, "")},
     {FIELD(vessel_record, most_radius, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
 };

@@ -4,11 +4,19 @@
 #define SCHEMA_RECORDS_VESSEL_H
 
 #include "schema/records/design.h"
+#include "schema/records/effect.h"
 
+/* How a state moves on. It is in inertial axes, except where it is said to turn with the body; the
+ * spin's rotation is then in those axes too. */
 typedef enum path_kind {
-    PATH_CONIC,  /* `state` is inertial. */
-    PATH_PINNED, /* `state`, and the spin's rotation, are in the body's turning axes. */
-    PATH_WRECK   /* `state` is inertial, and stays as it was at `time`. */
+    PATH_CONIC,
+    PATH_PINNED,     /* On the ground, and turns with the body. */
+    PATH_WRECK,      /* Stays as it was at `time`. */
+    PATH_INTEGRATED, /* Under the anchor's dynamics. */
+    PATH_LINEAR,     /* Keeps its velocity and angular velocity. */
+    PATH_FIXED,      /* Anywhere, and turns with the body. */
+    PATH_KERNEL,     /* Has no state of its own, and keeps its angular velocity. */
+    PATH_NOWHERE     /* Has no place. The state is where it last was. */
 } path_kind;
 
 /* Where the centre of mass is, relative to `body`, at `time`. */
@@ -19,6 +27,8 @@ typedef struct path_record {
     state_vector state;
     double ground_altitude; /* Pinned: of the ground under it. */
     bool afloat;
+    int64_t spice_id; /* Of a PATH_KERNEL. */
+    path_kind was;    /* Nowhere: how to read the state; PATH_NOWHERE if it never had one. */
 } path_record;
 
 /* How the design axes lie, and the angular momentum in inertial axes, at `time`. */
@@ -28,7 +38,8 @@ typedef struct spin_record {
     vec3 angular_momentum;
 } spin_record;
 
-/* The whole vessel as one rigid body, in design axes. */
+/* The whole vessel as one rigid body, in design axes. One with no parts has no mass, and for the
+ * sake of its spin has unit moments. */
 typedef struct totals_record {
     double mass;
     vec3 center_of_mass;
@@ -41,6 +52,7 @@ typedef struct anchor_record {
     path_record path;
     spin_record spin;
     totals_record totals;
+    dynamics_record *dynamics; /* Of a PATH_INTEGRATED. */
 } anchor_record;
 
 /* An anchor that held until `end`. */
@@ -58,22 +70,26 @@ typedef enum simulation_state {
     SIMULATION_PHYSICAL
 } simulation_state;
 
-/* What the solver keeps of an awake vessel beyond its anchor, as of the spin's time. */
+/* An awake vessel as of its last step. */
 typedef struct flight_record {
-    vec3 offset, momentum; /* From the anchor's path, in inertial axes. */
+    spin_record spin;
+    vec3 offset, momentum; /* From the conic through the anchor's state, in inertial axes. */
     int64_t calm_steps;
 } flight_record;
 
 typedef enum milestone_kind {
     MILESTONE_NONE,
-    MILESTONE_SEARCH, /* The path is known to be clear up to here, and no further. */
+    MILESTONE_SEARCH,   /* The path is known to be clear up to here, and no further. */
+    MILESTONE_SCHEDULE, /* An effect starts or ends, or a lease runs out. */
+    MILESTONE_LIMIT,    /* Past here its motion cannot be computed. */
+    MILESTONE_DRAG,     /* Drag starts or ends. */
     MILESTONE_ATMOSPHERE,
     MILESTONE_SURFACE,
     MILESTONE_SOI_EXIT,
     MILESTONE_SOI_ENTRY
 } milestone_kind;
 
-/* The next thing on a vessel's path. */
+/* The next thing that happens to a vessel. Its time, which may be INFINITY, is when it is due. */
 typedef struct milestone_record {
     milestone_kind type;
     double time;
@@ -83,11 +99,15 @@ typedef struct milestone_record {
 typedef struct vessel_record {
     int64_t format;
     const char *id, *name;
+    handling_record handling;
     mass_override *mass_override;
     const char *meta;
     const char *design;
     int64_t design_revision;
     double launched;
+    const char *lease_holder; /* A pawn's client. */
+    double lease_ends;
+    effect_list effects; /* By name. */
     anchor_record anchor;
     double searched_from; /* Where the search that found `next` began. */
     bool entered_air;     /* On this conic, so that later dips are not logged. */
@@ -98,9 +118,8 @@ typedef struct vessel_record {
     stock_list resources;
     double crash_speed; /* The lowest of any part. */
     double reach;       /* From the centre of mass to the farthest point. */
+    double drag_area;   /* [m²] With the drag coefficients. */
     milestone_record next;
-    double wakes; /* When a sleeping vessel next needs physics. */
-    double due;   /* The sooner of `next` and `wakes`, or INFINITY. */
     double least_radius, most_radius;
 } vessel_record;
 

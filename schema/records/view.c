@@ -28,14 +28,13 @@ static const field SURFACE_FIELDS[] = {
 static const value_type SURFACE = {
     RECORD(surface_view, "surface", SURFACE_FIELDS, "A place over a body's surface.")};
 
-static const char *const FRAMES[] = {"inertial", "fixed"};
-const value_type FRAME_CHOICE = {CHOICE(FRAMES)};
-static const char *const SITUATIONS[] = {"orbiting", "escaping", "suborbital", "flying",
-                                         "landed",   "splashed", "destroyed"};
+static const char *const SITUATIONS[] = {NULL,     "orbiting", "escaping", "suborbital",
+                                         "flying", "landed",   "splashed", "destroyed"};
 static const value_type SITUATION = {CHOICE(SITUATIONS)};
 
 static const field STATE_FIELDS[] = {
     {NUMBER(state_view, time, "s", "Since the save's epoch."), .required = true},
+    {UTC_FIELD(state_view)},
     {FIELD(state_view, body, TEXT_TYPE, "What the vectors are relative to.")},
     {FIELD(state_view, frame, FRAME_CHOICE, "The axes: inertial, or turning with the body."),
      .required = true},
@@ -87,6 +86,7 @@ const value_type ISLAND_VIEW = {
 
 static const field BODY_STATE_FIELDS[] = {
     {NUMBER(body_state_view, time, "s", "Since the save's epoch."), .required = true},
+    {UTC_FIELD(body_state_view)},
     {FIELD(body_state_view, body, TEXT_TYPE, "What it is relative to."), .required = true},
     {VECTOR(body_state_view, position, "m", "In inertial axes."), .required = true},
     {VECTOR(body_state_view, velocity, "m/s", "In inertial axes."), .required = true},
@@ -124,7 +124,7 @@ static const field TRAJECTORY_FIELDS[] = {
     {NUMBER(trajectory_view, from, "s", "The first time."), .required = true},
     {NUMBER(trajectory_view, to, "s", "The last time."), .required = true},
     {FIELD(trajectory_view, segments, SEGMENT, "In order."), .form = FORM_LIST, .required = true},
-    {FIELD(trajectory_view, events, EVENT_RECORD, "Logged, then predicted."), .form = FORM_LIST,
+    {FIELD(trajectory_view, events, EVENT_VIEW, "Logged, then predicted."), .form = FORM_LIST,
      .required = true},
     {FIELD(trajectory_view, samples, SAMPLE, "Evenly spaced. They stop if it is destroyed."),
      .form = FORM_LIST, .required = true},

@@ -6,6 +6,7 @@
 #include "schema/records/vessel.h"
 
 typedef enum situation {
+    SITUATION_NONE,
     SITUATION_ORBITING,
     SITUATION_ESCAPING,
     SITUATION_SUBORBITAL,
@@ -14,8 +15,6 @@ typedef enum situation {
     SITUATION_SPLASHED,
     SITUATION_DESTROYED
 } situation;
-
-typedef enum frame_kind { FRAME_INERTIAL, FRAME_FIXED } frame_kind;
 
 typedef struct orbit_view {
     const char *body;
@@ -31,6 +30,7 @@ typedef struct surface_view {
 
 typedef struct state_view {
     double time;
+    const char *utc;
     const char *body;
     frame_kind frame;
     vec3 position, velocity;
@@ -64,6 +64,7 @@ typedef struct island_view {
 
 typedef struct body_state_view {
     double time;
+    const char *utc;
     const char *body;
     vec3 position, velocity;
     quat rotation;
@@ -91,7 +92,7 @@ typedef struct trajectory_view {
     LIST_OF(sample_view) samples;
 } trajectory_view;
 
-extern const value_type FRAME_CHOICE, STATE_VIEW, LISTED_STATE, VESSEL_VIEW, ISLAND_VIEW,
-    BODY_STATE_VIEW, TRAJECTORY_VIEW;
+extern const value_type STATE_VIEW, LISTED_STATE, VESSEL_VIEW, ISLAND_VIEW, BODY_STATE_VIEW,
+    TRAJECTORY_VIEW;
 
 #endif

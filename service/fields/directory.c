@@ -116,7 +116,7 @@ status directory_sample(const world *live, const char *name, const sample_query 
     if (query->body) {
         TRY_UNDER(planets_find(at.all, query->body, &at.viewer, err), err, "/body");
     }
-    TRY_UNDER(moment_resolve(query->time, live->now, &at.time, err), err, "/time");
+    TRY_UNDER(world_resolve_time(live, query->time, &at.time, err), err, "/time");
     quat axes = query->frame == AXES_FIXED ? body_rotation(at.viewer, at.time) : QUAT_IDENTITY;
     at.position = quat_rotate(axes, query->position);
     find_holder(&at);

@@ -130,7 +130,7 @@ typedef struct import_job {
 
 static status fill(store *records, void *context, error *err) {
     const import_job *job = context;
-    return archive_to_store(records, job->archive, job->saves->simd, job->memory, err);
+    return archive_to_store(records, job->archive, job->saves->def, job->memory, err);
 }
 
 /* Renaming a new file over a database that another process is reading could corrupt both, so a

@@ -21,7 +21,7 @@ status host_write(host *saves, const char *id, world_task *task, void *context, 
 /* Advances the save, in slices that each commit, with other writes let in between. It stops short
  * when the request's budget of wall time is spent, or the host is interrupted. */
 status host_advance(host *saves, const char *id, const advance_request *request,
-                    advance_reply *reply, error *err);
+                    advance_reply *reply, arena *memory, error *err);
 
 /* Makes the save `id` from `archive`, whole or not at all. One that exists is STATUS_CONFLICT,
  * unless `replace`. */

@@ -12,16 +12,16 @@ typedef struct advance_job {
     const advance_request *request;
     advance_reply *reply;
     double deadline;
+    arena *memory;
 } advance_job;
 
-static status choose_target(const advance_request *request, double now, double *target,
+static status choose_target(const world *live, const advance_request *request, double *target,
                             error *err) {
-    if (isnan(request->by)) {
-        TRY_UNDER(moment_resolve(request->to, now, target, err), err, "/to");
-    } else {
-        TRY_UNDER(moment_resolve((moment){request->by, MOMENT_FROM_NOW}, now, target, err), err,
-                  "/by");
-    }
+    double now = world_timeline(live).now;
+    bool relative = !isnan(request->by);
+    moment until = relative ? (moment){request->by, MOMENT_FROM_NOW} : request->to;
+    TRY(world_check_ready(live, err));
+    TRY_UNDER(world_resolve_time(live, until, target, err), err, relative ? "/by" : "/to");
     if (*target < now) {
         return INVALID(err, "/to", "%s s is before the save's time of %s s; time never goes back",
                        number_format(*target).text, number_format(now).text);
@@ -35,14 +35,14 @@ static status run_slice(world *live, void *context, error *err) {
     double now = world_save(live)->time.seconds;
     if (isnan(reply->target)) {
         reply->from = now;
-        TRY(choose_target(job->request, now, &reply->target, err));
+        TRY(choose_target(live, job->request, &reply->target, err));
     } else if (now != reply->to) {
         return FAIL(err, STATUS_CONFLICT, "the save was replaced during the advance");
     }
     TRY(world_run(live, reply->target, fmin(job->deadline, wall_clock() + SLICE), err));
     reply->to = world_save(live)->time.seconds;
     reply->events += (int64_t)world_event_count(live);
-    return STATUS_OK;
+    return timeline_date(world_timeline(live), reply->to, &reply->utc, job->memory, err);
 }
 
 static status run_slices(host *saves, const char *id, advance_job *job, error *err) {
@@ -71,10 +71,10 @@ static status wait_for_turn(open_save *save, double deadline, error *err) {
 }
 
 status host_advance(host *saves, const char *id, const advance_request *request,
-                    advance_reply *reply, error *err) {
+                    advance_reply *reply, arena *memory, error *err) {
     *reply = (advance_reply){.target = NAN};
     advance_job job = {request, reply,
-                       isnan(request->budget) ? INFINITY : wall_clock() + request->budget};
+                       isnan(request->budget) ? INFINITY : wall_clock() + request->budget, memory};
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
     status result = wait_for_turn(save, job.deadline, err);

@@ -18,7 +18,7 @@ status host_open(const host_def *def, host **opened, error *err) {
         free(saves);
         return result;
     }
-    saves->simd = def->simd;
+    saves->def = (world_def){def->simd, def->kernels};
     pthread_mutex_init(&saves->mutex, NULL);
     *opened = saves;
     return STATUS_OK;
@@ -38,7 +38,7 @@ status session_open(const host *saves, const open_save *save, sql_access access,
     TRY(ALLOCATED(connection, err));
     status result = store_open(save->path, access, &connection->records, err);
     if (result == STATUS_OK) {
-        result = world_open(connection->records, save->id, saves->simd, &connection->live, err);
+        result = world_open(connection->records, save->id, saves->def, &connection->live, err);
     }
     if (result != STATUS_OK) {
         session_close(connection);

@@ -3,7 +3,7 @@
 #define SERVICE_HOST_HOST_H
 
 #include "physics/math/simd.h"
-#include "schema/base/status.h"
+#include "storage/spk/kernel.h"
 
 typedef struct host host;
 
@@ -11,6 +11,7 @@ typedef struct host_def {
     const char *folder; /* Holds each save as ID.db. It is made when the first save is. */
     const char *file;   /* If not null, the one database that every id means. */
     simd_level simd;
+    kernel_set kernels; /* They must outlive the host. */
 } host_def;
 
 /* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */

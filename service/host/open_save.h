@@ -42,7 +42,7 @@ typedef struct open_save {
 struct host {
     char folder[PATH_MAX], file[PATH_MAX];
     char url[OWNER_URL_SIZE];
-    simd_level simd;
+    world_def def;
     atomic_bool interrupted;
     pthread_mutex_t mutex;
     open_save *newest; /* In order of last use. */

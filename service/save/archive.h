@@ -11,7 +11,7 @@ status archive_of_world(world *live, archive_record *archive, arena *memory, err
 /* Checks `archive`, completing it as it goes, and writes it into an empty store, inside the
  * caller's transaction. A new save is an archive that has only `save`. An error in the save's own
  * record points into that record; any other names the vessel, design or part. */
-status archive_to_store(store *records, archive_record *archive, simd_level simd, arena *memory,
+status archive_to_store(store *records, archive_record *archive, world_def def, arena *memory,
                         error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* Adding, changing and removing vessels. Each takes effect at the save's present time. */
+/* Adding and removing vessels. Each takes effect at the save's present time. */
 #ifndef SERVICE_SAVE_FLEET_H
 #define SERVICE_SAVE_FLEET_H
 
@@ -10,11 +10,6 @@
  * On failure `*failed` is the index at fault, and the error points into that launch. */
 status fleet_launch(world *live, const launch_record *launches, size_t count, vessel_view *views,
                     size_t *failed, arena *memory, error *err);
-
-/* Gives the vessel the fields of VESSEL_EDITS from `edits`. Under a new mass override its parts
- * stay where they are, and keep their velocities. */
-status fleet_edit(world *live, const char *id, const vessel_record *edits, arena *memory,
-                  error *err);
 
 /* Deletes the vessel and its history. Its events stay in the log. */
 status fleet_remove(world *live, const char *id, error *err);

@@ -3,13 +3,13 @@
 #include <inttypes.h>
 
 #include "schema/builtin/builtin.h"
+#include "service/fields/fields.h"
+#include "service/save/import_vessel.h"
 #include "service/save/settings.h"
-#include "service/world/grid.h"
-#include "service/world/rails.h"
+#include "service/world/kernels.h"
 #include "service/world/watch.h"
 #include "storage/sql/history.h"
 #include "storage/sql/library.h"
-#include "storage/sql/vessels.h"
 
 /* As TRY, and names the record at fault with a printf pattern. */
 #define TRY_IN(call, err, ...)                                                                     \
@@ -26,20 +26,52 @@ enum { VESSELS_A_FLUSH = 1024 };
 
 static const int64_t MOST_REVISION = 1000000000000000;
 
-static status import_save(world *live, const save_record *save, arena *memory, error *err) {
+/* Which bodies the kernels cover can only be told from a first build of them. */
+static status pin_kernels(world *live, const system_record *system, double time, arena *memory,
+                          error *err) {
+    planets bare;
+    TRY_UNDER(planets_build(system, &bare, memory, err), err, "/system");
+    bare.epoch = isnan(live->epoch) ? 0 : live->epoch;
+    return kernels_pin_for_bodies(&bare, live->def.kernels, &live->save, time, memory, err);
+}
+
+static status read_time(world *live, const system_record *system, double *time, error *err) {
+    const save_record *save = &live->save;
+    TRY(save_epoch(save, &live->epoch, err));
+    if (text_equal(system->name, "sol") && live->epoch != 0) {
+        return INVALID(err, "/epoch", "that of sol is J2000; set `time` to start at another date");
+    }
+    if (save->time.origin == MOMENT_FROM_NOW) {
+        return INVALID(err, "/time", "a new save has no \"now\"; give seconds since its epoch");
+    }
+    TRY_UNDER(moment_resolve(save->time, (timeline){0, live->epoch}, time, err), err, "/time");
+    return STATUS_OK;
+}
+
+static status import_save(world *live, archive_record *archive, arena *memory, error *err) {
+    save_record *save = &live->save;
+    *save = archive->save;
     system_record system;
+    double time = 0;
     if (save->system.record) {
         system = *save->system.record;
     } else {
         const char *name = save->system.name ? save->system.name : DEFAULT_SYSTEM;
         TRY_UNDER(builtin_system(name, &system, memory, err), err, "/system");
     }
-    TRY_UNDER(world_set_system(live, &system, err), err, "/system");
-    if (save->time.origin != MOMENT_FROM_EPOCH) {
-        return INVALID(err, "/time", "a new save has no \"now\"; give seconds since its epoch");
+    save_complete(save, &system);
+    TRY(read_time(live, &system, &time, err));
+    if (archive->is_new) {
+        save->kernels = (kernel_list){0};
+        TRY(live->def.kernels.count > 0 ? pin_kernels(live, &system, time, memory, err)
+                                        : STATUS_OK);
     }
-    live->save = *save;
-    world_set_time(live, save->time.seconds);
+    TRY_UNDER(world_set_system(live, &system, err), err, "/system");
+    TRY(world_check_ready(live, err));
+    TRY_UNDER(kernels_check_time(&live->planets, time, err), err, "/time");
+    TRY(fields_check(&live->planets, save, err));
+    world_set_time(live, time);
+    archive->save.time = save->time;
     return store_write_system(live->records, &system, err);
 }
 
@@ -99,73 +131,6 @@ static status import_library(world *live, archive_record *archive, arena *memory
     return STATUS_OK;
 }
 
-static status import_history(world *live, const vessel_record *stub, error *err) {
-    double end = -INFINITY;
-    for (size_t i = 0; i < stub->history.count; i++) {
-        segment_record *segment = &stub->history.items[i];
-        track path;
-        TRY_UNDER(track_of(&live->planets, &segment->anchor, &path, err), err, "/history/%zu", i);
-        if (segment->anchor.start < end || segment->end > stub->anchor.start) {
-            TRY_UNDER(INVALID(err, "", "overlaps the segment before, or the present anchor"), err,
-                      "/history/%zu", i);
-        }
-        end = segment->end;
-        segment->anchor.path.body = path.body->name;
-        TRY(store_add_segment(live->records, stub->id, segment, err));
-    }
-    return STATUS_OK;
-}
-
-/* Fills in what a file may leave out, and drops what a hand edit has made stale. */
-static status settle_stub(const world *live, vessel_record *stub, error *err) {
-    const anchor_record *anchor = &stub->anchor;
-    double latest = live->now + GRID_TOLERANCE;
-    if (anchor->start > latest) {
-        return INVALID(err, "/start", "is after the save's time");
-    }
-    double first = stub->history.count > 0 ? stub->history.items->anchor.start : anchor->start;
-    stub->launched = stub->launched <= first ? stub->launched : first;
-    if (!(stub->searched_from >= stub->launched && stub->searched_from <= latest)) {
-        stub->searched_from = live->now;
-    }
-    if (stub->simulation != SIMULATION_PHYSICAL || anchor->path.type != PATH_CONIC ||
-        anchor->spin.time > latest) {
-        stub->flight = NULL;
-    }
-    stub->due = INFINITY;
-    return STATUS_OK;
-}
-
-static status import_vessel(world *live, archived_vessel *archived, arena *scratch, error *err) {
-    vessel_record stub = archived->vessel;
-    vessel_record *twin = NULL;
-    TRY(store_find_vessel(live->records, stub.id, &twin, scratch, err));
-    if (twin) {
-        return INVALID(err, "/id", "another vessel has this id");
-    }
-    assembly built;
-    TRY(assembly_build(world_part_source(live), &archived->structure, stub.mass_override, &built,
-                       scratch, err));
-    assembly_summarise(&built, &stub);
-    stub.next = (milestone_record){0};
-    TRY(settle_stub(live, &stub, err));
-    vessel *craft = NULL;
-    TRY(residents_admit(live, &stub, &craft, err));
-    if (stub.anchor.path.type == PATH_PINNED &&
-        !(vec3_length(stub.anchor.path.state.position) > craft->track.body->radius / 2)) {
-        return INVALID(err, "/path/position", "is deep inside %s", craft->track.body->name);
-    }
-    TRY(rails_plan(live, craft, err));
-    if (craft->record.next.time < live->now) { /* The path was edited, or the save's time was. */
-        craft->record.searched_from = live->now;
-        TRY(rails_plan(live, craft, err));
-    }
-    TRY(store_write_vessel(live->records, &craft->record, err));
-    craft->changed = false;
-    TRY(store_write_structure(live->records, stub.id, &built.structure, err));
-    return import_history(live, &stub, err);
-}
-
 static status import_vessels(world *live, archive_record *archive, error *err) {
     for (size_t i = 0; i < archive->vessels.count; i++) {
         archived_vessel *archived = &archive->vessels.items[i];
@@ -194,19 +159,21 @@ static status import_events(world *live, event_list events, error *err) {
 }
 
 static status import_all(world *live, archive_record *archive, arena *memory, error *err) {
-    TRY(import_save(live, &archive->save, memory, err));
+    TRY(import_save(live, archive, memory, err));
     TRY(import_library(live, archive, memory, err));
     TRY(import_events(live, archive->events, err));
+    live->unwatched = true;
     TRY(import_vessels(live, archive, err));
+    live->unwatched = false;
     TRY(settings_check_observers(live, live->save.observers, err));
     TRY(watch_reconcile(live, err));
     return world_flush(live, err);
 }
 
-status archive_to_store(store *records, archive_record *archive, simd_level simd, arena *memory,
+status archive_to_store(store *records, archive_record *archive, world_def def, arena *memory,
                         error *err) {
     world *live = NULL;
-    TRY(world_open(records, "", simd, &live, err));
+    TRY(world_open(records, "", def, &live, err));
     status result = import_all(live, archive, memory, err);
     world_close(live);
     return result;

@@ -10,7 +10,7 @@
 
 static status read_query(const world *live, const state_query *query, double *time,
                          view_frame *frame, error *err) {
-    TRY_UNDER(moment_resolve(query->time, live->now, time, err), err, "/time");
+    TRY_UNDER(world_resolve_time(live, query->time, time, err), err, "/time");
     return view_frame_of(live, query->frame, frame, err);
 }
 
@@ -18,6 +18,8 @@ static status describe_one(world *live, const vessel_record *record, double time
                            state_view *state, arena *memory, error *err) {
     snapshot taken;
     TRY_UNDER(snapshot_take(live, record, time, &taken, memory, err), err, "/time");
+    TRY_UNDER(snapshot_require_place(&taken, record->id, err), err, "%s",
+              err->status == STATUS_INVALID ? "/time" : "");
     return state_describe(&taken, snapshot_state(&taken), frame, state, memory, err);
 }
 
@@ -59,7 +61,7 @@ static status describe_page(world *live, page_query query, double time, view_fra
 }
 
 status inspect_vessels(world *live, page_query query, page *vessels, arena *memory, error *err) {
-    return describe_page(live, query, live->now, (view_frame){0}, vessels, memory, err);
+    return describe_page(live, query, live->now, view_frame_default(live), vessels, memory, err);
 }
 
 status inspect_states(world *live, const states_query *query, page *states, arena *memory,
@@ -114,7 +116,7 @@ status inspect_islands(world *live, const char *id, page_query query, page *isla
     state_view whole;
     island_view *views = NULL;
     TRY(assemble(live, id, &record, &built, memory, err));
-    TRY(describe_one(live, record, live->now, (view_frame){0}, &whole, memory, err));
+    TRY(describe_one(live, record, live->now, view_frame_default(live), &whole, memory, err));
     island_list all = built.structure.islands;
     TRY(ARENA_NEW(memory, views, all.count, err));
     for (size_t i = 0; i < all.count; i++) {
@@ -168,9 +170,14 @@ status inspect_body_state(world *live, const char *name, const body_query *query
                                .velocity = relative.velocity,
                                .rotation = body_rotation(planet, time),
                                .angular_velocity = planet->spin};
-    return planet->parent ? state_describe_orbit(planet->parent, &planet->orbit, time,
-                                                 &state->orbit, memory, err)
-                          : STATUS_OK;
+    TRY(timeline_date(frame.clock, time, &state->utc, memory, err));
+    if (!planet->parent) {
+        return STATUS_OK;
+    }
+    conic orbit = planet->follows
+                      ? conic_from_state(planet->parent->gm, body_state(planet, time), time)
+                      : planet->orbit;
+    return state_describe_orbit(planet->parent, &orbit, time, &state->orbit, memory, err);
 }
 
 status inspect_events(world *live, const events_query *query, page *events, arena *memory,
@@ -180,6 +187,7 @@ status inspect_events(world *live, const events_query *query, page *events, aren
     filter.after = filter.after > query->after ? filter.after : query->after;
     event_list found;
     TRY(store_list_events(live->records, filter, query->page.limit + 1, &found, memory, err));
+    TRY(events_date(found, world_timeline(live), memory, err));
     *events = (page){found.items, found.count, NULL};
     if (found.count > (size_t)query->page.limit) {
         events->next = arena_format(memory, "%" PRId64, found.items[--events->count - 1].seq);

@@ -1,47 +1,42 @@
 #include "service/save/placement.h"
 
-#include "service/world/rails.h"
+#include "service/world/carry.h"
+#include "service/world/dynamics.h"
+#include "service/world/propagators.h"
 #include "service/world/snapshot.h"
 #include "storage/sql/vessels.h"
 
-static status start_on_conic(world *live, const body *centre, state_vector state, double time,
-                             path_record *path, error *err) {
-    *path = path_through(centre, state, time);
-    return rails_carry(live, &centre, path, err);
-}
+/* Where a placement puts a vessel, before it is carried to now. */
+typedef struct given_state {
+    const body *centre;
+    state_vector state;
+    double time;
+} given_state;
 
-static status find_origin(const world *live, const char *name, moment when, const body **centre,
-                          double *time, error *err) {
-    TRY_UNDER(planets_find(&live->planets, name, centre, err), err, "/body");
-    TRY_UNDER(moment_resolve(when, live->now, time, err), err, "/time");
+static status find_origin(const world *live, const char *name, moment when, given_state *given,
+                          error *err) {
+    TRY_UNDER(planets_find(&live->planets, name, &given->centre, err), err, "/body");
+    TRY_UNDER(world_resolve_time(live, when, &given->time, err), err, "/time");
     return STATUS_OK;
 }
 
-static status place_in_orbit(world *live, const orbit_placement *place, path_record *path,
-                             error *err) {
-    const body *centre = NULL;
-    double time = 0;
+static status read_orbit(const world *live, const orbit_placement *place, given_state *given,
+                         error *err) {
     conic orbit;
-    TRY(find_origin(live, place->body, place->time, &centre, &time, err));
-    TRY(body_conic(centre, &place->orbit, time, &orbit, err));
+    TRY(find_origin(live, place->body, place->time, given, err));
+    const body *centre = given->centre;
+    TRY(body_conic(centre, &place->orbit, given->time, &orbit, err));
     /* Elements would silently come to mean an orbit about some other body. */
     if (vec3_length(orbit.start.position) > centre->soi) {
         return INVALID(err, "", "this is outside the sphere of influence of %s, which ends at %g m",
                        centre->name, centre->soi);
     }
-    return start_on_conic(live, centre, orbit.start, time, path, err);
+    given->state = orbit.start;
+    return STATUS_OK;
 }
 
-static status place_at_state(world *live, const state_placement *place, path_record *path,
-                             error *err) {
-    const body *centre = NULL;
-    double time = 0;
-    TRY(find_origin(live, place->body, place->time, &centre, &time, err));
-    return start_on_conic(live, centre, place->state, time, path, err);
-}
-
-static status place_near(world *live, const near_placement *place, path_record *path, arena *memory,
-                         error *err) {
+static status read_near(world *live, const near_placement *place, given_state *given, arena *memory,
+                        error *err) {
     vessel *other = NULL;
     status found = residents_find(live, place->vessel, &other, err);
     if (found == STATUS_NOT_FOUND) {
@@ -53,8 +48,25 @@ static status place_near(world *live, const near_placement *place, path_record *
     }
     snapshot taken;
     TRY(snapshot_take(live, &other->record, live->now, &taken, memory, err));
-    state_vector state = state_vector_add(snapshot_state(&taken), place->relative);
-    return start_on_conic(live, taken.track.body, state, live->now, path, err);
+    TRY_UNDER(snapshot_require_place(&taken, place->vessel, err), err, "/vessel");
+    *given = (given_state){taken.track.body,
+                           state_vector_add(snapshot_state(&taken), place->relative), live->now};
+    return STATUS_OK;
+}
+
+static status place_in_flight(world *live, const launch_record *launch, path_record *path,
+                              arena *memory, error *err) {
+    given_state given;
+    if (launch->orbit) {
+        TRY(read_orbit(live, launch->orbit, &given, err));
+    } else if (launch->state) {
+        TRY(find_origin(live, launch->state->body, launch->state->time, &given, err));
+        given.state = launch->state->state;
+    } else {
+        TRY(read_near(live, launch->near, &given, memory, err));
+    }
+    *path = path_through(given.centre, given.state, given.time);
+    return carry_to_now(live, propagator_gravity(live, &launch->handling), given.centre, path, err);
 }
 
 /* Returns the rotation from east, north and up at the site to the body's turning axes. */
@@ -99,17 +111,19 @@ status placement_apply(world *live, const launch_record *launch, const assembly 
     anchor_record *anchor = &stub->anchor;
     quat rotation = isnan(launch->rotation.w) ? QUAT_IDENTITY : launch->rotation;
     anchor->start = live->now;
-    anchor->spin = (spin_record){
-        live->now, rotation,
-        inertia_momentum(&anchor->totals.inertia, rotation, launch->angular_velocity)};
-    if (launch->orbit) {
-        TRY_UNDER(place_in_orbit(live, launch->orbit, &anchor->path, err), err, "/orbit");
-    } else if (launch->state) {
-        TRY_UNDER(place_at_state(live, launch->state, &anchor->path, err), err, "/state");
-    } else if (launch->near) {
-        TRY_UNDER(place_near(live, launch->near, &anchor->path, memory, err), err, "/near");
-    } else {
+    vec3 spin =
+        locks_clear(turn_locks(handling_locks(&launch->handling)), launch->angular_velocity);
+    anchor->spin = (spin_record){live->now, rotation,
+                                 inertia_momentum(&anchor->totals.inertia, rotation, spin)};
+    if (launch->surface) {
         TRY_UNDER(place_on_surface(live, launch, built, stub, memory, err), err, "/surface");
+    } else if (launch->orbit || launch->state || launch->near) {
+        const char *key = launch->orbit ? "orbit" : "state";
+        TRY_UNDER(place_in_flight(live, launch, &anchor->path, memory, err), err, "/%s",
+                  launch->near ? "near" : key);
+    } else {
+        anchor->path = path_through(live->planets.descent[0], (state_vector){0}, live->now);
+        anchor->path.type = anchor->path.was = PATH_NOWHERE;
     }
     return STATUS_OK;
 }

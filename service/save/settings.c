@@ -1,11 +1,15 @@
 #include "service/save/settings.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "schema/codec/encode.h"
 #include "schema/records/limits.h"
+#include "service/fields/fields.h"
+#include "service/world/motion.h"
 #include "service/world/watch.h"
+#include "storage/sql/vessels.h"
 
 static status check_observer(world *live, text_list observers, size_t index, error *err) {
     const char *id = observers.items[index];
@@ -56,31 +60,91 @@ static status check_edit(world *live, const save_record *edited, error *err) {
                        "cannot be changed; export the save and import it under another");
     }
     double time = 0;
-    TRY_UNDER(moment_resolve(edited->time, live->now, &time, err), err, "/time");
+    TRY_UNDER(moment_resolve(edited->time, world_timeline(live), &time, err), err, "/time");
     if (time != live->now) {
         return INVALID(err, "/time", "is moved only by an advance");
     }
+    if (!text_equal(edited->epoch, live->save.epoch)) {
+        return INVALID(err, "/epoch", "is fixed when a save is made");
+    }
+    TRY(fields_check(&live->planets, edited, err));
     TRY(check_same_system(&live->save, edited, err));
     TRY(check_resources_kept(&live->save, edited, err));
     return settings_check_observers(live, edited->observers, err);
 }
 
-status settings_replace(world *live, const save_record *edited, error *err) {
-    TRY(check_edit(live, edited, err));
-    save_record before = live->save;
-    live->save = *edited;
-    live->save.system = before.system;
-    live->save.last_id = before.last_id;
-    live->save.last_revision = before.last_revision;
+/* Anchors hold copies of what they feel, so each vessel is still read as it was. */
+static status reconcile_page(world *live, char after[ID_SIZE], arena *scratch, error *err) {
+    enum { VESSELS_A_PAGE = 1024 };
+    vessel_list found;
+    TRY(store_list_vessels(live->records, after, VESSELS_A_PAGE, &found, scratch, err));
+    snprintf(after, ID_SIZE, "%s",
+             found.count == VESSELS_A_PAGE ? found.items[found.count - 1].id : "");
+    for (size_t i = 0; i < found.count; i++) {
+        vessel *craft = NULL;
+        TRY(residents_admit(live, &found.items[i], &craft, err));
+        TRY(motion_reconcile(live, craft, err));
+    }
+    return world_flush(live, err);
+}
 
-    world_set_time(live, live->now);
-    /* A refresh acts between grid steps, so a mere change of name must not cause one. */
+static status reconcile_all(world *live, error *err) {
+    char after[ID_SIZE] = "";
+    do {
+        arena scratch = {0};
+        status result = reconcile_page(live, after, &scratch, err);
+        arena_release(&scratch);
+        TRY(result);
+    } while (after[0]);
+    return STATUS_OK;
+}
+
+/* A physical vessel may have to wake, and an awake one has looked only one old step ahead. */
+static status restart_physical(world *live, error *err) {
+    for (size_t i = 0; i < live->residents.count; i++) {
+        vessel *craft = live->residents.items[i];
+        if (craft->record.simulation == SIMULATION_PHYSICAL) {
+            TRY(motion_restart(live, craft, NULL, RESTART_CHANGED, err));
+        }
+    }
+    return STATUS_OK;
+}
+
+static status same_in(const char *name, const save_record *a, const save_record *b, bool *same,
+                      error *err) {
+    return encode_compare(field_find(&SAVE_RECORD, name), a, b, same, err);
+}
+
+/* Each of these acts between grid steps, so a mere change of name must cause none. */
+static status take_effect(world *live, const save_record *before, error *err) {
+    const settings_record *was = &before->settings;
+    const settings_record *is = &live->save.settings;
     bool same_observers = false;
     bool same_settings = false;
-    TRY(encode_compare(field_find(&SAVE_RECORD, "observers"), &before, edited, &same_observers,
-                       err));
-    TRY(encode_compare(field_find(&SAVE_RECORD, "settings"), &before, edited, &same_settings, err));
-    return same_observers && same_settings ? STATUS_OK : watch_refresh(live, err);
+    bool same_fields = false;
+    TRY(same_in("observers", before, &live->save, &same_observers, err));
+    TRY(same_in("settings", before, &live->save, &same_settings, err));
+    TRY(same_in("fields", before, &live->save, &same_fields, err));
+    TRY(same_observers && same_settings ? STATUS_OK : watch_refresh(live, err));
+    TRY(was->step == is->step && was->sleep == is->sleep ? STATUS_OK : restart_physical(live, err));
+    bool same_forces =
+        same_fields && was->gravity == is->gravity && was->rails_drag == is->rails_drag;
+    return same_forces ? STATUS_OK : reconcile_all(live, err);
+}
+
+status settings_replace(world *live, const save_record *edited, error *err) {
+    save_record before = live->save;
+    save_record after = *edited;
+    save_complete(&after, &live->planets.system);
+    TRY(check_edit(live, &after, err));
+    after.system = before.system;
+    after.kernels = before.kernels;
+    after.utc = NULL;
+    after.last_id = before.last_id;
+    after.last_revision = before.last_revision;
+    live->save = after;
+    world_set_time(live, live->now);
+    return take_effect(live, &before, err);
 }
 
 status settings_observe(world *live, const char *id, bool observes, bool *changed, arena *memory,

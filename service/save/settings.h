@@ -5,7 +5,8 @@
 #include "service/world/world.h"
 
 /* Makes `edited` the save's record, with effect at once. It must last as long as the transaction.
- * The id, system and time cannot change, nor can a resource that is already defined. */
+ * Vessels that come to feel something else are anchored anew. The id, system, epoch and time cannot
+ * change, nor can a resource that is already defined. */
 status settings_replace(world *live, const save_record *edited, error *err);
 
 /* Makes the vessel `id` an observer, or not one. `*changed` tells whether it was otherwise. */

@@ -16,21 +16,34 @@ typedef struct tracing {
     arena *memory;
 } tracing;
 
+static status default_span(const tracing *work, double *span, error *err) {
+    snapshot present;
+    TRY(snapshot_take(work->live, work->record, work->live->now, &present, work->memory, err));
+    const path_record *path = &present.track.anchor->path;
+    const body *centre = present.track.body;
+    state_vector state = snapshot_state(&present);
+    *span = SECONDS_PER_DAY;
+    if (vec3_is_finite(state.position) && !path_is_gone(path) && !path_turns_with_body(path)) {
+        conic orbit =
+            path->type == PATH_CONIC ? present.track.orbit : conic_from_state(centre->gm, state, 0);
+        bool closed = conic_apoapsis(&orbit) < centre->soi && isfinite(conic_period(&orbit));
+        *span = closed ? conic_period(&orbit) : SECONDS_PER_DAY;
+    }
+    return STATUS_OK;
+}
+
 static status choose_span(tracing *work, const trajectory_query *query, error *err) {
     world *live = work->live;
     trajectory_view *path = work->path;
-    TRY_UNDER(moment_resolve(query->from, live->now, &path->from, err), err, "/from");
+    TRY_UNDER(world_resolve_time(live, query->from, &path->from, err), err, "/from");
     TRY_UNDER(snapshot_check_time(live, work->record, path->from, err), err, "/from");
-    if (isnan(query->to.seconds)) {
-        track present;
-        TRY(track_of(&live->planets, &work->record->anchor, &present, err));
-        bool orbits = work->record->anchor.path.type == PATH_CONIC &&
-                      conic_apoapsis(&present.orbit) < present.body->soi;
-        double period = orbits ? conic_period(&present.orbit) : INFINITY;
-        path->to = fmin(path->from + (isfinite(period) ? period : SECONDS_PER_DAY), TIME_LIMIT);
-        return STATUS_OK;
+    moment to = query->to;
+    if (isnan(to.seconds)) {
+        double span = 0;
+        TRY(default_span(work, &span, err));
+        to = (moment){fmin(path->from + span, TIME_LIMIT), MOMENT_FROM_EPOCH};
     }
-    TRY_UNDER(moment_resolve(query->to, live->now, &path->to, err), err, "/to");
+    TRY_UNDER(world_resolve_time(live, to, &path->to, err), err, "/to");
     return path->to < path->from ? INVALID(err, "/to", "is before `from`") : STATUS_OK;
 }
 
@@ -98,23 +111,36 @@ static bool same_path(const path_record *a, const path_record *b) {
            vec3_distance(a->state.velocity, b->state.velocity) == 0;
 }
 
-/* Anchors that differ only in spin or mass are one stretch of the path. */
+static status begin_segment(tracing *work, track path, error *err) {
+    trajectory_view *view = work->path;
+    snapshot taken = snapshot_of(path, fmax(path.anchor->start, view->from));
+    const body *centre = taken.track.body;
+    segment_view *segment = &view->segments.items[view->segments.count++];
+    *segment = (segment_view){.body = centre->name, .start = taken.time};
+    state_vector state = snapshot_state(&taken);
+    if (path.anchor->path.type == PATH_PINNED || !vec3_is_finite(state.position)) {
+        return STATUS_OK;
+    }
+    conic orbit = path.anchor->path.type == PATH_CONIC
+                      ? path.orbit
+                      : conic_from_state(centre->gm, state, taken.time);
+    return state_describe_orbit(centre, &orbit, taken.time, &segment->orbit, work->memory, err);
+}
+
+/* Anchors that differ only in spin or mass, or that the integrator merely renewed, are one stretch.
+ */
 static status describe_segments(tracing *work, const track *tracks, error *err) {
     trajectory_view *path = work->path;
     TRY(ARENA_NEW(work->memory, path->segments.items, work->segments.count, err));
     for (size_t i = 0; i < work->segments.count; i++) {
         const anchor_record *anchor = tracks[i].anchor;
-        if (anchor->path.type == PATH_WRECK) {
-            break;
+        if (path_is_gone(&anchor->path)) {
+            continue;
         }
-        if (i == 0 || !same_path(&tracks[i - 1].anchor->path, &anchor->path)) {
-            segment_view *view = &path->segments.items[path->segments.count++];
-            *view = (segment_view){tracks[i].body->name, fmax(anchor->start, path->from), 0, NULL};
-            TRY(anchor->path.type == PATH_CONIC
-                    ? state_describe_orbit(tracks[i].body, &tracks[i].orbit, view->start,
-                                           &view->orbit, work->memory, err)
-                    : STATUS_OK);
-        }
+        bool continues =
+            path->segments.count > 0 && ((anchor->dynamics && anchor->dynamics->continues) ||
+                                         same_path(&tracks[i - 1].anchor->path, &anchor->path));
+        TRY(continues ? STATUS_OK : begin_segment(work, tracks[i], err));
         path->segments.items[path->segments.count - 1].end =
             fmin(work->segments.items[i].end, path->to);
     }
@@ -153,16 +179,18 @@ static status take_samples(tracing *work, const track *tracks, double step, size
     TRY(ARENA_NEW(work->memory, states, most, err));
     TRY(ARENA_NEW(work->memory, path->samples.items, most, err));
     size_t count = 0;
-    for (size_t segment = 0; count < most; count++) {
-        double time = sample_time(path, step, count, most);
+    for (size_t index = 0, segment = 0; index < most; index++) {
+        double time = sample_time(path, step, index, most);
         while (segment + 1 < work->segments.count && time >= work->segments.items[segment].end) {
             segment++;
         }
         const path_record *anchored = &tracks[segment].anchor->path;
-        if (anchored->type == PATH_WRECK && time > anchored->time) {
-            break;
+        if (anchored->type == PATH_NOWHERE ||
+            (anchored->type == PATH_WRECK && time > anchored->time)) {
+            continue;
         }
-        taken[count] = (snapshot){.track = tracks[segment], .time = time};
+        taken[count] = snapshot_of(tracks[segment], time);
+        TRY(snapshot_require_place(&taken[count++], work->record->id, err));
     }
     TRY(snapshot_states(work->live, taken, count, states, work->memory, err));
     for (size_t i = 0; i < count; i++) {
@@ -195,8 +223,12 @@ status trajectory_trace(world *live, const char *id, const trajectory_query *que
     track *tracks = NULL;
     TRY(ARENA_NEW(memory, tracks, work.segments.count, err));
     for (size_t i = 0; i < work.segments.count; i++) {
-        TRY(track_of(&live->planets, &work.segments.items[i].anchor, &tracks[i], err));
+        TRY(track_of(&live->planets, &work.segments.items[i].anchor, &tracks[i], memory, err));
     }
+    TRY(events_date(path->events, frame.clock, memory, err));
     TRY(describe_segments(&work, tracks, err));
+    if (path->segments.count == 0 && tracks->anchor->path.type == PATH_NOWHERE) {
+        return snapshot_require_place(&(snapshot){.track = *tracks}, id, err);
+    }
     return take_samples(&work, tracks, query->step, sample_count, frame, err);
 }

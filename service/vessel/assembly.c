@@ -52,7 +52,8 @@ static mass_properties overridden(mass_properties body, const mass_override *ove
 
 static shape_measure measure(const part_traits *traits) {
     solid shape = shape_solid(traits->shape);
-    return (shape_measure){traits->shape, solid_mass(&shape, 1), solid_reach(&shape)};
+    return (shape_measure){traits->shape, solid_mass(&shape, 1), solid_reach(&shape),
+                           solid_mean_area(&shape)};
 }
 
 /* A catalogue mesh may be used by thousands of parts, and is measured once. */
@@ -215,22 +216,27 @@ status assembly_of_design(part_source source, const design_record *design, assem
     return assembly_build(source, &given, design->mass_override, built, memory, err);
 }
 
+assembly assembly_of_nothing(void) {
+    return (assembly){.whole = {.mass = NAN, .inertia = mat3_diagonal((vec3){1, 1, 1})}};
+}
+
 void assembly_summarise(const assembly *built, vessel_record *stub) {
     const mass_properties *whole = &built->whole;
     stub->anchor.totals =
         (totals_record){whole->mass, whole->center, inertia_principal(whole->inertia)};
     stub->resources = built->resources;
     stub->crash_speed = INFINITY;
-    stub->reach = 0;
+    stub->reach = stub->drag_area = 0;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
         double distance = vec3_distance(built->structure.parts.items[i].position, whole->center);
         stub->reach = fmax(stub->reach, distance + built->measures[i].reach);
+        stub->drag_area += built->traits[i].drag_coefficient * built->measures[i].mean_area;
         stub->crash_speed = fmin(stub->crash_speed, built->traits[i].crash_speed);
     }
 }
 
 double assembly_extent(const assembly *built, vec3 direction) {
-    double extent = -INFINITY;
+    double extent = built->structure.parts.count > 0 ? -INFINITY : 0;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
         const part_record *part = &built->structure.parts.items[i];
         double centre = vec3_dot(vec3_subtract(part->position, built->whole.center), direction);

@@ -9,7 +9,8 @@
 typedef struct shape_measure {
     const shape_record *shape;
     mass_properties at_unit_density;
-    double reach; /* [m] From the part's origin. */
+    double reach;     /* [m] From the part's origin. */
+    double mean_area; /* [m²] Of its cross-section. */
 } shape_measure;
 
 typedef struct assembly {
@@ -32,12 +33,15 @@ status assembly_build(part_source source, const structure_record *given,
 status assembly_of_design(part_source source, const design_record *design, assembly *built,
                           arena *memory, error *err);
 
+/* Returns that of a vessel with no parts. */
+assembly assembly_of_nothing(void);
+
 /* Checks a catalogue part's traits, as far as can be done outside a design. */
 status assembly_check_traits(const save_record *save, const part_traits *traits, arena *memory,
                              error *err);
 
-/* Sets what a stub keeps of its parts: totals, resources, crash speed and reach. The stub then
- * shares the assembly's memory. */
+/* Sets what a stub keeps of its parts: totals, resources, crash speed, reach and drag area. The
+ * stub then shares the assembly's memory. */
 void assembly_summarise(const assembly *built, vessel_record *stub);
 
 /* Returns how far [m] the vessel extends from its centre of mass along the unit vector

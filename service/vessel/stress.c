@@ -67,7 +67,11 @@ status stress_build(const assembly *built, stress_model *model, arena *memory, e
     TRY(ARENA_NEW(memory, model->links, joined->part_count, err));
     TRY(ARENA_NEW(memory, model->loads, joined->part_count, err));
     TRY(ARENA_NEW(memory, model->edges, joined->part_count, err));
-    model->center = mass_sum(built->masses, joined->part_count).center;
+    mass_properties whole = mass_sum(built->masses, joined->part_count);
+    model->center = whole.center;
+    model->mass = whole.mass;
+    model->inertia = inertia_principal(whole.inertia);
+    model->link_of = tree.link_of;
     grow_tree(built, &tree, model);
     for (size_t i = 0; i < joined->edge_count; i++) {
         if (!tree.in_tree[i]) {
@@ -77,11 +81,30 @@ status stress_build(const assembly *built, stress_model *model, arena *memory, e
     return STATUS_OK;
 }
 
-void stress_solve(stress_model *model, vec3 angular_velocity, vec3 angular_acceleration) {
-    body_motion motion = {.center = model->center,
-                          .angular_velocity = angular_velocity,
-                          .angular_acceleration = angular_acceleration};
+void stress_clear(stress_model *model) {
     memset(model->loads, 0, model->count * sizeof *model->loads);
+    model->outside = (wrench){0};
+}
+
+static void add_about(wrench *sum, vec3 centre, wrench push, vec3 about) {
+    vec3 leverage = vec3_cross(vec3_subtract(about, centre), push.force);
+    sum->force = vec3_add(sum->force, push.force);
+    sum->torque = vec3_add(sum->torque, vec3_add(push.torque, leverage));
+}
+
+void stress_push(stress_model *model, size_t part, wrench push, vec3 about) {
+    int32_t link = model->link_of[part];
+    add_about(&model->loads[link], model->links[link].mass.center, push, about);
+    add_about(&model->outside, model->center, push, about);
+}
+
+void stress_solve(stress_model *model, vec3 angular_velocity) {
+    vec3 momentum = inertia_momentum(&model->inertia, QUAT_IDENTITY, angular_velocity);
+    body_motion motion = {.center = model->center,
+                          .acceleration = vec3_scale(1 / model->mass, model->outside.force),
+                          .angular_velocity = angular_velocity,
+                          .angular_acceleration = inertia_acceleration(
+                              &model->inertia, QUAT_IDENTITY, momentum, model->outside.torque)};
     loads_solve(model->links, model->count, &motion, model->loads);
 }
 

@@ -1,39 +1,78 @@
 #include "service/world/approach.h"
 
+#include "service/world/dynamics.h"
+#include "service/world/kernels.h"
+#include "service/world/replay.h"
+
 /* Of a distance from the body: some thousand times what evaluating a conic loses. */
 static const double RELATIVE_ROUND_OFF = 1e-12;
 
+/* [m/s²] More than anything that a kernel describes: a launch, or a pass over Jupiter. */
+static const double MOST_KERNEL_ACCELERATION = 100;
+
+/* [s] For which dynamics_most_push holds of an awake vessel. */
+static const double FLIGHT_BOUND_LASTS = 0.5;
+
 /* What is sure of one vessel, for `lasting` seconds. */
 typedef struct motion_bound {
-    double least_radius, acceleration, lasting;
+    bool falls;
+    double least_radius, gravity, push, lasting;
 } motion_bound;
 
-/* Far from periapsis a better bound holds for a while: it cannot halve its distance sooner than at
- * the speed that it would have on getting there. */
-static motion_bound bound_motion(const track *path, state_vector state) {
+/* A vessel cannot halve its distance sooner than at the speed that it would have on getting there.
+ */
+static motion_bound bound_fall(const track *path, state_vector state, double least, double push) {
     double radius = vec3_length(state.position);
     double gm = path->body->gm;
-    if (path->anchor->path.type != PATH_CONIC) {
-        return (motion_bound){radius, vec3_dot(path->body->spin, path->body->spin) * radius,
-                              INFINITY};
-    }
-    if (path->orbit.form == CONIC_STRAIGHT) {
-        return (motion_bound){0, 0, INFINITY};
-    }
-    double least = fmin(track_shell(path).least, radius);
     double lasting = INFINITY;
+    if (gm == 0) {
+        return (motion_bound){.push = push, .lasting = lasting};
+    }
     if (least < radius / 2) {
         least = radius / 2;
-        lasting = least / sqrt(vec3_dot(state.velocity, state.velocity) + 2 * gm / radius);
+        lasting = least /
+                  sqrt(vec3_dot(state.velocity, state.velocity) + 2 * gm / radius + push * radius);
     }
-    return (motion_bound){least, gm / (least * least), lasting};
+    return (motion_bound){true, least, gm / (least * least), push, lasting};
+}
+
+static motion_bound bound_integrated(const track *path, state_vector state, double time) {
+    pose at = {.body = path->body, .state = state, .rotation = QUAT_IDENTITY};
+    motion_bound bound = bound_fall(path, state, 0, dynamics_most_push(path, &at, time));
+    const replay *progress = path->replay;
+    bool stepped = !path->flight && progress && time > path->anchor->start;
+    double lasts = stepped ? progress->solver.end - progress->solver.start : FLIGHT_BOUND_LASTS;
+    bound.lasting = fmin(bound.lasting, path->flight || stepped ? lasts : 0);
+    return bound;
+}
+
+static motion_bound bound_motion(const track *path, state_vector state, double time) {
+    const body *centre = path->body;
+    double radius = vec3_length(state.position);
+    switch (path->anchor->path.type) {
+    case PATH_INTEGRATED:
+        return bound_integrated(path, state, time);
+    case PATH_CONIC:
+    case PATH_LINEAR:
+        if (path->orbit.form == CONIC_STRAIGHT) {
+            return (motion_bound){.lasting = INFINITY};
+        }
+        return bound_fall(
+            path, state, fmin(conic_shell(&path->orbit, centre->radius, centre->soi).least, radius),
+            0);
+    case PATH_KERNEL:
+        return (motion_bound){.push = MOST_KERNEL_ACCELERATION,
+                              .lasting = kernels_next_break(path->planets, time) - time};
+    default:
+        return (motion_bound){.push = vec3_dot(centre->spin, centre->spin) * radius,
+                              .lasting = INFINITY};
+    }
 }
 
 static double most_acceleration_from(const body *planet, const body *ancestor) {
     double sum = 0;
     for (; planet != ancestor; planet = planet->parent) {
-        double periapsis = conic_periapsis(&planet->orbit);
-        sum += planet->parent->gm / (periapsis * periapsis);
+        sum += planet->parent->gm / (planet->range.least * planet->range.least);
     }
     return sum;
 }
@@ -48,34 +87,43 @@ static void bound_tide(approach *pair, double gm, double least_radius) {
     }
 }
 
+approach approach_of(state_vector apart, double acceleration) {
+    return (approach){.distance = vec3_length(apart.position),
+                      .range_rate = vec3_dot(vec3_unit(apart.position), apart.velocity),
+                      .speed = vec3_length(apart.velocity),
+                      .acceleration = acceleration,
+                      .lasting = INFINITY,
+                      .tide = INFINITY};
+}
+
 approach approach_between(const track *a, const track *b, double time) {
+    const path_record *paths[] = {&a->anchor->path, &b->anchor->path};
+    if (a->body == b->body && path_turns_with_body(paths[0]) && path_turns_with_body(paths[1])) {
+        vec3 fixed = vec3_subtract(paths[0]->state.position, paths[1]->state.position);
+        return approach_of((state_vector){.position = fixed}, 0);
+    }
     state_vector first = track_state(a, time);
     state_vector second = track_state(b, time);
     state_vector bodies = body_state_from(a->body, b->body, time);
     state_vector apart = state_vector_add(state_vector_subtract(first, second), bodies);
-    motion_bound first_bound = bound_motion(a, first);
-    motion_bound second_bound = bound_motion(b, second);
+    if (!vec3_is_finite(apart.position)) {
+        return (approach){.distance = INFINITY,
+                          .lasting = kernels_next_break(a->planets, time) - time,
+                          .tide = INFINITY};
+    }
+    motion_bound one = bound_motion(a, first, time);
+    motion_bound other = bound_motion(b, second, time);
     const body *common = body_common_ancestor(a->body, b->body);
-    approach pair = {
-        .distance = vec3_length(apart.position),
-        .range_rate = vec3_dot(vec3_unit(apart.position), apart.velocity),
-        .speed = vec3_length(apart.velocity),
-        .round_off =
-            RELATIVE_ROUND_OFF * (vec3_length(first.position) + vec3_length(second.position) +
-                                  vec3_length(bodies.position)),
-        .acceleration = first_bound.acceleration + second_bound.acceleration +
-                        most_acceleration_from(a->body, common) +
-                        most_acceleration_from(b->body, common),
-        .lasting = fmin(first_bound.lasting, second_bound.lasting),
-        .tide = INFINITY,
-    };
-    path_kind kind = a->anchor->path.type;
-    if (a->body == b->body && kind == b->anchor->path.type && kind == PATH_CONIC) {
-        bound_tide(&pair, a->body->gm, fmin(first_bound.least_radius, second_bound.least_radius));
-    } else if (a->body == b->body && kind == b->anchor->path.type) {
-        /* Both turn with the ground, in whose axes neither moves. */
-        vec3 fixed = vec3_subtract(a->anchor->path.state.position, b->anchor->path.state.position);
-        pair = (approach){.distance = vec3_length(fixed), .lasting = INFINITY, .tide = INFINITY};
+    approach pair = approach_of(apart, one.gravity + one.push + other.gravity + other.push +
+                                           most_acceleration_from(a->body, common) +
+                                           most_acceleration_from(b->body, common));
+    pair.push = one.push + other.push;
+    pair.lasting = fmin(one.lasting, other.lasting);
+    pair.round_off =
+        RELATIVE_ROUND_OFF *
+        (vec3_length(first.position) + vec3_length(second.position) + vec3_length(bodies.position));
+    if (a->body == b->body && one.falls && other.falls) {
+        bound_tide(&pair, a->body->gm, fmin(one.least_radius, other.least_radius));
     }
     return pair;
 }
@@ -93,7 +141,7 @@ static double time_to_cover(double gap, double speed, double acceleration) {
 }
 
 static double acceleration_within(const approach *pair, double radius) {
-    return radius <= pair->tide_reach ? fmin(pair->acceleration, pair->tide * radius)
+    return radius <= pair->tide_reach ? fmin(pair->acceleration, pair->tide * radius + pair->push)
                                       : pair->acceleration;
 }
 
@@ -132,19 +180,18 @@ static shell combine(shell a, shell b) {
 
 static shell seen_from_ancestor(shell about, const body *planet, const body *ancestor) {
     for (; planet != ancestor; planet = planet->parent) {
-        about = combine(about,
-                        (shell){conic_periapsis(&planet->orbit), conic_apoapsis(&planet->orbit)});
+        about = combine(about, planet->range);
     }
     return about;
 }
 
-bool approach_shell(const track *observer, const body *centre, double within, shell *near) {
-    shell own = track_shell(observer);
-    const body *common = body_common_ancestor(observer->body, centre);
-    if (common != observer->body && own.most + within < observer->body->soi) {
+bool approach_shell(const body *home, shell own, const body *centre, double within, shell *near) {
+
+    const body *common = body_common_ancestor(home, centre);
+    if (common != home && own.most + within < home->soi) {
         return false; /* Vessels about `centre` are outside a sphere that holds the whole bubble. */
     }
-    shell distance = combine(seen_from_ancestor(own, observer->body, common),
+    shell distance = combine(seen_from_ancestor(own, home, common),
                              seen_from_ancestor((shell){0, 0}, centre, common));
     *near = (shell){distance.least * (1 - RELATIVE_ROUND_OFF) - within,
                     distance.most * (1 + RELATIVE_ROUND_OFF) + within};

@@ -1,5 +1,5 @@
 /* How soon two vessels could come within, or pass beyond, a distance of each other. The bounds are
- * rigorous, so looking again only then misses nothing, however fast the pass. They hold until
+ * safe, so looking again only then misses nothing, however fast the pass. They hold until
  * either vessel changes its path. */
 #ifndef SERVICE_WORLD_APPROACH_H
 #define SERVICE_WORLD_APPROACH_H
@@ -13,11 +13,17 @@ typedef struct approach {
     double round_off;    /* [m] The most that `distance` may be wrong by. */
     double acceleration; /* [m/s²] The most that one has relative to the other... */
     double lasting;      /* [s] ...for this long. */
-    double tide;         /* [1/s²] The most it is for each metre between them, or INFINITY... */
+    double push;         /* [m/s²] The share of that which is not gravity. */
+    double tide;         /* [1/s²] The most that gravity's share is for each metre between them, or
+                            INFINITY... */
     double tide_reach;   /* [m] ...while they are no farther apart than this. */
 } approach;
 
+/* Where either has no place, the distance is infinite. */
 approach approach_between(const track *a, const track *b, double time);
+
+/* For a relative state, and a bound on its acceleration that always holds. */
+approach approach_of(state_vector apart, double acceleration);
 
 /* Returns a time [s], perhaps 0 or INFINITY, for which they stay farther apart than `radius`. */
 double approach_time_outside(const approach *pair, double radius);
@@ -26,7 +32,7 @@ double approach_time_outside(const approach *pair, double radius);
 double approach_time_inside(const approach *pair, double radius);
 
 /* Gives the distances from `centre` that a vessel about it must reach to come `within` [m] of
- * the observer. Returns false if none about that body can. */
-bool approach_shell(const track *observer, const body *centre, double within, shell *near);
+ * an observer that keeps to `own` about `home`. Returns false if none about that body can. */
+bool approach_shell(const body *home, shell own, const body *centre, double within, shell *near);
 
 #endif

@@ -1,8 +1,7 @@
 #include "service/world/forecast.h"
 
 #include "service/world/approach.h"
-#include "service/world/flight.h"
-#include "service/world/rails.h"
+#include "service/world/motion.h"
 #include "service/world/run.h"
 
 static status copy_observer(world *copy, const vessel_record *record, error *err) {
@@ -57,21 +56,23 @@ static status populate(world *live, world *copy, const vessel_record *record, fo
     copy->planets = live->planets;
     copy->save = live->save;
     copy->work_left = live->work_left;
+    copy->epoch = live->epoch;
     copy->observers_known = true;
+    copy->packed_only = kind == FORECAST_PATH;
     world_set_time(copy, live->now);
     TRY(residents_admit(copy, record, craft, err));
-    if (record->flight && kind == FORECAST_STATE) {
+    if (kind == FORECAST_STATE && record->simulation == SIMULATION_PHYSICAL) {
         return copy_bubble(live, copy, *craft, err);
     }
-    (*craft)->record.simulation = SIMULATION_BACKGROUND;
-    return record->flight ? flight_rest(copy, *craft, err) : rails_schedule(copy, *craft, err);
+    copy->neighbours_known = true; /* So it keeps its simulation state. */
+    return record->flight ? motion_restart(copy, *craft, NULL, RESTART_ROUTINE, err) : STATUS_OK;
 }
 
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
                     forecast *future, arena *memory, error *err) {
     world *copy = NULL;
     vessel *craft = NULL;
-    TRY(world_open(NULL, live->id, live->simd, &copy, err));
+    TRY(world_open(NULL, live->id, live->def, &copy, err));
     status result = populate(live, copy, record, kind, &craft, err);
     if (result == STATUS_OK) {
         result = world_run(copy, time, INFINITY, err);

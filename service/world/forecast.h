@@ -5,8 +5,9 @@
 #include "service/world/residents.h"
 
 typedef enum forecast_kind {
-    FORECAST_STATE, /* An awake vessel is stepped, with the observers that hold it. */
-    FORECAST_PATH   /* Only the centre of mass is wanted, for which a coasting vessel is packed. */
+    FORECAST_STATE, /* A physical vessel is stepped as it will be, with the observers that hold it.
+                     */
+    FORECAST_PATH   /* Only the centre of mass is wanted, for which it is packed. */
 } forecast_kind;
 
 /* All in the arena given. */

@@ -66,7 +66,8 @@ static status attach(const planets *all, body *planet, error *err) {
     if (!isfinite(conic_period(&planet->orbit))) {
         return INVALID(err, "/orbit", "a body's orbit must be closed");
     }
-    double axis = (conic_periapsis(&planet->orbit) + conic_apoapsis(&planet->orbit)) / 2;
+    planet->range = (shell){conic_periapsis(&planet->orbit), conic_apoapsis(&planet->orbit)};
+    double axis = (planet->range.least + planet->range.most) / 2;
     planet->soi =
         isnan(record->soi) ? axis * pow(planet->gm / planet->parent->gm, 0.4) : record->soi;
     if (!(planet->soi > planet->radius)) {
@@ -95,15 +96,26 @@ static status gather_moons(const planets *all, body *planet, arena *memory, erro
     moon_sphere *spheres = NULL;
     TRY(ARENA_NEW(memory, spheres, 2 * count, err));
     TRY(ARENA_NEW(memory, planet->moons, count, err));
-    planet->around = (surroundings){planet->radius, planet->soi, spheres, count};
-    planet->backwards = (surroundings){planet->radius, planet->soi, spheres + count, count};
-    size_t index = 0;
+    planet->moon_count = count;
+    size_t on_conics = 0;
+    size_t following = count;
     for (const body *moon = all->bodies.items; moon < end; moon++) {
-        if (moon->parent == planet) {
-            planet->moons[index] = moon;
-            spheres[index] = (moon_sphere){moon->orbit, moon->soi};
-            spheres[count + index++] = (moon_sphere){conic_reversed(&moon->orbit), moon->soi};
+        if (moon->parent == planet && moon->follows) {
+            planet->moons[--following] = moon;
+        } else if (moon->parent == planet) {
+            planet->moons[on_conics] = moon;
+            spheres[on_conics] = (moon_sphere){moon->orbit, moon->soi};
+            spheres[count + on_conics++] = (moon_sphere){conic_reversed(&moon->orbit), moon->soi};
         }
+    }
+    planet->around = (surroundings){planet->radius, planet->soi, spheres, on_conics};
+    planet->backwards = (surroundings){planet->radius, planet->soi, spheres + count, on_conics};
+    return STATUS_OK;
+}
+
+status planets_gather_moons(planets *all, arena *memory, error *err) {
+    for (size_t i = 0; i < all->bodies.count; i++) {
+        TRY(gather_moons(all, &all->bodies.items[i], memory, err));
     }
     return STATUS_OK;
 }
@@ -139,11 +151,12 @@ status planets_build(const system_record *system, planets *built, arena *memory,
     }
     for (size_t i = 0; i < count; i++) {
         TRY_UNDER(measure_depth(built, &bodies[i], err), err, "/bodies/%zu", i);
-        TRY(gather_moons(built, &bodies[i], memory, err));
+
         const body_record *record = bodies[i].record;
         TRY(harmonics_build(record->zonal, record->harmonics, record->gm, record->radius,
                             &bodies[i].harmonics, memory, err));
     }
+    TRY(planets_gather_moons(built, memory, err));
     return order_by_descent(built, memory, err);
 }
 
@@ -180,15 +193,63 @@ const body *body_common_ancestor(const body *a, const body *b) {
     return a;
 }
 
+/* A save never goes outside its kernels' span, but a search may look past the end, so there the
+ * body goes on along a conic. A record that is corrupt gives NaN, which stops whatever depends on
+ * it. */
+state_vector body_state(const body *planet, double time) {
+    const ephemeris *source = planet->follows;
+    if (!source) {
+        return conic_state_at(&planet->orbit, time);
+    }
+    double wanted = source->epoch + time;
+    double covered = fmin(fmax(wanted, source->start), source->end);
+    state_vector state;
+    error ignored;
+    if (kernel_state(source->kernels, source->target, source->centre, covered, &state, &ignored) !=
+        STATUS_OK) {
+        return (state_vector){NO_VECTOR, NO_VECTOR};
+    }
+    if (covered == wanted) {
+        return state;
+    }
+    conic beyond = conic_from_state(planet->parent->gm, state, covered);
+    return conic_state_at(&beyond, wanted);
+}
+
+static const body *moon_holding(const body *planet, state_vector *state, double time) {
+    double radius = vec3_length(state->position);
+    for (size_t i = 0; i < planet->moon_count; i++) {
+        const body *moon = planet->moons[i];
+        if (radius > moon->range.least - moon->soi && radius < moon->range.most + moon->soi) {
+            state_vector relative = state_vector_subtract(*state, body_state(moon, time));
+            if (vec3_length(relative.position) < moon->soi) {
+                *state = relative;
+                return moon;
+            }
+        }
+    }
+    return NULL;
+}
+
+const body *body_holding(const body *from, state_vector *state, double time) {
+    for (; from->parent && vec3_length(state->position) > from->soi; from = from->parent) {
+        *state = state_vector_add(*state, body_state(from, time));
+    }
+    for (const body *moon = from; moon; moon = moon_holding(from, state, time)) {
+        from = moon;
+    }
+    return from;
+}
+
 /* Going by way of the common ancestor, and not the root, keeps the Sun's distance out of sums. */
 state_vector body_state_from(const body *planet, const body *origin, double time) {
     const body *common = body_common_ancestor(planet, origin);
     state_vector sum = {{0, 0, 0}, {0, 0, 0}};
     for (; planet != common; planet = planet->parent) {
-        sum = state_vector_add(sum, conic_state_at(&planet->orbit, time));
+        sum = state_vector_add(sum, body_state(planet, time));
     }
     for (; origin != common; origin = origin->parent) {
-        sum = state_vector_subtract(sum, conic_state_at(&origin->orbit, time));
+        sum = state_vector_subtract(sum, body_state(origin, time));
     }
     return sum;
 }
@@ -209,7 +270,8 @@ static void places_about_parents(const planets *all, double time, vec3 *places) 
         }
         conic_states_at(simd_best_level(), count, orbits, times, states);
         for (size_t i = 0; i < count; i++) {
-            places[moons[i] - all->bodies.items] = states[i].position;
+            places[moons[i] - all->bodies.items] =
+                moons[i]->follows ? body_state(moons[i], time).position : states[i].position;
         }
     }
 }
@@ -241,7 +303,7 @@ void planets_positions(const planets *all, const body *origin, double time, vec3
 static vec3 acceleration_from_ancestor(const body *planet, const body *ancestor, double time) {
     vec3 sum = {0, 0, 0};
     for (; planet != ancestor; planet = planet->parent) {
-        vec3 position = conic_state_at(&planet->orbit, time).position;
+        vec3 position = body_state(planet, time).position;
         sum = vec3_add(sum, body_gravity(planet->parent, position));
     }
     return sum;

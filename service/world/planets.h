@@ -4,6 +4,20 @@
 
 #include "physics/orbit/crossing.h"
 #include "schema/records/system.h"
+#include "storage/spk/kernel.h"
+
+/* Distances [m] from a body's centre. */
+typedef struct shell {
+    double least, most;
+} shell;
+
+/* The stretch of a kernel that a body follows. */
+typedef struct ephemeris {
+    kernel_set kernels;
+    int64_t target, centre;
+    double epoch;      /* The kernel's time at save time 0. */
+    double start, end; /* In the kernel's time. */
+} ephemeris;
 
 typedef struct body {
     const body_record *record;
@@ -17,10 +31,13 @@ typedef struct body {
     const struct body *parent;
     int depth; /* 0 for the root. */
     conic orbit;
+    const ephemeris *follows; /* If not null, this gives its state, and `orbit` is only near it. */
+    shell range;              /* From its parent. */
     quat equator; /* From its equator's axes, in which elements are stated, to inertial axes. */
     vec3 spin;    /* [rad/s] in inertial axes. */
-    const struct body **moons;
-    surroundings around;    /* With its moons in the same order. */
+    const struct body **moons; /* Those on conics come first. */
+    size_t moon_count;
+    surroundings around;    /* With the moons that are on conics, in the same order. */
     surroundings backwards; /* The same, with time reversed. */
 } body;
 
@@ -28,11 +45,16 @@ typedef struct planets {
     system_record system;
     LIST_OF(body) bodies;
     const body **descent; /* Every body, each after its parent; so the root is first. */
+    kernel_set kernels;   /* All that the save uses. */
+    double epoch;         /* Their time at save time 0. */
 } planets;
 
 /* Builds on `system`, which must outlive the result. Refuses one that is not a tree of bodies on
  * closed orbits, with a pointer into it. */
 status planets_build(const system_record *system, planets *built, arena *memory, error *err);
+
+/* Lists each body's moons again, after some have come to follow a kernel. */
+status planets_gather_moons(planets *all, arena *memory, error *err);
 
 /* Finds the body called `name` in any letter case. The refusal names the nearest. */
 status planets_find(const planets *all, const char *name, const body **found, error *err);
@@ -42,6 +64,13 @@ quat body_rotation(const body *planet, double time);
 
 /* Returns the nearest body that each of the two is, or orbits. */
 const body *body_common_ancestor(const body *a, const body *b);
+
+/* Returns the state of a body that has a parent, relative to it. */
+state_vector body_state(const body *planet, double time);
+
+/* Returns the body whose sphere of influence holds `*state`, which is relative to `from`, and makes
+ * the state relative to that body. */
+const body *body_holding(const body *from, state_vector *state, double time);
 
 /* Returns the state of `planet` relative to `origin`, in inertial axes. */
 state_vector body_state_from(const body *planet, const body *origin, double time);

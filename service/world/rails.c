@@ -1,85 +1,121 @@
 #include "service/world/rails.h"
 
-#include "service/world/flight.h"
-#include "service/world/watch.h"
+#include <string.h>
+
+#include "service/world/dynamics.h"
+#include "service/world/effects.h"
+#include "service/world/grid.h"
+#include "service/world/lookahead.h"
+#include "service/world/motion.h"
+#include "service/world/propagators.h"
+#include "service/world/replay.h"
 #include "service/world/work.h"
 
-static double next_air_entry(const track *path, double from) {
-    double air_radius = path->body->air_radius;
-    return air_radius > 0 ? conic_time_of_descent(&path->orbit, air_radius, from) : INFINITY;
+static milestone_record sooner(milestone_record a, milestone_record b) {
+    return b.time < a.time ? b : a;
 }
 
-static milestone_record find_milestone(const vessel *craft) {
-    static const milestone_kind kinds[] = {
-        [CROSSING_NONE] = MILESTONE_NONE,       [CROSSING_SEARCH] = MILESTONE_SEARCH,
-        [CROSSING_SURFACE] = MILESTONE_SURFACE, [CROSSING_EXIT] = MILESTONE_SOI_EXIT,
-        [CROSSING_ENTRY] = MILESTONE_SOI_ENTRY,
-    };
+static milestone_record next_scheduled(const world *live, const vessel_record *record) {
+    double time = INFINITY;
+    if (propagator_of(record)->feels_forces) {
+        time = effects_next_time(record->effects, live->now);
+    } else if (record->handling.propagator == PROPAGATOR_PAWN) {
+        time = fmax(record->lease_ends, live->now);
+    }
+    return isfinite(time) ? (milestone_record){MILESTONE_SCHEDULE, time, NULL} : NO_MILESTONE;
+}
+
+/* Without drag a low periapsis dips in on every orbit, and only the first is worth an event. */
+static milestone_record next_air(const world *live, const vessel *craft) {
+    const vessel_record *record = &craft->record;
+    const body *centre = craft->track.body;
+    bool drags = propagator_feels_drag(live, record);
+    bool matters = drags || !record->entered_air || record->simulation == SIMULATION_PHYSICAL;
+    if (centre->air_radius == 0 || !matters) {
+        return NO_MILESTONE;
+    }
+    double radius = drags ? centre->drag_radius : centre->air_radius;
+    return (milestone_record){radius > centre->air_radius ? MILESTONE_DRAG : MILESTONE_ATMOSPHERE,
+                              lookahead_descent(&craft->track, radius, live->now), NULL};
+}
+
+/* Until its next anchor, an awake vessel cannot get farther than this from where it began. */
+static shell range_in_flight(const world *live, const track *path) {
+    pose at = replay_at(path, path->anchor->start);
+    double radius = vec3_length(at.state.position);
+    double duration = (STEPS_PER_SAMPLE + 1) * live->save.settings.step;
+    double pull = vec3_length(body_gravity(path->body, at.state.position));
+    double acceleration = 2 * (pull + dynamics_most_push(path, &at, path->anchor->start));
+    double travel = duration * (vec3_length(at.state.velocity) + acceleration * duration);
+    return travel < radius / 2 ? (shell){radius - travel, radius + travel} : (shell){0, INFINITY};
+}
+
+static milestone_record next_in_flight(const world *live, const vessel *craft, double until) {
+    double step_time = grid_time(live->save.settings.step, live->next_step);
+    return lookahead_step(&craft->track, fmin(until, step_time));
+}
+
+static milestone_record next_on_path(world *live, const vessel *craft, double until, shell *radii) {
     const track *path = &craft->track;
-    double from = craft->record.searched_from;
-    if (path->anchor->path.type != PATH_CONIC) {
-        return (milestone_record){MILESTONE_NONE, INFINITY, NULL};
+    const path_record *anchored = &path->anchor->path;
+    double radius = vec3_length(anchored->state.position);
+    milestone_record found = NO_MILESTONE;
+    if (track_is_conic(path)) {
+        bool falls = anchored->type == PATH_CONIC;
+        *radii = conic_shell(&path->orbit, falls ? path->body->radius : 0, path->body->soi);
+        found = lookahead_conic(path, craft->record.searched_from);
+        found = falls ? sooner(found, next_air(live, craft)) : found;
+    } else if (anchored->type == PATH_INTEGRATED && path->flight) {
+        *radii = range_in_flight(live, path);
+        found = next_in_flight(live, craft, until);
+    } else if (anchored->type == PATH_INTEGRATED) {
+        found = lookahead_integrated(path, fmin(until, 2 * TIME_LIMIT), radii);
+        live->work_left -= WORK_OF_AN_INTEGRATOR_STEP * (int64_t)path->replay->solver.steps;
+    } else if (anchored->type == PATH_KERNEL) {
+        *radii = (shell){0, INFINITY};
+    } else { /* No observer finds what is gone. */
+        *radii = (shell){path_is_gone(anchored) ? NAN : radius, radius};
     }
-    crossing found = crossing_find(&path->orbit, &path->body->around, from);
-    double air_entry = craft->record.entered_air ? INFINITY : next_air_entry(path, from);
-    if (air_entry < found.time) {
-        return (milestone_record){MILESTONE_ATMOSPHERE, air_entry, NULL};
-    }
-    const char *moon = found.kind == CROSSING_ENTRY ? path->body->moons[found.moon]->name : NULL;
-    return (milestone_record){kinds[found.kind], found.time, moon};
+    return found;
 }
 
-status rails_schedule(world *live, vessel *craft, error *err) {
-    vessel_record *record = &craft->record;
-    bool asleep = record->simulation == SIMULATION_PHYSICAL && !record->flight &&
-                  record->anchor.path.type == PATH_CONIC;
-    record->wakes = asleep ? next_air_entry(&craft->track, record->anchor.start) : INFINITY;
-    record->due = fmin(record->next.time, record->wakes);
-    TRY(queue_set(&live->due, craft, record->due, err));
+static status enqueue(world *live, vessel *craft, milestone_record next, error *err) {
+    craft->record.next = next;
+    TRY(queue_set(&live->due, craft, next.time, err));
     return residents_mark_changed(live, craft, err);
 }
 
 status rails_plan(world *live, vessel *craft, error *err) {
-    shell reach = track_shell(&craft->track);
-    bool wrecked = craft->record.anchor.path.type == PATH_WRECK;
-    craft->record.least_radius = wrecked ? NAN : reach.least; /* No observer finds a wreck. */
-    craft->record.most_radius = reach.most;
-    craft->record.next = find_milestone(craft);
-    return rails_schedule(live, craft, err);
+    milestone_record scheduled = next_scheduled(live, &craft->record);
+    shell radii;
+    milestone_record found = next_on_path(live, craft, scheduled.time, &radii);
+    craft->record.least_radius = radii.least;
+    craft->record.most_radius = radii.most;
+    return enqueue(live, craft, sooner(scheduled, found), err);
 }
 
-status rails_set_path(world *live, vessel *craft, const body *centre, path_record path,
-                      error *err) {
-    vessel_record *record = &craft->record;
-    record->anchor.path = path;
-    anchor_normalise(&record->anchor);
-    craft->track = track_about(centre, &record->anchor);
-    record->searched_from = record->anchor.start;
-    record->entered_air = false;
-    TRY(rails_plan(live, craft, err));
-    return watch_path_changed(live, craft, err);
+status rails_plan_step(world *live, vessel *craft, error *err) {
+    milestone_record scheduled = next_scheduled(live, &craft->record);
+    return enqueue(live, craft, sooner(scheduled, next_in_flight(live, craft, scheduled.time)),
+                   err);
 }
 
-/* Returns the same motion, relative to `to`, which is the parent or a moon of the orbit's body. */
-static path_record hand_over(const conic *orbit, const body *from, const body *to, double time) {
-    return path_through(
-        to, state_vector_add(conic_state_at(orbit, time), body_state_from(from, to, time)), time);
+const body *rails_next_body(const body *from, milestone_record change) {
+    for (size_t i = 0; change.body && i < from->moon_count; i++) {
+        if (strcmp(from->moons[i]->name, change.body) == 0) {
+            return from->moons[i];
+        }
+    }
+    return from->parent ? from->parent : from;
 }
 
 static status change_sphere(world *live, vessel *craft, error *err) {
-    const body *from = craft->track.body;
-    const body *to = from->parent;
-    if (craft->record.next.type == MILESTONE_SOI_ENTRY) {
-        TRY(planets_find(&live->planets, craft->record.next.body, &to, err));
-    }
-    event_record event = event_of(EVENT_SOI_CHANGE, craft->record.id, live->now);
-    event.from = from->name;
-    event.to = to->name;
-    TRY(journal_log(live, event, err, "left the sphere of %s for that of %s", from->name,
-                    to->name));
-    TRY(journal_close_anchor(live, craft, live->now, err));
-    return rails_set_path(live, craft, to, hand_over(&craft->track.orbit, from, to, live->now),
-                          err);
+    pose at = motion_pose(live, craft);
+    const body *to = rails_next_body(at.body, craft->record.next);
+    at.state = state_vector_add(at.state, body_state_from(at.body, to, live->now));
+    at.body = to;
+    TRY(journal_log_sphere_change(live, craft, to, err));
+    return motion_restart(live, craft, &at, RESTART_CHANGED, err);
 }
 
 static status log_at_body(world *live, const vessel *craft, event_kind type, double speed,
@@ -90,50 +126,62 @@ static status log_at_body(world *live, const vessel *craft, event_kind type, dou
     return journal_log(live, event, err, "%s %s at %.1f m/s", what, event.body, speed);
 }
 
-static state_vector state_over_ground(const world *live, const vessel *craft) {
-    return body_to_fixed(craft->track.body, track_state(&craft->track, live->now), live->now);
-}
-
-/* With no drag a low periapsis dips in on every orbit; only the first is worth an event. */
 static status enter_air(world *live, vessel *craft, error *err) {
-    double speed = vec3_length(state_over_ground(live, craft).velocity);
+    state_vector state = track_state(&craft->track, live->now);
+    double speed = vec3_length(body_to_fixed(craft->track.body, state, live->now).velocity);
     TRY(log_at_body(live, craft, EVENT_ATMOSPHERE_ENTRY, speed, "entered the atmosphere of", err));
     craft->record.entered_air = true;
-    return rails_plan(live, craft, err);
+    return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
 }
 
 /* At the ground a vessel is a point: it lands if its weakest part can take the speed. */
 static status hit_ground(world *live, vessel *craft, error *err) {
-    TRY(craft->record.flight ? flight_rest(live, craft, err) : STATUS_OK);
-    const body *centre = craft->track.body;
-    state_vector fixed = state_over_ground(live, craft);
+    pose at = motion_pose(live, craft);
+    state_vector fixed = body_to_fixed(at.body, at.state, live->now);
     double speed = vec3_length(fixed.velocity);
-    attitude pose = track_attitude(&craft->track, live->now);
-    path_record path = path_through(centre, track_state(&craft->track, live->now), live->now);
+    path_record path = path_through(at.body, at.state, live->now);
+    spin_record spin = {live->now, at.rotation, at.angular_momentum};
     TRY(log_at_body(live, craft, EVENT_IMPACT, speed, "hit", err));
     if (speed <= craft->record.crash_speed) {
-        path = path_pinned(centre, fixed.position, 0, live->now);
-        path.afloat = centre->record->ocean;
-        quat to_fixed = quat_inverse(body_rotation(centre, live->now));
-        pose = (attitude){.rotation = quat_multiply(to_fixed, pose.rotation)};
+        /* An effect can put a vessel deep under the ground; it stands on top. */
+        double lift = fmax(1, at.body->radius / vec3_length(fixed.position));
+        vec3 site =
+            isfinite(lift) ? vec3_scale(lift, fixed.position) : (vec3){at.body->radius, 0, 0};
+        path = path_pinned(at.body, site, 0, live->now);
+        path.afloat = at.body->record->ocean;
+        quat to_fixed = quat_inverse(body_rotation(at.body, live->now));
+        spin = (spin_record){.time = live->now, .rotation = quat_multiply(to_fixed, at.rotation)};
         TRY(log_at_body(live, craft, EVENT_LANDED, speed,
                         path.afloat ? "splashed down on" : "landed on", err));
     } else {
         path.type = PATH_WRECK;
+        craft->record.effects = (effect_list){0};
         TRY(log_at_body(live, craft, EVENT_DESTROYED, speed, "was destroyed on", err));
     }
-    TRY(journal_close_anchor(live, craft, live->now, err));
-    craft->record.anchor.spin = (spin_record){live->now, pose.rotation, pose.angular_momentum};
-    return rails_set_path(live, craft, centre, path, err);
+    return motion_settle(live, craft, path, spin, err);
+}
+
+/* A pawn with no mass, or no place, has nothing to give physics. */
+static status end_lease(world *live, vessel *craft, error *err) {
+    const anchor_record *anchor = &craft->record.anchor;
+    bool can_fall = !isnan(anchor->totals.mass) && anchor->path.type != PATH_NOWHERE;
+    return motion_hand_over(live, craft, can_fall ? PROPAGATOR_PHYSICS : PROPAGATOR_CUSTOM,
+                            "its lease ended", err);
 }
 
 status rails_arrive(world *live, vessel *craft, error *err) {
     vessel_record *record = &craft->record;
     live->work_left -= WORK_OF_A_MILESTONE;
-    if (record->wakes < record->next.time) {
-        return flight_wake(live, craft, err);
-    }
     switch (record->next.type) {
+    case MILESTONE_SCHEDULE:
+        return record->handling.propagator == PROPAGATOR_PAWN
+                   ? end_lease(live, craft, err)
+                   : effects_run(live, craft, false, err);
+    case MILESTONE_LIMIT:
+        return motion_stop(live, craft, "its motion passed the limits of what can be computed",
+                           err);
+    case MILESTONE_DRAG:
+        return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
     case MILESTONE_ATMOSPHERE:
         return enter_air(live, craft, err);
     case MILESTONE_SURFACE:
@@ -142,47 +190,10 @@ status rails_arrive(world *live, vessel *craft, error *err) {
     case MILESTONE_SOI_ENTRY:
         return change_sphere(live, craft, err);
     default:
+        if (record->anchor.dynamics) {
+            return motion_restart(live, craft, NULL, RESTART_ROUTINE, err);
+        }
         record->searched_from = live->now;
         return rails_plan(live, craft, err);
-    }
-}
-
-/* Returns the first crossing from `from` towards now, in ordinary time whichever way that is. */
-static crossing search_towards(const world *live, const body *centre, const conic *orbit,
-                               double from) {
-    if (from <= live->now) {
-        return crossing_find(orbit, &centre->around, from);
-    }
-    conic reversed = conic_reversed(orbit);
-    crossing found = crossing_find(&reversed, &centre->backwards, -from);
-    found.time = -found.time;
-    return found;
-}
-
-status rails_carry(world *live, const body **centre, path_record *path, error *err) {
-    bool backwards = path->time > live->now;
-    for (double from = path->time;;) {
-        TRY(state_check(*centre, path->state, err));
-        conic orbit = conic_from_state((*centre)->gm, path->state, path->time);
-        crossing found = search_towards(live, *centre, &orbit, from);
-        bool at_ground_now = found.kind == CROSSING_SURFACE && found.time == live->now;
-        if (at_ground_now || (backwards ? found.time <= live->now : found.time > live->now)) {
-            return STATUS_OK;
-        }
-        if (found.kind == CROSSING_SURFACE) {
-            return INVALID(err, "/time", "between then and now the path meets %s, at %g s",
-                           (*centre)->name, found.time);
-        }
-        if (found.time != path->time && (live->work_left -= WORK_OF_A_MILESTONE) < 0) {
-            return FAIL_AT(err, STATUS_TOO_COSTLY, "/time",
-                           "carrying this to now is past the limit on work; give a nearer time");
-        }
-        from = found.time;
-        if (found.kind != CROSSING_SEARCH) {
-            const body *to =
-                found.kind == CROSSING_EXIT ? (*centre)->parent : (*centre)->moons[found.moon];
-            *path = hand_over(&orbit, *centre, to, from);
-            *centre = to;
-        }
     }
 }

@@ -1,23 +1,23 @@
-/* Motion on patched conics: what comes next on a vessel's path, and what happens when it does. */
+/* What comes next for a vessel, and what happens when it does. */
 #ifndef SERVICE_WORLD_RAILS_H
 #define SERVICE_WORLD_RAILS_H
 
 #include "service/world/residents.h"
 
-/* Works out `next`, `wakes`, `due` and the radii from the vessel's anchor and `searched_from`. */
+/* An awake vessel gets a new anchor, and so leaves a sample, at every multiple of this many steps.
+ */
+enum { STEPS_PER_SAMPLE = 500 };
+
+/* Works out `next` and the radii from the vessel's record, and queues it. */
 status rails_plan(world *live, vessel *craft, error *err);
 
-/* Works out `wakes` and `due` alone, after the vessel has woken or gone to sleep. */
-status rails_schedule(world *live, vessel *craft, error *err);
-
-/* Puts the vessel, whose anchor has been closed, on a new path about `centre` from now on. */
-status rails_set_path(world *live, vessel *craft, const body *centre, path_record path, error *err);
+/* Works out `next` alone, for an awake vessel with dynamics that has just taken a step. */
+status rails_plan_step(world *live, vessel *craft, error *err);
 
 /* Handles what is due for the vessel now. */
 status rails_arrive(world *live, vessel *craft, error *err);
 
-/* Moves a conic path about `*centre`, forwards or back, to the conic that it is on now. Refuses one
- * that meets the ground on the way. */
-status rails_carry(world *live, const body **centre, path_record *path, error *err);
+/* Returns the body that a vessel about `from` has after a change of sphere. */
+const body *rails_next_body(const body *from, milestone_record change);
 
 #endif

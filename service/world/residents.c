@@ -37,7 +37,7 @@ status residents_admit(world *live, const vessel_record *record, vessel **reside
     *resident = craft;
     TRY(name_map_put(&live->by_id, craft->record.id, craft, err));
     TRY(record->flight ? vessel_array_insert(&live->awake, craft, err) : STATUS_OK);
-    TRY(queue_set(&live->due, craft, record->due, err));
+    TRY(queue_set(&live->due, craft, record->next.time, err));
     return residents_list(live, craft, err);
 }
 
@@ -82,6 +82,10 @@ void residents_evict(world *live, vessel *craft) {
 
 status residents_assemble(world *live, const vessel_record *record, assembly *built, arena *memory,
                           error *err) {
+    if (isnan(record->anchor.totals.mass)) {
+        *built = assembly_of_nothing();
+        return STATUS_OK;
+    }
     structure_record stored = {0};
     TRY(store_read_structure(live->records, record->id, &stored, memory, err));
     return assembly_build(world_part_source(live), &stored, record->mass_override, built, memory,
@@ -89,7 +93,7 @@ status residents_assemble(world *live, const vessel_record *record, assembly *bu
 }
 
 status residents_load_detail(world *live, vessel *craft, error *err) {
-    if (craft->detail || !live->records) {
+    if (craft->detail || !live->records || isnan(craft->record.anchor.totals.mass)) {
         return STATUS_OK;
     }
     vessel_detail *detail = craft->detail = calloc(1, sizeof *detail);
@@ -112,13 +116,24 @@ status journal_log(world *live, event_record event, error *err, const char *patt
     return STATUS_OK;
 }
 
+status journal_log_sphere_change(world *live, const vessel *craft, const body *to, error *err) {
+    event_record event = event_of(EVENT_SOI_CHANGE, craft->record.id, live->now);
+    event.from = craft->track.body->name;
+    event.to = to->name;
+    return to == craft->track.body
+               ? STATUS_OK
+               : journal_log(live, event, err, "left the sphere of %s for that of %s", event.from,
+                             event.to);
+}
+
 status journal_close_anchor(world *live, vessel *craft, double time, error *err) {
     anchor_record *anchor = &craft->record.anchor;
     journal *log = &live->journal;
     if (time > anchor->start) {
         TRY(ARENA_GROW(&log->memory, log->segments, err));
-        log->segments.items[log->segments.count++] =
-            (closed_segment){craft->record.id, {*anchor, time}};
+        closed_segment *closed = &log->segments.items[log->segments.count++];
+        *closed = (closed_segment){craft->record.id, {*anchor, time}};
+        TRY(record_adopt(&SEGMENT_RECORD, &closed->segment, &log->memory, err));
         anchor->start = time;
     }
     return residents_mark_changed(live, craft, err);

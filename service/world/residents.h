@@ -26,6 +26,7 @@ typedef struct journal {
 typedef struct step_arrays {
     arena memory;
     rigid_body *bodies;
+    const track **tracks;
     stress_model **stresses;
     const conic **orbits; /* Two for each vessel, as are the next two: the step's start and end. */
     double *times;
@@ -36,9 +37,13 @@ typedef struct step_arrays {
 struct world {
     store *records; /* Null in a prediction, where the residents are all that exists. */
     char id[ID_SIZE];
-    simd_level simd;
+    world_def def;
+    bool packed_only; /* In a prediction of a path: no vessel wakes. */
     planets planets;
     arena planets_memory;
+    size_t kernel_count; /* How many the save listed when `planets` was built. */
+    double epoch;        /* As save_epoch gives it. */
+    error *unready;      /* If not null, why nothing can be moved or placed: a kernel is missing. */
 
     save_record save;
     arena save_memory;
@@ -54,14 +59,18 @@ struct world {
     vessel_queue due;
 
     /* Kept by watch.c and flight.c: */
+    bool unwatched; /* During an import, while the observers may not have arrived. */
     bool observers_known, neighbours_known;
     vessel_array observers, awake; /* By id. */
     vessel_queue looks;
     step_arrays step;
 };
 
-/* Takes `system` as the world's, in place of reading it from the store. */
+/* Builds the planets from `system`, which must last, with the kernels that the save lists. */
 status world_set_system(world *live, const system_record *system, error *err);
+
+/* Sees that the save's kernels have `spice_id`, listing more of the loaded ones if need be. */
+status world_pin_kernels(world *live, int64_t spice_id, error *err);
 
 /* Sets the save's time, with every grid step up to it counted as taken. */
 void world_set_time(world *live, double time);
@@ -106,6 +115,9 @@ status residents_load_detail(world *live, vessel *craft, error *err);
 /* Logs `event` with a message from a printf pattern. Its text is copied. */
 status journal_log(world *live, event_record event, error *err, const char *pattern, ...)
     PRINTF_LIKE(4, 5);
+
+/* Logs that the vessel is now about `to`, unless it was already. */
+status journal_log_sphere_change(world *live, const vessel *craft, const body *to, error *err);
 
 /* Ends the vessel's present anchor at `time` and keeps it as history. The caller then changes it.
  */

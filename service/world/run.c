@@ -33,7 +33,7 @@ static status read_due(world *live, frontier *read, double horizon, arena *scrat
     for (const vessel_record *record = batch.items; record < batch.items + batch.count; record++) {
         vessel *craft = NULL;
         TRY(residents_admit(live, record, &craft, err));
-        read->due = record->due;
+        read->due = record->next.time;
         snprintf(read->id, sizeof read->id, "%s", record->id);
     }
     read->exhausted = batch.count < DUE_BATCH;
@@ -41,8 +41,9 @@ static status read_due(world *live, frontier *read, double horizon, arena *scrat
 }
 
 static bool is_within(const frontier *read, const vessel *craft) {
-    return craft && (craft->record.due < read->due ||
-                     (craft->record.due == read->due && strcmp(craft->record.id, read->id) <= 0));
+    return craft &&
+           (craft->record.next.time < read->due ||
+            (craft->record.next.time == read->due && strcmp(craft->record.id, read->id) <= 0));
 }
 
 /* Reads from the store until no vessel left there can be due before the first in the queue. */
@@ -68,7 +69,7 @@ static status run_next(world *live, double horizon, bool *done, error *err) {
     int64_t index = live->awake.count > 0 ? live->next_step : watch_next_step(live);
     double step_time = index == INT64_MAX ? INFINITY : grid_time(step, index);
     vessel *craft = queue_first(&live->due);
-    double due = craft ? craft->record.due : INFINITY;
+    double due = craft ? craft->record.next.time : INFINITY;
     *done = fmin(due, step_time) > horizon;
     if (*done) {
         return STATUS_OK;

@@ -1,9 +1,10 @@
 #include "service/world/snapshot.h"
 
 #include "schema/base/number.h"
-#include "service/world/flight.h"
+
 #include "service/world/forecast.h"
 #include "service/world/grid.h"
+#include "service/world/kernels.h"
 #include "storage/sql/history.h"
 
 double snapshot_earliest(const world *live, const vessel_record *record) {
@@ -51,29 +52,20 @@ static status take_past(world *live, const vessel_record *record, snapshot *take
     bool changed = change && change->to && change->seq > after;
     int state = changed ? choice_find(&SIMULATION_CHOICE, change->to) : SIMULATION_BACKGROUND;
     taken->simulation = state < 0 ? SIMULATION_UNKNOWN : (simulation_state)state;
-    return track_of(&live->planets, anchor, &taken->track, err);
+    return track_of(&live->planets, anchor, &taken->track, memory, err);
 }
 
 static status take_present(const world *live, const vessel_record *record, snapshot *taken,
                            arena *memory, error *err) {
-    TRY(track_of(&live->planets, &record->anchor, &taken->track, err));
-    if (record->flight) {
-        flight_view view = flight_view_at(&taken->track, record->flight, taken->time);
-        anchor_record *anchor = NULL;
-        TRY(ARENA_NEW(memory, anchor, 1, err));
-        *anchor = record->anchor;
-        anchor->spin = view.spin;
-        anchor->spin.time = taken->time;
-        taken->track.anchor = anchor;
-        taken->offset = view.offset;
-    }
+    TRY(track_of(&live->planets, &record->anchor, &taken->track, memory, err));
+    taken->track.flight = record->flight;
     return STATUS_OK;
 }
 
 /* Whether another vessel will be near an observer is not predicted. */
 static simulation_state future_simulation(const world *live, const vessel_record *future) {
     text_list observers = live->save.observers;
-    if (observers.count == 0 || future->anchor.path.type == PATH_WRECK) {
+    if (observers.count == 0 || path_is_gone(&future->anchor.path)) {
         return SIMULATION_BACKGROUND;
     }
     for (size_t i = 0; i < observers.count; i++) {
@@ -84,14 +76,14 @@ static simulation_state future_simulation(const world *live, const vessel_record
     return SIMULATION_UNKNOWN;
 }
 
-status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
-                     arena *memory, error *err) {
+static status choose_anchor(world *live, const vessel_record *record, double time, snapshot *taken,
+                            arena *memory, error *err) {
     *taken =
         (snapshot){.time = time, .simulation = record->simulation, .resources = record->resources};
     if (time < live->now) {
         return take_past(live, record, taken, memory, err);
     }
-    if (time > live->now && (record->flight || record->due <= time + GRID_TOLERANCE)) {
+    if (time > live->now && (record->flight || record->next.time <= time + GRID_TOLERANCE)) {
         forecast *future = NULL;
         TRY(ARENA_NEW(memory, future, 1, err));
         TRY(forecast_run(live, record, FORECAST_STATE, time, future, memory, err));
@@ -103,8 +95,36 @@ status snapshot_take(world *live, const vessel_record *record, double time, snap
     return take_present(live, record, taken, memory, err);
 }
 
+snapshot snapshot_of(track path, double time) {
+    if (path.anchor->path.type == PATH_KERNEL) {
+        state_vector state = track_state(&path, time);
+        path.body =
+            vec3_is_finite(state.position) ? body_holding(path.body, &state, time) : path.body;
+    }
+    return (snapshot){.track = path, .time = time};
+}
+
+status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
+                     arena *memory, error *err) {
+    TRY(choose_anchor(live, record, time, taken, memory, err));
+    taken->track = snapshot_of(taken->track, time).track;
+    return STATUS_OK;
+}
+
+status snapshot_require_place(const snapshot *taken, const char *id, error *err) {
+    const track *path = &taken->track;
+    state_vector state;
+    if (path->anchor->path.type == PATH_NOWHERE) {
+        return FAIL(err, STATUS_CONFLICT, "the vessel \"%s\" has no place", id);
+    }
+    return path->anchor->path.type == PATH_KERNEL
+               ? kernels_state(path->planets, path->anchor->path.spice_id, path->body, taken->time,
+                               &state, err)
+               : STATUS_OK;
+}
+
 state_vector snapshot_state(const snapshot *taken) {
-    return state_vector_add(track_state(&taken->track, taken->time), taken->offset);
+    return track_state(&taken->track, taken->time);
 }
 
 status snapshot_states(const world *live, const snapshot *taken, size_t count, state_vector *states,
@@ -117,16 +137,14 @@ status snapshot_states(const world *live, const snapshot *taken, size_t count, s
     TRY(ARENA_NEW(memory, on_conics, count, err));
     size_t conic_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (taken[i].track.anchor->path.type == PATH_CONIC) {
+        if (track_is_conic(&taken[i].track)) {
             orbits[conic_count] = &taken[i].track.orbit;
             times[conic_count++] = taken[i].time;
         }
     }
-    conic_states_at(live->simd, conic_count, orbits, times, on_conics);
+    conic_states_at(live->def.simd, conic_count, orbits, times, on_conics);
     for (size_t i = 0; i < count; i++) {
-        states[i] = taken[i].track.anchor->path.type == PATH_CONIC
-                        ? state_vector_add(*on_conics++, taken[i].offset)
-                        : snapshot_state(&taken[i]);
+        states[i] = track_is_conic(&taken[i].track) ? *on_conics++ : snapshot_state(&taken[i]);
     }
     return STATUS_OK;
 }

@@ -7,7 +7,7 @@
 typedef struct snapshot {
     track track;
     double time;
-    state_vector offset; /* From the track, of an awake vessel. */
+
     simulation_state simulation;
     stock_list resources;
 } snapshot;
@@ -16,6 +16,13 @@ typedef struct snapshot {
  * or before the history that is kept gives STATUS_INVALID. */
 status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
                      arena *memory, error *err);
+
+/* Returns a snapshot of `path`, whose body it changes if a kernel has the vessel in another sphere.
+ */
+snapshot snapshot_of(track path, double time);
+
+/* Refuses a snapshot of the vessel `id` that has no place, and says why. */
+status snapshot_require_place(const snapshot *taken, const char *id, error *err);
 
 /* Returns the earliest time that can be asked of the vessel. */
 double snapshot_earliest(const world *live, const vessel_record *record);

@@ -1,7 +1,14 @@
 #include "service/world/state.h"
 
+#include "service/world/dynamics.h"
+
+view_frame view_frame_default(const world *live) {
+    return (view_frame){.clock = world_timeline(live)};
+}
+
 status view_frame_of(const world *live, frame_query query, view_frame *frame, error *err) {
-    *frame = (view_frame){.axes = query.frame};
+    *frame = view_frame_default(live);
+    frame->axes = query.frame;
     if (query.body) {
         TRY_UNDER(planets_find(&live->planets, query.body, &frame->origin, err), err, "/body");
     }
@@ -69,8 +76,7 @@ static status describe_surface(const body *centre, state_vector state, double ti
 
 /* Returns the osculating conic about `centre`, through `state`, which is relative to it. */
 static conic osculating(const snapshot *taken, const body *centre, state_vector state) {
-    bool on_track = centre == taken->track.body && taken->track.anchor->path.type == PATH_CONIC &&
-                    vec3_is_zero(taken->offset.position) && vec3_is_zero(taken->offset.velocity);
+    bool on_track = centre == taken->track.body && taken->track.anchor->path.type == PATH_CONIC;
     return on_track ? taken->track.orbit : conic_from_state(centre->gm, state, taken->time);
 }
 
@@ -96,23 +102,42 @@ static situation situation_of(const snapshot *taken, state_vector state) {
     return leaves ? SITUATION_ESCAPING : SITUATION_ORBITING;
 }
 
-/* Fills in rotation and the rates of change, in inertial axes about the vessel's own body. */
-static void describe_motion(const snapshot *taken, state_vector state, state_view *view) {
-    const body *centre = taken->track.body;
+/* A kernel holds no accelerations, so one is taken from the velocities a second apart. */
+static vec3 kernel_acceleration(const snapshot *taken) {
+    vec3 before = track_state(&taken->track, taken->time - 0.5).velocity;
+    return vec3_subtract(track_state(&taken->track, taken->time + 0.5).velocity, before);
+}
+
+static void describe_forced(const snapshot *taken, const pose *at, state_view *view) {
     const anchor_record *anchor = taken->track.anchor;
-    const principal_inertia *inertia = &anchor->totals.inertia;
-    attitude pose = track_attitude(&taken->track, taken->time);
-    view->rotation = pose.rotation;
-    view->angular_momentum = pose.angular_momentum;
-    if (anchor->path.type == PATH_PINNED) {
-        view->angular_velocity = centre->spin;
-        view->acceleration = vec3_cross(centre->spin, state.velocity);
-        return;
+    forcing law = dynamics_forcing(&taken->track, at, taken->time);
+    vec3 gyroscopic = vec3_cross(view->angular_velocity, at->angular_momentum);
+    vec3 torque = vec3_subtract(forcing_torque(&law, at->angular_momentum), gyroscopic);
+    view->acceleration = forcing_acceleration(&law, at->state.velocity);
+    view->angular_acceleration = locks_solve(turn_locks(anchor->dynamics->locks),
+                                             &anchor->totals.inertia, at->rotation, torque);
+}
+
+/* Fills in rotation and the rates of change, in inertial axes about the vessel's own body. */
+static void describe_motion(const snapshot *taken, state_view *view) {
+    const anchor_record *anchor = taken->track.anchor;
+    path_kind type = anchor->path.type;
+    pose at = track_pose(&taken->track, taken->time);
+    view->rotation = at.rotation;
+    view->angular_momentum = isnan(anchor->totals.mass) ? NO_VECTOR : at.angular_momentum;
+    view->angular_velocity = track_spin(&taken->track, &at);
+    view->acceleration = view->angular_acceleration = (vec3){0, 0, 0};
+    if (type == PATH_INTEGRATED) {
+        describe_forced(taken, &at, view);
+    } else if (type == PATH_KERNEL) {
+        view->acceleration = kernel_acceleration(taken);
+    } else if (path_turns_with_body(&anchor->path)) {
+        view->acceleration = vec3_cross(at.body->spin, at.state.velocity);
+    } else if (type != PATH_LINEAR) {
+        view->acceleration = body_gravity(at.body, at.state.position);
+        view->angular_acceleration = inertia_acceleration(&anchor->totals.inertia, at.rotation,
+                                                          at.angular_momentum, (vec3){0, 0, 0});
     }
-    view->angular_velocity = inertia_velocity(inertia, pose.rotation, pose.angular_momentum);
-    view->acceleration = body_gravity(centre, state.position);
-    view->angular_acceleration =
-        inertia_acceleration(inertia, pose.rotation, pose.angular_momentum, (vec3){0, 0, 0});
 }
 
 /* In axes that turn at Ω, an acceleration loses 2 Ω × v - Ω × (Ω × r), with v the inertial
@@ -139,28 +164,31 @@ static void turn_with(const body *origin, double time, state_view *view) {
 status state_describe(const snapshot *taken, state_vector state, view_frame frame, state_view *view,
                       arena *memory, error *err) {
     const anchor_record *anchor = taken->track.anchor;
+    record_init(&STATE_VIEW, view);
+    view->time = taken->time;
+    view->mass = anchor->totals.mass;
+    view->simulation = taken->simulation;
+    view->resources = taken->resources;
+    TRY(timeline_date(frame.clock, taken->time, &view->utc, memory, err));
+    if (!vec3_is_finite(state.position)) {
+        return STATUS_OK;
+    }
     const body *origin = NULL;
     double time = time_of(taken);
-    state_vector seen =
-        state_express(taken, state, (view_frame){FRAME_INERTIAL, frame.origin}, &origin);
-    *view = (state_view){
-        .time = taken->time,
-        .body = origin->name,
-        .position = seen.position,
-        .velocity = seen.velocity,
-        .mass = anchor->totals.mass,
-        .situation = situation_of(taken, state),
-        .simulation = taken->simulation,
-        .pinned = anchor->path.type == PATH_PINNED && taken->simulation != SIMULATION_PHYSICAL,
-        .resources = taken->resources,
-    };
-    describe_motion(taken, state, view);
+    state_vector seen = state_express(taken, state, (view_frame){.origin = frame.origin}, &origin);
+    view->body = origin->name;
+    view->position = seen.position;
+    view->velocity = seen.velocity;
+    view->situation = situation_of(taken, state);
+    view->pinned = anchor->path.type == PATH_FIXED ||
+                   (anchor->path.type == PATH_PINNED && taken->simulation != SIMULATION_PHYSICAL);
+    describe_motion(taken, view);
     view->acceleration =
         vec3_add(view->acceleration, body_acceleration_from(taken->track.body, origin, time));
     if (frame.axes == FRAME_FIXED) {
         turn_with(origin, time, view);
     }
-    if (anchor->path.type == PATH_CONIC) {
+    if (anchor->path.type != PATH_PINNED && anchor->path.type != PATH_WRECK) {
         conic orbit = osculating(taken, origin, seen);
         TRY(state_describe_orbit(origin, &orbit, time, &view->orbit, memory, err));
     }

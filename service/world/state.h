@@ -5,11 +5,14 @@
 #include "schema/records/request.h"
 #include "service/world/snapshot.h"
 
-/* All zeros is inertial axes about each vessel's own body. */
 typedef struct view_frame {
     frame_kind axes;
-    const body *origin;
+    const body *origin; /* Null: each vessel's own. */
+    timeline clock;
 } view_frame;
+
+/* Returns inertial axes about each vessel's own body. */
+view_frame view_frame_default(const world *live);
 
 status view_frame_of(const world *live, frame_query query, view_frame *frame, error *err);
 

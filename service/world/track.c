@@ -1,58 +1,110 @@
 #include "service/world/track.h"
 
+#include "physics/math/axes.h"
 #include "physics/rigid/tumble.h"
 #include "schema/records/limits.h"
+#include "service/world/dynamics.h"
+#include "service/world/kernels.h"
+#include "service/world/replay.h"
+#include "service/world/stepping.h"
 
-track track_about(const body *centre, const anchor_record *anchor) {
-    track result = {.anchor = anchor, .body = centre};
-    if (anchor->path.type == PATH_CONIC) {
-        result.orbit = conic_from_state(centre->gm, anchor->path.state, anchor->path.time);
+track track_about(const planets *all, const body *centre, const anchor_record *anchor) {
+    track result = {.anchor = anchor, .planets = all, .body = centre};
+    path_kind type = anchor->path.type;
+    if (type == PATH_CONIC || type == PATH_INTEGRATED || type == PATH_LINEAR) {
+        bool falls = type == PATH_CONIC || (anchor->dynamics && dynamics_falls(anchor->dynamics));
+        result.orbit =
+            conic_from_state(falls ? centre->gm : 0, anchor->path.state, anchor->path.time);
     }
     return result;
 }
 
-status track_of(const planets *all, const anchor_record *anchor, track *result, error *err) {
+status track_of(const planets *all, const anchor_record *anchor, track *result, arena *memory,
+                error *err) {
     const body *centre = NULL;
     TRY_UNDER(planets_find(all, anchor->path.body, &centre, err), err, "/path/body");
-    *result = track_about(centre, anchor);
-    return STATUS_OK;
+    *result = track_about(all, centre, anchor);
+    return anchor->dynamics ? ARENA_NEW(memory, result->replay, 1, err) : STATUS_OK;
+}
+
+bool track_is_conic(const track *path) {
+    return path->anchor->path.type == PATH_CONIC || path->anchor->path.type == PATH_LINEAR;
+}
+
+bool path_turns_with_body(const path_record *path) {
+    return path->type == PATH_PINNED || path->type == PATH_FIXED;
+}
+
+bool path_is_gone(const path_record *path) {
+    return path->type == PATH_WRECK || path->type == PATH_NOWHERE;
 }
 
 state_vector track_state(const track *path, double time) {
-    state_vector anchored = path->anchor->path.state;
-    switch (path->anchor->path.type) {
+    const path_record *anchored = &path->anchor->path;
+    state_vector state = anchored->state;
+    error ignored;
+    switch (anchored->type) {
     case PATH_CONIC:
+    case PATH_LINEAR:
         return conic_state_at(&path->orbit, time);
+    case PATH_INTEGRATED:
+        return path->flight ? stepping_view(path, time).state : replay_at(path, time).state;
     case PATH_PINNED:
-        return body_from_fixed(path->body, (state_vector){.position = anchored.position}, time);
+    case PATH_FIXED:
+        return body_from_fixed(path->body, (state_vector){.position = state.position}, time);
+    case PATH_WRECK:
+        return state;
     default:
-        return anchored;
+        if (anchored->type == PATH_KERNEL &&
+            kernels_state(path->planets, anchored->spice_id, path->body, time, &state, &ignored) ==
+                STATUS_OK) {
+            return state;
+        }
+        return (state_vector){NO_VECTOR, NO_VECTOR};
     }
 }
 
-attitude track_attitude(const track *path, double time) {
-    const spin_record *spin = &path->anchor->spin;
-    const principal_inertia *inertia = &path->anchor->totals.inertia;
-    attitude result = {spin->rotation, spin->angular_momentum};
-    if (path->anchor->path.type == PATH_CONIC) {
-        result.rotation =
-            tumble_rotation(inertia, spin->rotation, spin->angular_momentum, time - spin->time);
-    } else if (path->anchor->path.type == PATH_PINNED) {
-        result.rotation = quat_multiply(body_rotation(path->body, time), spin->rotation);
-        result.angular_momentum = inertia_momentum(inertia, result.rotation, path->body->spin);
+pose track_pose(const track *path, double time) {
+    const anchor_record *anchor = path->anchor;
+    const spin_record *spin = &anchor->spin;
+    const principal_inertia *inertia = &anchor->totals.inertia;
+    path_kind type = anchor->path.type;
+    if (path->flight) {
+        return stepping_view(path, time);
     }
-    return result;
+    if (type == PATH_INTEGRATED && dynamics_turns(anchor->dynamics)) {
+        return replay_at(path, time);
+    }
+    pose at = {path->body, track_state(path, time), spin->rotation, spin->angular_momentum};
+    double elapsed = time - spin->time;
+    if (type == PATH_CONIC || type == PATH_INTEGRATED) {
+        at.rotation = tumble_rotation(inertia, spin->rotation, spin->angular_momentum, elapsed);
+    } else if (path_turns_with_body(&anchor->path)) {
+        at.rotation = quat_multiply(body_rotation(path->body, time), spin->rotation);
+        at.angular_momentum = inertia_momentum(inertia, at.rotation, path->body->spin);
+    } else if (!path_is_gone(&anchor->path) && elapsed != 0) {
+        vec3 rate = inertia_velocity(inertia, spin->rotation, spin->angular_momentum);
+        at.rotation =
+            quat_multiply(quat_from_rotation_vector(vec3_scale(elapsed, rate)), spin->rotation);
+        at.angular_momentum = inertia_momentum(inertia, at.rotation, rate);
+    }
+    return at;
 }
 
-shell track_shell(const track *path) {
-    if (path->anchor->path.type != PATH_CONIC) {
-        double radius = vec3_length(path->anchor->path.state.position);
-        return (shell){radius, radius};
+vec3 track_spin(const track *path, const pose *at) {
+    const anchor_record *anchor = path->anchor;
+    if (path_turns_with_body(&anchor->path)) {
+        return path->body->spin;
     }
-    /* An imported vessel may start under the surface, or outside the sphere. */
-    double anchored = vec3_length(path->orbit.start.position);
-    return (shell){fmin(anchored, fmax(conic_periapsis(&path->orbit), path->body->radius)),
-                   fmax(anchored, fmin(conic_apoapsis(&path->orbit), path->body->soi))};
+    return locks_solve(anchor->dynamics ? turn_locks(anchor->dynamics->locks) : 0,
+                       &anchor->totals.inertia, at->rotation, at->angular_momentum);
+}
+
+/* An imported vessel may start under the surface, or outside the sphere. */
+shell conic_shell(const conic *orbit, double surface_radius, double sphere_radius) {
+    double anchored = vec3_length(orbit->start.position);
+    return (shell){fmin(anchored, fmax(conic_periapsis(orbit), surface_radius)),
+                   fmax(anchored, fmin(conic_apoapsis(orbit), sphere_radius))};
 }
 
 path_record path_through(const body *centre, state_vector state, double time) {
@@ -67,10 +119,15 @@ path_record path_pinned(const body *centre, vec3 position, double ground_altitud
                          .ground_altitude = ground_altitude};
 }
 
+/* Twice, because the limits on input are for each component. */
+bool state_is_within_limits(state_vector state) {
+    return vec3_length(state.position) <= 2 * MOST_DISTANCE &&
+           vec3_length(state.velocity) <= 2.0 * MOST_SPEED;
+}
+
 status state_check(const body *centre, state_vector state, error *err) {
     double radius = vec3_length(state.position);
-    /* Twice, because the limits on input are for each component. */
-    if (!(radius <= 2 * MOST_DISTANCE && vec3_length(state.velocity) <= 2.0 * MOST_SPEED)) {
+    if (!state_is_within_limits(state)) {
         return INVALID(err, "", "this is past the limit of 1e20 m, or of the speed of light");
     }
     if (radius < centre->radius) {
@@ -90,11 +147,21 @@ static void normalise_rotation(quat *q) {
     *q = quat_normalise((quat){q->x + 0.0, q->y + 0.0, q->z + 0.0, q->w + 0.0});
 }
 
+static void normalise_spin(spin_record *spin) {
+    normalise_rotation(&spin->rotation);
+    normalise_vector(&spin->angular_momentum);
+}
+
 void anchor_normalise(anchor_record *anchor) {
     normalise_vector(&anchor->path.state.position);
     normalise_vector(&anchor->path.state.velocity);
-    normalise_rotation(&anchor->spin.rotation);
-    normalise_vector(&anchor->spin.angular_momentum);
+    normalise_spin(&anchor->spin);
     normalise_vector(&anchor->totals.center_of_mass);
     normalise_rotation(&anchor->totals.inertia.frame);
+}
+
+void flight_normalise(flight_record *flight) {
+    normalise_spin(&flight->spin);
+    normalise_vector(&flight->offset);
+    normalise_vector(&flight->momentum);
 }

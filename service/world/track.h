@@ -1,4 +1,5 @@
-/* An anchor, ready to be evaluated at any time. Nothing here changes anything. */
+/* An anchor, ready to be evaluated at any time. The answer depends on the anchor and the time
+ * alone, never on what was asked before. */
 #ifndef SERVICE_WORLD_TRACK_H
 #define SERVICE_WORLD_TRACK_H
 
@@ -7,35 +8,47 @@
 
 typedef struct track {
     const anchor_record *anchor;
+    const planets *planets;
     const body *body;
-    conic orbit; /* Of a PATH_CONIC. */
+    conic orbit; /* The path itself, or for one that is integrated, the reference in physics. */
+    const flight_record *flight; /* If not null, times are from its last step on. */
+    struct replay *replay;       /* If not null, saves integrating from the anchor each time. */
+    bool backwards;              /* Its time is the negative of the save's. */
 } track;
 
-/* In inertial axes. */
-typedef struct attitude {
+/* A vessel at one time, in inertial axes. Where it has no place, the state is not finite. */
+typedef struct pose {
+    const body *body;
+    state_vector state; /* Of the centre of mass, relative to `body`. */
     quat rotation;
     vec3 angular_momentum;
-} attitude;
-
-/* Distances [m] from a body's centre. */
-typedef struct shell {
-    double least, most;
-} shell;
+} pose;
 
 /* The track points to `anchor`, whose path is about `centre`. */
-track track_about(const body *centre, const anchor_record *anchor);
+track track_about(const planets *all, const body *centre, const anchor_record *anchor);
 
-/* The same, finding the body by its name. */
-status track_of(const planets *all, const anchor_record *anchor, track *result, error *err);
+/* The same, finding the body by its name. An integrated track gets a replay in `memory`. */
+status track_of(const planets *all, const anchor_record *anchor, track *result, arena *memory,
+                error *err);
 
-/* Returns the centre of mass relative to the track's body, in inertial axes. */
+/* Returns the centre of mass relative to the track's body. */
 state_vector track_state(const track *path, double time);
+pose track_pose(const track *path, double time);
 
-/* Returns the attitude of a packed vessel, which tumbles freely unless it is pinned. */
-attitude track_attitude(const track *path, double time);
+/* Returns the angular velocity [rad/s] that a vessel on the track has in the pose. */
+vec3 track_spin(const track *path, const pose *at);
 
-/* Returns the distances between which it stays until it changes body. */
-shell track_shell(const track *path);
+/* Returns whether `orbit` is the path itself. */
+bool track_is_conic(const track *path);
+
+/* Returns whether the path is fixed in its body's turning axes. */
+bool path_turns_with_body(const path_record *path);
+
+/* Returns whether there is nothing there: a wreck, or a vessel with no place. */
+bool path_is_gone(const path_record *path);
+
+/* Returns the distances between which a conic stays until it changes body. */
+shell conic_shell(const conic *orbit, double surface_radius, double sphere_radius);
 
 /* Returns a conic path with `state` about `centre` at `time`. */
 path_record path_through(const body *centre, state_vector state, double time);
@@ -43,10 +56,14 @@ path_record path_through(const body *centre, state_vector state, double time);
 /* Returns a path fixed at `position` in the turning axes of `centre`. */
 path_record path_pinned(const body *centre, vec3 position, double ground_altitude, double time);
 
-/* Refuses a state, relative to `centre`, that is under its surface or past the limits. */
+/* Returns whether a state is finite, and within the limits on distance and speed. */
+bool state_is_within_limits(state_vector state);
+
+/* Refuses a state, relative to `centre`, that is not, or that is under its surface. */
 status state_check(const body *centre, state_vector state, error *err);
 
-/* Turns each -0.0 into 0.0, as storage does, so that a restart changes no bit. */
+/* Each turns -0.0 into 0.0, as storage does, so that a restart changes no bit. */
 void anchor_normalise(anchor_record *anchor);
+void flight_normalise(flight_record *flight);
 
 #endif

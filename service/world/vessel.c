@@ -1,24 +1,44 @@
 #include "service/world/vessel.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "service/world/replay.h"
+
 enum { FIRST_CAPACITY = 16 };
+
+status vessel_refresh(vessel *craft, const planets *all, const body *centre, error *err) {
+    vessel_record *record = &craft->record;
+    flight_record *flight = record->flight;
+    arena replaced = craft->memory;
+    craft->memory = (arena){0};
+    record->id = NULL;
+    record->flight = NULL;
+    status result = record_adopt(&VESSEL_STUB, record, &craft->memory, err);
+    arena_release(&replaced);
+    record->id = craft->id;
+    record->flight = flight;
+    record->anchor.path.body = centre->name;
+    TRY(result);
+    anchor_normalise(&record->anchor);
+    craft->track = track_about(all, centre, &record->anchor);
+    craft->track.flight = flight;
+    return record->anchor.dynamics ? ARENA_NEW(&craft->memory, craft->track.replay, 1, err)
+                                   : STATUS_OK;
+}
 
 static status take_record(const planets *all, vessel *craft, error *err) {
     vessel_record *record = &craft->record;
-    const flight_record *flight = record->flight;
-    record->flight = NULL;
+    const body *centre = NULL;
+    TRY_UNDER(planets_find(all, record->anchor.path.body, &centre, err), err, "/path/body");
+    snprintf(craft->id, sizeof craft->id, "%s", record->id);
     record->history = (segment_list){0};
-    TRY(record_adopt(&VESSEL_STUB, record, &craft->memory, err));
-    if (flight) {
-        craft->flight = *flight;
+    if (record->flight) {
+        craft->flight = *record->flight;
         record->flight = &craft->flight;
     }
-    anchor_normalise(&record->anchor);
-    TRY(track_of(all, &record->anchor, &craft->track, err));
-    record->anchor.path.body = craft->track.body->name;
-    return STATUS_OK;
+    return vessel_refresh(craft, all, centre, err);
 }
 
 status vessel_create(const planets *all, const vessel_record *record, vessel **created,
@@ -28,19 +48,12 @@ status vessel_create(const planets *all, const vessel_record *record, vessel **c
     craft->record = *record;
     status result = take_record(all, craft, err);
     if (result != STATUS_OK) {
+        error_in(err, "vessel %s", record->id);
         vessel_destroy(craft);
         return result;
     }
     *created = craft;
     return STATUS_OK;
-}
-
-status vessel_adopt_edits(vessel *craft, error *err) {
-    arena replaced = craft->edits;
-    craft->edits = (arena){0};
-    status result = record_adopt(&VESSEL_EDITS, &craft->record, &craft->edits, err);
-    arena_release(&replaced);
-    return result;
 }
 
 void vessel_drop_detail(vessel *craft) {
@@ -53,7 +66,7 @@ void vessel_drop_detail(vessel *craft) {
 
 void vessel_destroy(vessel *craft) {
     vessel_drop_detail(craft);
-    arena_release(&craft->edits);
+
     arena_release(&craft->memory);
     free(craft);
 }

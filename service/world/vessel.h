@@ -3,6 +3,7 @@
 #ifndef SERVICE_WORLD_VESSEL_H
 #define SERVICE_WORLD_VESSEL_H
 
+#include "schema/base/text.h"
 #include "service/vessel/stress.h"
 #include "service/world/track.h"
 
@@ -18,8 +19,8 @@ typedef struct vessel_detail {
 
 typedef struct vessel {
     vessel_record record;
-    arena memory;
-    arena edits; /* Holds the fields of VESSEL_EDITS, once they have been patched. */
+    char id[ID_SIZE]; /* What `record.id` points to, which never moves. */
+    arena memory;     /* All else that the record and the track point to. */
     track track;
     flight_record flight; /* What `record.flight` points to, while it is awake. */
     vessel_detail *detail;
@@ -39,8 +40,9 @@ typedef struct vessel_array {
 
 /* Makes a vessel from a copy of `record`. */
 status vessel_create(const planets *all, const vessel_record *record, vessel **created, error *err);
-/* Copies what the record's VESSEL_EDITS fields point to, and frees what they replaced. */
-status vessel_adopt_edits(vessel *craft, error *err);
+/* After any change to the record's pointers or anchor: takes copies of all that it points to, frees
+ * the old ones, and makes the track again, about `centre`. */
+status vessel_refresh(vessel *craft, const planets *all, const body *centre, error *err);
 void vessel_drop_detail(vessel *craft);
 void vessel_destroy(vessel *craft);
 

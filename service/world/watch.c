@@ -3,14 +3,19 @@
 #include <stdlib.h>
 
 #include "service/world/approach.h"
-#include "service/world/flight.h"
-#include "service/world/grid.h"
-#include "service/world/rails.h"
+#include "service/world/motion.h"
 #include "service/world/work.h"
 #include "storage/sql/vessels.h"
 
-static bool is_wreck(const vessel *craft) {
-    return craft->record.anchor.path.type == PATH_WRECK;
+static bool is_gone(const vessel *craft) {
+    return path_is_gone(&craft->record.anchor.path);
+}
+
+/* Gives the distances from `centre` at which a vessel can be in the observer's bubble, if any. */
+static bool shell_near(const world *live, const vessel *observer, const body *centre, shell *near) {
+    shell own = {observer->record.least_radius, observer->record.most_radius};
+    return !is_gone(observer) && approach_shell(observer->track.body, own, centre,
+                                                live->save.settings.rails_range.load, near);
 }
 
 static status schedule_look(world *live, vessel *craft, int64_t index, error *err) {
@@ -18,12 +23,18 @@ static status schedule_look(world *live, vessel *craft, int64_t index, error *er
     return queue_set(&live->looks, craft, (double)index, err);
 }
 
+/* Sees that the vessel is looked at by `index`, and puts no look off. */
+static status hasten_look(world *live, vessel *craft, int64_t index, error *err) {
+    bool sooner = craft->queue_slots[QUEUE_LOOK] == 0 || index < craft->look_step;
+    return sooner ? schedule_look(live, craft, index, err) : STATUS_OK;
+}
+
 static status stop_looking(world *live, vessel *craft, error *err) {
     queue_remove(&live->looks, craft);
     return residents_list(live, craft, err);
 }
 
-/* A destroyed observer stays in the save's list, and carries no bubble. */
+/* An observer that is destroyed, or has no place, stays in the list and carries no bubble. */
 static status know_observers(world *live, error *err) {
     if (live->observers_known) {
         return STATUS_OK;
@@ -34,8 +45,8 @@ static status know_observers(world *live, error *err) {
     for (size_t i = 0; i < live->save.observers.count; i++) {
         vessel *craft = NULL;
         TRY(residents_find(live, live->save.observers.items[i], &craft, err));
-        craft->observes = !is_wreck(craft);
-        TRY(craft->observes ? vessel_array_insert(&live->observers, craft, err) : STATUS_OK);
+        craft->observes = true;
+        TRY(vessel_array_insert(&live->observers, craft, err));
     }
     live->observers_known = true;
     return STATUS_OK;
@@ -62,8 +73,7 @@ static status admit_neighbours(world *live, vessel_array observers, const body *
     size_t count = 0;
     TRY(ARENA_NEW(scratch, shells, observers.count, err));
     for (size_t i = 0; i < observers.count; i++) {
-        count += approach_shell(&observers.items[i]->track, centre,
-                                live->save.settings.rails_range.load, &shells[count]);
+        count += shell_near(live, observers.items[i], centre, &shells[count]);
     }
     qsort(shells, count, sizeof *shells, compare_shells);
     for (size_t i = 0; i < count;) {
@@ -104,7 +114,7 @@ static status enlist(world *live, vessel *observer, int64_t index, error *err) {
         if (craft->record.simulation != SIMULATION_BACKGROUND) {
             TRY(residents_load_detail(live, craft, err));
         }
-        TRY(schedule_look(live, craft, index, err));
+        TRY(hasten_look(live, craft, index, err));
     }
     live->neighbours_known = true;
     return STATUS_OK;
@@ -126,11 +136,10 @@ static status change_state(world *live, vessel *craft, simulation_state to, erro
     TRY(journal_log(live, event, err, "went from %s to %s", event.from, event.to));
     craft->record.simulation = to;
     TRY(to == SIMULATION_BACKGROUND ? STATUS_OK : residents_load_detail(live, craft, err));
-    TRY(to == SIMULATION_PHYSICAL ? flight_wake(live, craft, err) : STATUS_OK);
-    if (to != SIMULATION_PHYSICAL && craft->record.flight) {
-        return flight_rest(live, craft, err);
+    if (to != SIMULATION_PHYSICAL && from != SIMULATION_PHYSICAL) {
+        return residents_mark_changed(live, craft, err);
     }
-    return rails_schedule(live, craft, err);
+    return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
 }
 
 static simulation_state classify(const settings_record *settings, simulation_state was,
@@ -146,9 +155,9 @@ static simulation_state classify(const settings_record *settings, simulation_sta
 
 static bool could_meet(const world *live, const vessel *observer, const vessel *craft) {
     shell near;
-    return approach_shell(&observer->track, craft->track.body, live->save.settings.rails_range.load,
-                          &near) &&
-           craft->record.least_radius <= near.most && craft->record.most_radius >= near.least;
+    return craft->record.anchor.path.type == PATH_KERNEL ||
+           (shell_near(live, observer, craft->track.body, &near) &&
+            craft->record.least_radius <= near.most && craft->record.most_radius >= near.least);
 }
 
 typedef struct sighting {
@@ -168,7 +177,7 @@ static sighting sight(world *live, const vessel *craft) {
     double held = background ? INFINITY : 0;
     for (size_t i = 0; i < live->observers.count; i++) {
         const vessel *observer = live->observers.items[i];
-        if (background && !could_meet(live, observer, craft)) {
+        if (is_gone(observer) || (background && !could_meet(live, observer, craft))) {
             continue;
         }
         live->work_left -= WORK_OF_A_LOOK;
@@ -187,8 +196,8 @@ static sighting sight(world *live, const vessel *craft) {
 
 status watch_look(world *live, vessel *craft, error *err) {
     TRY(know_observers(live, err));
-    if (craft->observes || is_wreck(craft)) {
-        TRY(change_state(live, craft, craft->observes ? SIMULATION_PHYSICAL : SIMULATION_BACKGROUND,
+    if (craft->observes || is_gone(craft)) {
+        TRY(change_state(live, craft, is_gone(craft) ? SIMULATION_BACKGROUND : SIMULATION_PHYSICAL,
                          err));
         return stop_looking(live, craft, err);
     }
@@ -213,30 +222,25 @@ status watch_step(world *live, int64_t index, error *err) {
     return STATUS_OK;
 }
 
+/* The step may have changed, so every look is scheduled anew. */
 status watch_refresh(world *live, error *err) {
     live->altered = true;
     live->observers_known = false;
+    while (queue_first(&live->looks)) {
+        TRY(stop_looking(live, queue_first(&live->looks), err));
+    }
     TRY(know_observers(live, err));
     TRY(enlist(live, NULL, live->next_step - 1, err));
-    TRY(watch_step(live, live->next_step - 1, err));
-    for (size_t i = 0; !live->save.settings.sleep && i < live->residents.count; i++) {
-        vessel *craft = live->residents.items[i];
-        if (craft->record.simulation == SIMULATION_PHYSICAL) {
-            TRY(flight_wake(live, craft, err));
-        }
-    }
-    return STATUS_OK;
+    return watch_step(live, live->next_step - 1, err);
 }
 
 status watch_reconcile(world *live, error *err) {
     TRY(watch_start(live, err));
     for (size_t i = 0; i < live->residents.count; i++) {
         const vessel *craft = live->residents.items[i];
-        const vessel_record *record = &craft->record;
-        bool physical = record->simulation == SIMULATION_PHYSICAL;
-        bool asleep = physical && !record->flight && record->anchor.path.type == PATH_CONIC;
-        bool unwatched = live->observers.count == 0 && record->simulation != SIMULATION_BACKGROUND;
-        if ((craft->observes && !physical) || unwatched || (asleep && !live->save.settings.sleep)) {
+        simulation_state state = craft->record.simulation;
+        bool blind = craft->observes && !is_gone(craft) && state != SIMULATION_PHYSICAL;
+        if (blind || (live->observers.count == 0 && state != SIMULATION_BACKGROUND)) {
             return watch_refresh(live, err);
         }
     }
@@ -244,18 +248,17 @@ status watch_reconcile(world *live, error *err) {
 }
 
 status watch_path_changed(world *live, vessel *craft, error *err) {
+    if (live->unwatched) {
+        return STATUS_OK;
+    }
     TRY(know_observers(live, err));
     if (craft->observes) {
-        if (is_wreck(craft)) {
-            craft->observes = false;
-            vessel_array_remove(&live->observers, craft);
-        }
         TRY(enlist(live, live->neighbours_known ? craft : NULL, live->next_step, err));
     }
-    if (is_wreck(craft)) {
+    if (craft->observes || is_gone(craft)) {
         return watch_look(live, craft, err);
     }
-    return live->observers.count > 0 ? schedule_look(live, craft, live->next_step, err) : STATUS_OK;
+    return live->observers.count > 0 ? hasten_look(live, craft, live->next_step, err) : STATUS_OK;
 }
 
 int64_t watch_next_step(const world *live) {

@@ -17,14 +17,15 @@ status watch_start(world *live, error *err);
 status watch_look(world *live, vessel *craft, error *err);
 
 /* Applies the rule now to every vessel that it could move, after the save's observers or settings
- * have changed. Where sleep is off, wakes the sleepers. */
+ * have changed.  */
 status watch_refresh(world *live, error *err);
 
 /* Refreshes a save from outside if its observers and its physical vessels plainly disagree, as
  * after a hand edit. Any other is left as it is, to go on exactly as its original. */
 status watch_reconcile(world *live, error *err);
 
-/* Voids the looks that counted on the vessel's old path. A wreck leaves its bubble at once. */
+/* Voids the looks that counted on the vessel's old path. One that is gone leaves its bubble at
+ * once. */
 status watch_path_changed(world *live, vessel *craft, error *err);
 
 /* Returns the grid step of the first look, or INT64_MAX. */

@@ -4,7 +4,9 @@
 #define SERVICE_WORLD_WORK_H
 
 enum {
-    WORK_OF_A_STEP = 4,       /* For one vessel. */
+    WORK_OF_A_STEP = 4, /* For one vessel. */
+    WORK_OF_A_FORCED_STEP = 20,
+    WORK_OF_AN_INTEGRATOR_STEP = 80,
     PARTS_A_UNIT_OF_WORK = 4, /* Their loads, in a step. */
     WORK_OF_A_LOOK = 5,       /* For one observer. */
     WORK_OF_A_MILESTONE = 1000,

@@ -6,15 +6,16 @@
 
 #include "service/world/flight.h"
 #include "service/world/grid.h"
+#include "service/world/kernels.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
 
-status world_open(store *records, const char *id, simd_level simd, world **opened, error *err) {
+status world_open(store *records, const char *id, world_def def, world **opened, error *err) {
     world *live = calloc(1, sizeof *live);
     TRY(ALLOCATED(live, err));
     live->records = records;
-    live->simd = simd;
+    live->def = def;
     live->due.kind = QUEUE_DUE;
     live->looks.kind = QUEUE_LOOK;
     snprintf(live->id, sizeof live->id, "%s", id);
@@ -54,9 +55,50 @@ void world_close(world *live) {
 
 status world_set_system(world *live, const system_record *system, error *err) {
     planets built;
-    TRY(planets_build(system, &built, &live->planets_memory, err));
+    arena *memory = &live->planets_memory;
+    TRY(planets_build(system, &built, memory, err));
+    built.epoch = isnan(live->epoch) ? 0 : live->epoch;
+    live->unready = NULL;
+    status attached = kernels_attach(&built, live->def.kernels, live->save.kernels, memory, err);
+    if (attached == STATUS_CONFLICT) {
+        TRY(ARENA_NEW(memory, live->unready, 1, &(error){0}));
+        *live->unready = *err;
+    } else {
+        TRY(attached);
+    }
     live->planets = built;
+    live->kernel_count = live->save.kernels.count;
     return STATUS_OK;
+}
+
+/* Bodies never follow a kernel that joins later, so only the set for vessels changes. */
+status world_pin_kernels(world *live, int64_t spice_id, error *err) {
+    TRY(kernels_pin_for_vessel(&live->planets, live->def.kernels, &live->save, spice_id,
+                               &live->save_memory, err));
+    if (live->save.kernels.count == live->kernel_count) {
+        return STATUS_OK;
+    }
+    live->altered = true;
+    live->kernel_count = live->save.kernels.count;
+    return kernels_select(live->def.kernels, live->save.kernels, &live->planets.kernels,
+                          &live->planets_memory, err);
+}
+
+status world_check_ready(const world *live, error *err) {
+    if (live->unready) {
+        *err = *live->unready;
+        return STATUS_CONFLICT;
+    }
+    return STATUS_OK;
+}
+
+timeline world_timeline(const world *live) {
+    return (timeline){live->now, live->epoch};
+}
+
+status world_resolve_time(const world *live, moment when, double *time, error *err) {
+    TRY(moment_resolve(when, world_timeline(live), time, err));
+    return *time == live->now ? STATUS_OK : kernels_check_time(&live->planets, *time, err);
 }
 
 void world_set_time(world *live, double time) {
@@ -65,16 +107,23 @@ void world_set_time(world *live, double time) {
     live->next_step = grid_after(live->save.settings.step, time);
 }
 
+static status read_system(world *live, error *err) {
+    system_record system;
+    world_forget(live);
+    arena_release(&live->planets_memory);
+    live->planets = (planets){0};
+    TRY(save_epoch(&live->save, &live->epoch, err));
+    TRY(store_read_system(live->records, &system, &live->planets_memory, err));
+    return world_set_system(live, &system, err);
+}
+
 status world_begin(world *live, error *err) {
     TRY(store_begin(live->records, err));
-    if (!live->planets.bodies.items) {
-        system_record system;
-        arena_release(&live->planets_memory);
-        TRY(store_read_system(live->records, &system, &live->planets_memory, err));
-        TRY(world_set_system(live, &system, err));
-    }
     arena_release(&live->save_memory);
     TRY(store_read_save(live->records, &live->save, &live->save_memory, err));
+    if (!live->planets.bodies.items || live->kernel_count != live->save.kernels.count) {
+        TRY(read_system(live, err));
+    }
     live->save.id = live->id;
     live->save.system.name = live->planets.system.name;
     live->save.system.record = &live->planets.system;
@@ -118,7 +167,7 @@ static void evict_listed(world *live) {
             continue;
         }
         vessel_drop_detail(craft);
-        if (craft->queue_slots[QUEUE_LOOK] == 0) {
+        if (craft->queue_slots[QUEUE_LOOK] == 0 && !craft->observes) {
             residents_evict(live, craft);
         }
     }

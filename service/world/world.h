@@ -7,6 +7,7 @@
 #define SERVICE_WORLD_WORLD_H
 
 #include "physics/math/simd.h"
+#include "storage/spk/kernel.h"
 #include "storage/sql/store.h"
 
 /* [s] Past states can be asked for this far back. */
@@ -14,8 +15,14 @@
 
 typedef struct world world;
 
+/* What the operator gives every save. */
+typedef struct world_def {
+    simd_level simd;
+    kernel_set kernels; /* They must outlive the world. */
+} world_def;
+
 /* Makes the world of the save `id` over `records`, which must outlive it. */
-status world_open(store *records, const char *id, simd_level simd, world **opened, error *err);
+status world_open(store *records, const char *id, world_def def, world **opened, error *err);
 
 /* Takes null. */
 void world_close(world *live);
@@ -35,6 +42,16 @@ void world_refuse(world *live, status cause);
 
 /* Returns the save's record, which lasts until the transaction ends. */
 const save_record *world_save(const world *live);
+
+/* Refuses, by name, if a kernel that the save uses is not loaded. Until it is, the save's records
+ * can be read, but nothing in it can be placed or moved. */
+status world_check_ready(const world *live, error *err);
+
+/* Gives the save time that `when` means, and refuses one at which the bodies have no places. */
+status world_resolve_time(const world *live, moment when, double *time, error *err);
+
+/* Returns what a moment in the save is measured against. */
+timeline world_timeline(const world *live);
 
 /* Returns how many events the transaction has logged. */
 size_t world_event_count(const world *live);

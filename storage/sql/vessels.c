@@ -31,7 +31,8 @@ status store_list_due(store *save, due_key after, double until, int64_t limit, v
 
 status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, error *err) {
     const query select = {
-        .text = "SELECT {columns} FROM vessels WHERE simulation <> 'background' ORDER BY id",
+        .text = "SELECT {columns} FROM vessels "
+                "WHERE simulation <> 'background' OR path_type = 'kernel' ORDER BY id",
         &VESSEL_STUB};
     return query_list(save, &select, vessels, memory, err);
 }

@@ -20,7 +20,8 @@ typedef struct due_key {
 status store_list_due(store *save, due_key after, double until, int64_t limit, vessel_list *vessels,
                       arena *memory, error *err);
 
-/* Lists the vessels that are not in the background. */
+/* Lists the vessels that are not in the background, and those that follow a kernel and so may be
+ * anywhere. */
 status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, error *err);
 
 /* Lists the vessels whose distance [m] from `body` is ever between `least` and `most`. */

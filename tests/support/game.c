@@ -34,7 +34,7 @@ int games_tear_down(void **state) {
 void game_restart(game *save) {
     host_close(save->saves);
     save->saves = NULL;
-    host_def def = {.folder = save->folder, .simd = save->simd};
+    host_def def = {.folder = save->folder, .simd = save->simd, .kernels = save->kernels};
     assert_int_equal(host_open(&def, &save->saves, &(error){0}), STATUS_OK);
 }
 

@@ -25,7 +25,8 @@ typedef struct game {
     workspace *space;
     host *saves;
     const char *folder, *database;
-    simd_level simd; /* A change takes effect at the next restart. */
+    simd_level simd;    /* A change takes effect at the next restart. */
+    kernel_set kernels; /* Likewise. */
     struct game *older;
 } game;
 

@@ -22,6 +22,7 @@ const flag COMMON_FLAGS[] = {
     {"quiet", NULL, "print errors only"},
     {"threads", "N", "simulate with at most this many threads"},
     {"simd", "LEVEL", "scalar, sse2 or avx2 (the widest that runs here)"},
+    {"kernel", "FILE", "load this SPK kernel; repeat it for more, of which later ones win"},
     {"help", NULL, "show this text"},
     {0},
 };
@@ -76,13 +77,18 @@ static status take_flag(invocation *call, int found, const char *word, error *er
     if (strcspn(word + 2, "=") != strlen(known->name)) {
         return refuse_flag(call, word, err);
     }
-    if (known->value && call->values[row]) {
+    bool repeats = strcmp(known->name, "kernel") == 0;
+    if (known->value && call->values[row] && !repeats) {
         return MISUSE(call, err, "--%s is given twice", known->name);
     }
     if (known->value && !optarg[0]) {
         return MISUSE(call, err, "--%s needs a value: %s", known->name, known->value);
     }
     call->values[row] = known->value ? optarg : "";
+    if (repeats) {
+        TRY(ARENA_GROW(&call->memory, call->kernel_paths, err));
+        call->kernel_paths.items[call->kernel_paths.count++] = optarg;
+    }
     return STATUS_OK;
 }
 
@@ -141,6 +147,20 @@ static status choose_simd(invocation *call, error *err) {
     return STATUS_OK;
 }
 
+static status load_kernels(invocation *call, error *err) {
+    if (call->kernel_paths.count > 0 && call->store.server) {
+        return MISUSE(call, err, "--kernel cannot go with --server: give it to the service");
+    }
+    TRY(ARENA_NEW(&call->memory, call->kernels, call->kernel_paths.count, err));
+    kernel_set *loaded = &call->store.host.kernels;
+    loaded->items = (const kernel *const *)call->kernels;
+    for (; loaded->count < call->kernel_paths.count; loaded->count++) {
+        TRY(kernel_load(call->kernel_paths.items[loaded->count], &call->kernels[loaded->count],
+                        err));
+    }
+    return STATUS_OK;
+}
+
 static const char *environment(const char *name) {
     const char *value = getenv(name);
     return value && value[0] ? value : NULL;
@@ -188,6 +208,7 @@ status arguments_read(invocation *call, int count, char **words, error *err) {
     }
     TRY(check_threads(call, err));
     TRY(choose_simd(call, err));
+    TRY(load_kernels(call, err));
     return choose_folder(call, err);
 }
 

@@ -24,6 +24,8 @@ typedef struct invocation {
     size_t flag_count;
     bool json, quiet;
     bool misused; /* The failure lies in the command line itself. */
+    text_list kernel_paths;
+    kernel **kernels; /* As many as `store` has. */
     client_def store;
     arena memory;
     buffer out; /* Goes to standard output once the command has let go of its save. */

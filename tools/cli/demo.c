@@ -44,10 +44,10 @@ static status assemble(client *link, error *err) {
 }
 
 /* It takes several requests, so it is built aside and then arrives in one import. */
-static status build(simd_level simd, archive_record *archive, arena *memory, error *err) {
+static status build(host_def def, archive_record *archive, arena *memory, error *err) {
     scratch_store scratch = {0};
     client link = {0};
-    status result = scratch_store_open(&scratch, simd, &link, err);
+    status result = scratch_store_open(&scratch, def, &link, err);
     if (result == STATUS_OK) {
         result = assemble(&link, err);
     }
@@ -59,13 +59,13 @@ static status build(simd_level simd, archive_record *archive, arena *memory, err
     return result;
 }
 
-static status create_if_missing(client *link, simd_level simd, arena *memory, error *err) {
+static status create_if_missing(client *link, host_def def, arena *memory, error *err) {
     status found = client_send(link, "GET", DEMO_PATH, NULL, err);
     if (found != STATUS_NOT_FOUND) {
         return found;
     }
     archive_record archive;
-    TRY(build(simd, &archive, memory, err));
+    TRY(build(def, &archive, memory, err));
     status imported = archives_import(link, &archive, "the demo", DEMO_ID, false, err);
     return imported == STATUS_CONFLICT ? STATUS_OK : imported;
 }
@@ -75,7 +75,7 @@ status demo_create(const client_def *store, error *err) {
     client link;
     status result = client_open(store, &link, err);
     if (result == STATUS_OK) {
-        result = create_if_missing(&link, store->host.simd, &memory, err);
+        result = create_if_missing(&link, store->host, &memory, err);
     }
     client_close(&link);
     arena_release(&memory);

@@ -86,6 +86,9 @@ int main(int argc, char **argv) {
     if (result != STATUS_OK) {
         code = report_failure(&call, &failure);
     }
+    for (size_t i = 0; i < call.store.host.kernels.count; i++) {
+        kernel_free(call.kernels[i]);
+    }
     buffer_release(&call.out);
     arena_release(&call.memory);
     return code;

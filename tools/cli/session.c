@@ -45,8 +45,9 @@ static status open_database(session *save, error *err) {
     if (access(folder, F_OK) != 0) {
         return error_from_system(err, "open the folder", folder);
     }
-    client_def def = {
-        .host = {.folder = folder, .file = real, .simd = save->call->store.host.simd}};
+    client_def def = {.host = save->call->store.host};
+    def.host.folder = folder;
+    def.host.file = real;
     return client_open(&def, &save->link, err);
 }
 
@@ -73,7 +74,7 @@ static status open_copy(session *save, save_access mode, error *err) {
         TRY(folder_claim_take(&save->claim, save->operand, err));
     }
     TRY(resolve_path(save, real, err));
-    TRY(scratch_store_open(&save->scratch, save->call->store.host.simd, &save->link, err));
+    TRY(scratch_store_open(&save->scratch, save->call->store.host, &save->link, err));
     return is_new ? STATUS_OK : load_copy(save, err);
 }
 

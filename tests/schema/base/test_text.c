@@ -36,9 +36,10 @@ static void resolves_moments(void **state) {
     double time = 0;
     error err;
     assert_int_equal(moment_parse("now - 1h", &when, &err), STATUS_OK);
-    assert_int_equal(moment_resolve(when, 4000, &time, &err), STATUS_OK);
+    assert_int_equal(moment_resolve(when, (timeline){4000, NAN}, &time, &err), STATUS_OK);
     assert_near(time, 400, 0);
-    assert_int_equal(moment_resolve(when, -TIME_LIMIT, &time, &err), STATUS_INVALID);
+    assert_int_equal(moment_resolve(when, (timeline){-TIME_LIMIT, NAN}, &time, &err),
+                     STATUS_INVALID);
     assert_int_equal(moment_parse("nowhere", &when, &err), STATUS_INVALID);
 }
 

@@ -6,7 +6,7 @@
 #include "storage/files.h"
 #include "tools/cli/client/signals.h"
 
-status scratch_store_open(scratch_store *store, simd_level simd, client *link, error *err) {
+status scratch_store_open(scratch_store *store, host_def def, client *link, error *err) {
     const char *chosen = getenv("TMPDIR");
     const char *parent = chosen && chosen[0] ? chosen : "/tmp";
     char folder[PATH_MAX];
@@ -18,7 +18,8 @@ status scratch_store_open(scratch_store *store, simd_level simd, client *link, e
         return result;
     }
     memcpy(store->folder, folder, sizeof folder);
-    return client_open(&(client_def){.host = {.folder = folder, .simd = simd}}, link, err);
+    def.folder = folder;
+    return client_open(&(client_def){.host = def}, link, err);
 }
 
 void scratch_store_remove(scratch_store *store) {

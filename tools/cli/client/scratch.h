@@ -15,7 +15,7 @@ typedef struct scratch_store {
 
 /* Makes an empty store under $TMPDIR, and opens `link` on it. SIGINT and SIGTERM wait until it is
  * removed, so that they leave nothing behind. */
-status scratch_store_open(scratch_store *store, simd_level simd, client *link, error *err);
+status scratch_store_open(scratch_store *store, host_def def, client *link, error *err);
 
 /* Removes the store, if there is one. Close its client first. */
 void scratch_store_remove(scratch_store *store);

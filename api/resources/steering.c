@@ -1,0 +1,39 @@
+/* Routes by which clients move vessels. */
+#include "service/save/steering.h"
+#include "api/route.h"
+
+static status list_effects(call *request, error *err) {
+    page effects;
+    TRY(steering_list_effects(request->live, request->item, *(page_query *)request->query, &effects,
+                              &request->memory, err));
+    return reply_page(request, effects, err);
+}
+
+static status put_effect(call *request, error *err) {
+    effect_record *effect = request->body;
+    bool replaced = false;
+    TRY(route_take_id(request->member, &effect->name, "/name", err));
+    TRY(steering_put_effect(request->live, request->item, effect, &replaced, &request->memory,
+                            err));
+    if (!replaced) {
+        reply_created(request, "/v1/saves/%s/vessels/%s/effects/%s", request->save, request->item,
+                      effect->name);
+    }
+    return reply_record(request, effect, err);
+}
+
+static status delete_effect(call *request, error *err) {
+    return steering_remove_effect(request->live, request->item, request->member, err);
+}
+
+#define EFFECT_PATH VESSEL_PATH "/effects/{name}"
+
+const route STEERING_ROUTES[] = {
+    {"GET", VESSEL_PATH "/effects", "listEffects", "Lists a vessel's effects, by name.",
+     ACCESS_READ, list_effects, .query = &PAGE_QUERY, .reply = &EFFECT_RECORD, .lists = true},
+    {"PUT", EFFECT_PATH, "putEffect", "Adds or replaces an effect.", ACCESS_WRITE, put_effect,
+     .body = &EFFECT_RECORD, .reply = &EFFECT_RECORD, .creates = true},
+    {"DELETE", EFFECT_PATH, "deleteEffect", "Removes an effect.", ACCESS_WRITE,
+     .handle = delete_effect},
+    {0},
+};

@@ -1,0 +1,147 @@
+#include "service/save/import_vessel.h"
+
+#include "service/fields/fields.h"
+#include "service/save/effect_setup.h"
+#include "service/world/grid.h"
+#include "service/world/lookahead.h"
+#include "service/world/motion.h"
+#include "service/world/propagators.h"
+#include "storage/sql/history.h"
+#include "storage/sql/vessels.h"
+
+static status check_anchor(const world *live, anchor_record *anchor, error *err) {
+    const body *centre = NULL;
+    const dynamics_record *dynamics = anchor->dynamics;
+    TRY_UNDER(planets_find(&live->planets, anchor->path.body, &centre, err), err, "/path/body");
+    anchor->path.body = centre->name;
+    if (anchor->path.type == PATH_PINNED &&
+        !(vec3_length(anchor->path.state.position) > centre->radius / 2)) {
+        return INVALID(err, "/path/position", "is deep inside %s", centre->name);
+    }
+    if (dynamics) {
+        TRY_UNDER(fields_check_models(&live->planets, dynamics->gravity_models, KIND_VECTOR, err),
+                  err, "/dynamics/gravity_models");
+        TRY_UNDER(fields_check_models(&live->planets, dynamics->air_models, KIND_SCALAR, err), err,
+                  "/dynamics/air_models");
+    }
+    return STATUS_OK;
+}
+
+static status import_history(world *live, const vessel_record *stub, error *err) {
+    double end = -INFINITY;
+    for (size_t i = 0; i < stub->history.count; i++) {
+        segment_record *segment = &stub->history.items[i];
+        TRY_UNDER(check_anchor(live, &segment->anchor, err), err, "/history/%zu", i);
+        if (segment->anchor.start < end || segment->end > stub->anchor.start) {
+            TRY_UNDER(INVALID(err, "", "overlaps the segment before, or the present anchor"), err,
+                      "/history/%zu", i);
+        }
+        end = segment->end;
+        TRY(store_add_segment(live->records, stub->id, segment, err));
+    }
+    return STATUS_OK;
+}
+
+static status complete_effect(const world *live, const assembly *built, effect_record *effect,
+                              error *err) {
+    if (!effect->name) {
+        return INVALID(err, "/name", "is required");
+    }
+    TRY(effect_set_times(live, effect, err));
+    return effect_set_place(built, effect, err);
+}
+
+static status complete_effects(const world *live, const assembly *built, effect_list effects,
+                               error *err) {
+    for (size_t i = 0; i < effects.count; i++) {
+        TRY_UNDER(complete_effect(live, built, &effects.items[i], err), err, "/effects/%zu", i);
+    }
+    effects_sort(effects);
+    for (size_t i = 1; i < effects.count; i++) {
+        if (text_equal(effects.items[i - 1].name, effects.items[i].name)) {
+            return INVALID(err, "/effects", "two are called \"%s\"", effects.items[i].name);
+        }
+    }
+    return STATUS_OK;
+}
+
+static status complete_handling(world *live, vessel_record *stub, error *err) {
+    const path_record *path = &stub->anchor.path;
+    bool never_placed = path->type == PATH_NOWHERE && path->was == PATH_NOWHERE;
+    if (propagator_of(stub)->feels_forces && (never_placed || path->type == PATH_KERNEL)) {
+        return INVALID(err, "/path", "needs a state of its own, for forces to act on");
+    }
+    if (stub->handling.propagator != PROPAGATOR_PAWN) {
+        stub->lease_holder = NULL;
+        stub->lease_ends = NAN;
+    } else if (isnan(stub->lease_ends)) {
+        motion_renew_lease(live, stub);
+    }
+    return stub->handling.propagator == PROPAGATOR_SPICE
+               ? world_pin_kernels(live, stub->handling.spice_id, err)
+               : STATUS_OK;
+}
+
+static status complete_times(const world *live, vessel_record *stub, error *err) {
+    const anchor_record *anchor = &stub->anchor;
+    double latest = live->now + GRID_TOLERANCE;
+    if (anchor->start > latest) {
+        return INVALID(err, "/start", "is after the save's time");
+    }
+    double first = stub->history.count > 0 ? stub->history.items->anchor.start : anchor->start;
+    stub->launched = stub->launched <= first ? stub->launched : first;
+    if (!(stub->searched_from >= stub->launched && stub->searched_from <= latest)) {
+        stub->searched_from = live->now;
+    }
+    bool falls = anchor->path.type == PATH_CONIC || anchor->dynamics;
+    if (stub->flight &&
+        (stub->simulation != SIMULATION_PHYSICAL || !falls || stub->flight->spin.time > latest)) {
+        stub->flight = NULL;
+    }
+    if (stub->flight && !anchor->dynamics) {
+        stub->flight->offset = stub->flight->momentum = (vec3){0, 0, 0};
+    }
+    stub->next = NO_MILESTONE;
+    return STATUS_OK;
+}
+
+/* If something is due before now, the path was edited or the save's time was. */
+static status plan(world *live, vessel *craft, error *err) {
+    TRY(motion_reconcile(live, craft, err));
+    if (craft->record.next.time >= live->now) {
+        return STATUS_OK;
+    }
+    craft->record.searched_from = live->now;
+    if (!state_is_within_limits(track_state(&craft->track, live->now))) {
+        return INVALID(err, "/path",
+                       "by the save's time it is past the limits on distance or speed");
+    }
+    return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
+}
+
+status import_vessel(world *live, archived_vessel *archived, arena *scratch, error *err) {
+    vessel_record stub = archived->vessel;
+    vessel_record *twin = NULL;
+    TRY(store_find_vessel(live->records, stub.id, &twin, scratch, err));
+    if (twin) {
+        return INVALID(err, "/id", "another vessel has this id");
+    }
+    assembly built = assembly_of_nothing();
+    if (archived->structure.parts.count > 0 || propagator_of(&stub)->feels_forces ||
+        stub.anchor.dynamics) {
+        TRY(assembly_build(world_part_source(live), &archived->structure, stub.mass_override,
+                           &built, scratch, err));
+    }
+    assembly_summarise(&built, &stub);
+    TRY(check_anchor(live, &stub.anchor, err));
+    TRY(complete_effects(live, &built, stub.effects, err));
+    TRY(complete_handling(live, &stub, err));
+    TRY(complete_times(live, &stub, err));
+    vessel *craft = NULL;
+    TRY(residents_admit(live, &stub, &craft, err));
+    TRY(plan(live, craft, err));
+    TRY(store_write_vessel(live->records, &craft->record, err));
+    craft->changed = false;
+    TRY(store_write_structure(live->records, stub.id, &built.structure, err));
+    return import_history(live, &stub, err);
+}

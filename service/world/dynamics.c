@@ -1,0 +1,222 @@
+#include "service/world/dynamics.h"
+
+#include "physics/math/axes.h"
+#include "service/fields/fields.h"
+
+enum { AXIS_COUNT = 3, ALL_AXES = 7 };
+
+/* How much a smooth force may grow within one step, and the share of gravity that covers one that
+ * starts from nothing. */
+static const double GROWTH = 4;
+static const double LEAST_SHARE = 1e-4;
+
+static const vec3 ZERO = {0, 0, 0};
+
+axis_locks move_locks(int64_t locks) {
+    return (axis_locks)locks & ALL_AXES;
+}
+
+axis_locks turn_locks(int64_t locks) {
+    return (axis_locks)locks >> AXIS_COUNT;
+}
+
+static bool has_push(const dynamics_record *dynamics, bool (*test)(const push_record *)) {
+    for (size_t i = 0; i < dynamics->pushes.count; i++) {
+        if (test(&dynamics->pushes.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool replaces_gravity(const push_record *push) {
+    return push->type == EFFECT_ACCELERATION_OVERRIDE;
+}
+
+static bool gives_torque(const push_record *push) {
+    return push->type == EFFECT_TORQUE || push->type == EFFECT_ANGULAR_ACCELERATION ||
+           push->type == EFFECT_ANGULAR_ACCELERATION_OVERRIDE || !isnan(push->at.point.x);
+}
+
+static bool is_local(const push_record *push) {
+    return push->frame == EFFECT_LOCAL || !isnan(push->at.point.x);
+}
+
+bool dynamics_falls(const dynamics_record *dynamics) {
+    return move_locks(dynamics->locks) == 0 && !has_push(dynamics, replaces_gravity);
+}
+
+bool dynamics_turns(const dynamics_record *dynamics) {
+    return dynamics->tidal_torque || dynamics->angular_damping > 0 ||
+           turn_locks(dynamics->locks) != 0 || has_push(dynamics, gives_torque);
+}
+
+bool dynamics_has_local_push(const dynamics_record *dynamics) {
+    return has_push(dynamics, is_local);
+}
+
+quat dynamics_frame(effect_frame frame, const pose *at) {
+    vec3 north = quat_rotate(at->body->equator, (vec3){0, 0, 1});
+    if (frame == EFFECT_ORBITAL && !vec3_is_zero(at->state.velocity)) {
+        vec3 prograde = vec3_unit(at->state.velocity);
+        vec3 normal = vec3_cross(vec3_unit(at->state.position), prograde);
+        normal = vec3_across(prograde, vec3_length(normal) > 1e-12 ? normal : north);
+        return quat_from_axes(prograde, normal, vec3_cross(prograde, normal));
+    }
+    if (frame == EFFECT_SURFACE && !vec3_is_zero(at->state.position)) {
+        vec3 up = vec3_unit(at->state.position);
+        north = vec3_across(up, north);
+        return quat_from_axes(vec3_cross(north, up), north, up);
+    }
+    return frame == EFFECT_LOCAL ? at->rotation : QUAT_IDENTITY;
+}
+
+static vec3 inertial_value(const push_record *push, const pose *at) {
+    return push->frame == EFFECT_INERTIAL
+               ? push->value
+               : quat_rotate(dynamics_frame(push->frame, at), push->value);
+}
+
+wrench dynamics_apply_at(const application *where, vec3 linear, const totals_record *totals,
+                         const pose *at) {
+    if (isnan(where->point.x)) {
+        return (wrench){linear, ZERO};
+    }
+    vec3 arm = where->frame == POINT_INERTIAL
+                   ? vec3_subtract(where->point, at->state.position)
+                   : quat_rotate(at->rotation, vec3_subtract(where->point, totals->center_of_mass));
+    return (wrench){linear, vec3_cross(arm, linear)};
+}
+
+wrench dynamics_wrench(const push_record *push, const totals_record *totals, const pose *at) {
+    if (push->type == EFFECT_FORCE) {
+        return dynamics_apply_at(&push->at, inertial_value(push, at), totals, at);
+    }
+    return (wrench){ZERO, push->type == EFFECT_TORQUE ? inertial_value(push, at) : ZERO};
+}
+
+vec3 dynamics_constrain(axis_locks locks, const totals_record *totals, const pose *at) {
+    if (locks == 0) {
+        return at->angular_momentum;
+    }
+    vec3 spin = locks_solve(locks, &totals->inertia, at->rotation, at->angular_momentum);
+    return inertia_momentum(&totals->inertia, at->rotation, spin);
+}
+
+static void add_gravity(const track *path, const pose *at, double time, forcing *law) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    const principal_inertia *inertia = &path->anchor->totals.inertia;
+    vec3 position = at->state.position;
+    law->acceleration =
+        dynamics->full_gravity
+            ? fields_gravity(path->planets, dynamics->gravity_models, path->body, position, time)
+            : body_gravity(path->body, position);
+    if (dynamics->tidal_torque) {
+        principal_inertia turned = {inertia->moments, quat_multiply(at->rotation, inertia->frame)};
+        mat3 gradient = fields_gravity_gradient(path->planets, dynamics->gravity_models, path->body,
+                                                position, time);
+        law->torque = gravity_gradient_torque(gradient, inertia_tensor(&turned));
+    }
+}
+
+/* The air turns with the body, and drag is ½ ρ v² C A against the wind. */
+static void add_drag(const track *path, const pose *at, double time, forcing *law) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    vec3 wind = vec3_cross(path->body->spin, at->state.position);
+    double density = fields_air_density(path->planets, dynamics->air_models, path->body,
+                                        at->state.position, time);
+    double rate = density * vec3_distance(at->state.velocity, wind) * dynamics->drag_area /
+                  (2 * path->anchor->totals.mass);
+    law->resistance += rate;
+    law->acceleration = vec3_add_scaled(law->acceleration, rate, wind);
+}
+
+/* Returns the torque that gives `spin_up`, leaving out what the locks forbid. */
+static vec3 torque_for(const track *path, const pose *at, vec3 spin_up) {
+    return inertia_momentum(&path->anchor->totals.inertia, at->rotation,
+                            locks_clear(turn_locks(path->anchor->dynamics->locks), spin_up));
+}
+
+static void add_push(const track *path, const push_record *push, const pose *at, forcing *law) {
+    const totals_record *totals = &path->anchor->totals;
+    if (push->type == EFFECT_ACCELERATION) {
+        law->acceleration = vec3_add(law->acceleration, inertial_value(push, at));
+    } else if (push->type == EFFECT_ANGULAR_ACCELERATION) {
+        law->torque = vec3_add(law->torque, torque_for(path, at, inertial_value(push, at)));
+    } else {
+        wrench given = dynamics_wrench(push, totals, at);
+        law->acceleration = vec3_add_scaled(law->acceleration, 1 / totals->mass, given.force);
+        law->torque = vec3_add(law->torque, given.torque);
+    }
+}
+
+/* To replace the whole angular acceleration it must cancel the gyroscopic term of Euler's
+ * equations. */
+static void apply_override(const track *path, const push_record *push, const pose *at,
+                           forcing *law) {
+    if (push->type == EFFECT_ACCELERATION_OVERRIDE) {
+        law->acceleration = inertial_value(push, at);
+        law->resistance = 0;
+    } else if (push->type == EFFECT_ANGULAR_ACCELERATION_OVERRIDE) {
+        vec3 spin = track_spin(path, at);
+        vec3 momentum = inertia_momentum(&path->anchor->totals.inertia, at->rotation, spin);
+        law->torque =
+            vec3_add(torque_for(path, at, inertial_value(push, at)), vec3_cross(spin, momentum));
+        law->angular_resistance = 0;
+    }
+}
+
+static forcing surroundings_alone(const track *path, const pose *at, double time) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    forcing law = {.resistance = dynamics->linear_damping,
+                   .angular_resistance = dynamics->angular_damping};
+    add_gravity(path, at, path->backwards ? -time : time, &law);
+    if (dynamics->drag_area > 0) {
+        add_drag(path, at, time, &law);
+    }
+    return law;
+}
+
+forcing dynamics_forcing(const track *path, const pose *at, double time) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    forcing law = surroundings_alone(path, at, time);
+    for (size_t i = 0; i < dynamics->pushes.count; i++) {
+        add_push(path, &dynamics->pushes.items[i], at, &law);
+    }
+    for (size_t i = 0; i < dynamics->pushes.count; i++) {
+        apply_override(path, &dynamics->pushes.items[i], at, &law);
+    }
+    law.acceleration = locks_clear(move_locks(dynamics->locks), law.acceleration);
+    return law;
+}
+
+vec3 forcing_acceleration(const forcing *law, vec3 velocity) {
+    return vec3_add_scaled(law->acceleration, -law->resistance, velocity);
+}
+
+vec3 forcing_torque(const forcing *law, vec3 angular_momentum) {
+    return vec3_add_scaled(law->torque, -law->angular_resistance, angular_momentum);
+}
+
+/* Pushes may turn, so their sizes are added. Drag that starts from rest can at most cancel the
+ * rest. */
+double dynamics_most_push(const track *path, const pose *at, double time) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    double pushes = 0;
+    for (size_t i = 0; i < dynamics->pushes.count; i++) {
+        const push_record *push = &dynamics->pushes.items[i];
+        if (push->type == EFFECT_FORCE) {
+            pushes += vec3_length(push->value) / path->anchor->totals.mass;
+        } else if (push->type == EFFECT_ACCELERATION || replaces_gravity(push)) {
+            pushes += vec3_length(push->value);
+        }
+    }
+    vec3 central = body_gravity(path->body, at->state.position);
+    forcing law = surroundings_alone(path, at, time);
+    double other = vec3_distance(forcing_acceleration(&law, at->state.velocity), central);
+    bool may_cancel = dynamics->linear_damping > 0 || dynamics->air_models.count > 0 ||
+                      vec3_length(at->state.position) < path->body->air_radius ||
+                      !dynamics_falls(dynamics);
+    return GROWTH * other + (may_cancel ? 2 : 1) * pushes +
+           (may_cancel ? 2 : LEAST_SHARE) * vec3_length(central);
+}

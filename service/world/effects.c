@@ -1,0 +1,216 @@
+#include "service/world/effects.h"
+
+#include "physics/math/axes.h"
+#include "schema/records/limits.h"
+#include "service/world/dynamics.h"
+#include "service/world/motion.h"
+#include "service/world/propagators.h"
+
+/* Of the body's radius: how far above it a vessel starts when it lifts off, to be clear of it. */
+static const double LIFTOFF_CLEARANCE = 1e-12;
+
+static double end_of(const effect_record *effect) {
+    if (!effect_lasts(effect)) {
+        return effect->start.seconds;
+    }
+    return isnan(effect->end.seconds) ? INFINITY : effect->end.seconds;
+}
+
+double effects_next_time(effect_list effects, double now) {
+    double next = INFINITY;
+    for (size_t i = 0; i < effects.count; i++) {
+        const effect_record *effect = &effects.items[i];
+        next = fmin(next, effect->start.seconds > now ? effect->start.seconds : end_of(effect));
+    }
+    return fmax(next, now);
+}
+
+status effects_gather_pushes(effect_list effects, double now, dynamics_record *dynamics,
+                             arena *memory, error *err) {
+    for (size_t i = 0; i < effects.count; i++) {
+        const effect_record *effect = &effects.items[i];
+        if (effect->start.seconds > now || end_of(effect) <= now) {
+            continue;
+        }
+        push_record push = {effect->type, tensor_vector(&effect->value), effect->frame, effect->at};
+        if (effect->type == EFFECT_IMPULSE || effect->type == EFFECT_ANGULAR_IMPULSE) {
+            push.type = effect->type == EFFECT_IMPULSE ? EFFECT_FORCE : EFFECT_TORQUE;
+            push.value = vec3_scale(1 / (end_of(effect) - effect->start.seconds), push.value);
+        }
+        TRY(ARENA_GROW(memory, dynamics->pushes, err));
+        dynamics->pushes.items[dynamics->pushes.count++] = push;
+    }
+    return STATUS_OK;
+}
+
+static quat rotation_of(const tensor *value) {
+    const double *v = value->values;
+    return value->count == 4 ? quat_normalise((quat){v[0], v[1], v[2], v[3]})
+                             : quat_from_rotation_vector(tensor_vector(value));
+}
+
+/* A rotation or an angular velocity is changed with the other held, as a state shows them. */
+static void change_attitude(const vessel_record *record, const effect_record *effect, quat axes,
+                            pose *at) {
+    const principal_inertia *inertia = &record->anchor.totals.inertia;
+    axis_locks locks = turn_locks(handling_locks(&record->handling));
+    vec3 value = quat_rotate(axes, tensor_vector(&effect->value));
+    vec3 spin = locks_solve(locks, inertia, at->rotation, at->angular_momentum);
+    if (effect->type == EFFECT_ANGULAR_VELOCITY_OVERRIDE) {
+        spin = value;
+    } else if (effect->type == EFFECT_DELTA_ANGULAR_VELOCITY) {
+        spin = vec3_add(spin, value);
+    } else {
+        quat given = quat_multiply(axes, rotation_of(&effect->value));
+        quat before = quat_multiply(quat_inverse(axes), at->rotation);
+        at->rotation = quat_normalise(
+            effect->type == EFFECT_ROTATION_OVERRIDE ? given : quat_multiply(given, before));
+    }
+    at->angular_momentum = inertia_momentum(inertia, at->rotation, locks_clear(locks, spin));
+}
+
+static void apply_instant(const vessel_record *record, const effect_record *effect, pose *at) {
+    const totals_record *totals = &record->anchor.totals;
+    quat axes = dynamics_frame(effect->frame, at);
+    vec3 value = quat_rotate(axes, tensor_vector(&effect->value));
+    state_vector *state = &at->state;
+    switch (effect->type) {
+    case EFFECT_POSITION_OVERRIDE:
+        state->position = value;
+        break;
+    case EFFECT_DELTA_POSITION:
+        state->position = vec3_add(state->position, value);
+        break;
+    case EFFECT_VELOCITY_OVERRIDE: /* In the surface frame, a velocity is over the ground. */
+        state->velocity = effect->frame == EFFECT_SURFACE
+                              ? vec3_add(value, vec3_cross(at->body->spin, state->position))
+                              : value;
+        break;
+    case EFFECT_DELTA_VELOCITY:
+        state->velocity = vec3_add(state->velocity, value);
+        break;
+    case EFFECT_IMPULSE:
+        state->velocity = vec3_add_scaled(state->velocity, 1 / totals->mass, value);
+        at->angular_momentum = vec3_add(at->angular_momentum,
+                                        dynamics_apply_at(&effect->at, value, totals, at).torque);
+        break;
+    case EFFECT_ANGULAR_IMPULSE:
+        at->angular_momentum = vec3_add(at->angular_momentum, value);
+        break;
+    default:
+        change_attitude(record, effect, axes, at);
+    }
+}
+
+/* Overrides, then impulses, then deltas; the list is already in order of name. */
+static bool apply_instants(const vessel_record *record, double now, pose *at) {
+    static const effect_kind stages[][2] = {
+        {EFFECT_POSITION_OVERRIDE, EFFECT_ANGULAR_VELOCITY_OVERRIDE},
+        {EFFECT_IMPULSE, EFFECT_ANGULAR_IMPULSE},
+        {EFFECT_DELTA_POSITION, EFFECT_DELTA_ANGULAR_VELOCITY},
+    };
+    bool any = false;
+    for (size_t stage = 0; stage < COUNT_OF(stages); stage++) {
+        for (size_t i = 0; i < record->effects.count; i++) {
+            const effect_record *effect = &record->effects.items[i];
+            if (effect->type >= stages[stage][0] && effect->type <= stages[stage][1] &&
+                !effect_lasts(effect) && effect->start.seconds <= now) {
+                apply_instant(record, effect, at);
+                any = true;
+            }
+        }
+    }
+    return any;
+}
+
+static void drop_finished(effect_list *effects, double now) {
+    size_t kept = 0;
+    for (size_t i = 0; i < effects->count; i++) {
+        if (end_of(&effects->items[i]) > now) {
+            effects->items[kept++] = effects->items[i];
+        }
+    }
+    *effects = (effect_list){kept > 0 ? effects->items : NULL, kept};
+}
+
+static status check_limits(const vessel_record *record, const pose *at, error *err) {
+    vec3 spin =
+        inertia_velocity(&record->anchor.totals.inertia, at->rotation, at->angular_momentum);
+    if (!state_is_within_limits(at->state) || !(vec3_length(spin) <= 2 * MOST_SPIN)) {
+        return INVALID(err, "", "the effect takes it past the limits on distance, speed or spin");
+    }
+    return STATUS_OK;
+}
+
+/* Tells whether the net force on a vessel in the pose, turning with the ground, is upwards. */
+static status is_lifted(const world *live, const vessel *craft, const pose *at, bool *lifted,
+                        error *err) {
+    arena scratch = {0};
+    anchor_record anchor = craft->record.anchor;
+    status result = propagator_dynamics(live, &craft->record, at, &anchor.dynamics, &scratch, err);
+    *lifted = false;
+    if (result == STATUS_OK && anchor.dynamics && anchor.dynamics->pushes.count > 0) {
+        anchor.path = path_through(at->body, at->state, live->now);
+        track loose = track_about(&live->planets, at->body, &anchor);
+        forcing law = dynamics_forcing(&loose, at, live->now);
+        vec3 needed = vec3_cross(at->body->spin, at->state.velocity);
+        vec3 spare = vec3_subtract(forcing_acceleration(&law, at->state.velocity), needed);
+        *lifted = vec3_dot(spare, at->state.position) > 0;
+    }
+    arena_release(&scratch);
+    return result;
+}
+
+/* The ground takes whatever does not lift a vessel, though it may be turned where it stands. */
+static status run_on_ground(world *live, vessel *craft, const pose *before, pose *after,
+                            error *err) {
+    vec3 up = vec3_unit(before->state.position);
+    vec3 kick = vec3_subtract(after->state.velocity, before->state.velocity);
+    bool lifted = vec3_distance(before->state.position, after->state.position) > 0 ||
+                  vec3_dot(kick, up) > LIFTOFF_CLEARANCE * vec3_length(kick);
+    pose standing = {before->body, before->state, after->rotation, before->angular_momentum};
+    if (!lifted) {
+        TRY(is_lifted(live, craft, &standing, &lifted, err));
+        *after = standing;
+    }
+    if (lifted) {
+        double clear = before->body->radius * (1 + LIFTOFF_CLEARANCE);
+        double shortfall = clear - vec3_length(before->state.position);
+        after->state.position = vec3_add_scaled(after->state.position, fmax(0, shortfall), up);
+        event_record event = event_of(EVENT_LIFTOFF, craft->record.id, live->now);
+        event.body = before->body->name;
+        TRY(journal_log(live, event, err, "lifted off from %s", event.body));
+        return motion_restart(live, craft, after, RESTART_DISTURBED, err);
+    }
+    const quat *a = &before->rotation;
+    const quat *b = &after->rotation;
+    if (a->x == b->x && a->y == b->y && a->z == b->z && a->w == b->w) {
+        return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+    }
+    quat fixed = quat_multiply(quat_inverse(body_rotation(before->body, live->now)), *b);
+    return motion_settle(live, craft, craft->record.anchor.path,
+                         (spin_record){.time = live->now, .rotation = fixed}, err);
+}
+
+status effects_run(world *live, vessel *craft, bool refuses, error *err) {
+    vessel_record *record = &craft->record;
+    pose before = motion_pose(live, craft);
+    pose after = before;
+    bool moved = apply_instants(record, live->now, &after);
+    drop_finished(&record->effects, live->now);
+    TRY(residents_mark_changed(live, craft, err));
+    if (moved && check_limits(record, &after, err) != STATUS_OK) {
+        return refuses
+                   ? STATUS_INVALID
+                   : motion_stop(live, craft, "an effect would have taken it past the limits", err);
+    }
+    if (vec3_distance(before.state.position, after.state.position) > 0) {
+        after.body = body_holding(after.body, &after.state, live->now);
+        TRY(refuses ? state_check(after.body, after.state, err) : STATUS_OK);
+        TRY(journal_log_sphere_change(live, craft, after.body, err));
+    }
+    if (record->anchor.path.type == PATH_PINNED) {
+        return run_on_ground(live, craft, &before, &after, err);
+    }
+    return motion_restart(live, craft, moved ? &after : NULL, RESTART_DISTURBED, err);
+}

@@ -1,0 +1,192 @@
+#include "service/world/motion.h"
+
+#include "schema/codec/encode.h"
+#include "service/world/propagators.h"
+#include "service/world/rails.h"
+#include "service/world/replay.h"
+#include "service/world/watch.h"
+
+/* [s] Of save time. */
+static const double DEFAULT_LEASE = 10;
+
+pose motion_pose(const world *live, const vessel *craft) {
+    pose at = track_pose(&craft->track, live->now);
+    if (craft->record.anchor.path.type == PATH_KERNEL && vec3_is_finite(at.state.position)) {
+        at.body = body_holding(at.body, &at.state, live->now);
+    }
+    return at;
+}
+
+static bool can_fly(const world *live, const vessel *craft, const anchor_record *anchor) {
+    path_kind type = anchor->path.type;
+    return craft->record.simulation == SIMULATION_PHYSICAL && !live->packed_only &&
+           (type == PATH_CONIC || type == PATH_INTEGRATED);
+}
+
+static bool must_fly(const world *live, const anchor_record *anchor, const pose *at) {
+    return !live->save.settings.sleep || vec3_length(at->state.position) < at->body->air_radius ||
+           (anchor->dynamics && anchor->dynamics->pushes.count > 0);
+}
+
+static status set_awake(world *live, vessel *craft, const pose *at, bool awake, bool keeps_calm,
+                        error *err) {
+    bool was_awake = craft->record.flight != NULL;
+    craft->record.flight = awake ? &craft->flight : NULL;
+    if (!awake) {
+        vessel_array_remove(&live->awake, craft);
+        return STATUS_OK;
+    }
+    craft->flight =
+        (flight_record){.spin = {live->now, at->rotation, at->angular_momentum},
+                        .calm_steps = was_awake && keeps_calm ? craft->flight.calm_steps : 0};
+    flight_normalise(&craft->flight);
+    return was_awake ? STATUS_OK : vessel_array_insert(&live->awake, craft, err);
+}
+
+static status install(world *live, vessel *craft, draft *next, error *err) {
+    vessel_record *record = &craft->record;
+    if (next->new_path || next->new_spin) {
+        TRY(journal_close_anchor(live, craft, live->now, err));
+        next->anchor.start = next->anchor.dynamics ? live->now : record->anchor.start;
+        record->anchor = next->anchor;
+    }
+    if (next->new_path) {
+        record->searched_from = live->now;
+        record->entered_air = false;
+    }
+    TRY(vessel_refresh(craft, &live->planets, next->centre, err));
+    TRY(rails_plan(live, craft, err));
+    return next->new_path ? watch_path_changed(live, craft, err) : STATUS_OK;
+}
+
+static draft draft_of(const world *live, const vessel *craft, arena *scratch) {
+    return (draft){.live = live,
+                   .craft = craft,
+                   .anchor = craft->record.anchor,
+                   .centre = craft->track.body,
+                   .memory = scratch};
+}
+
+/* A vessel that had no place goes on from where it last was, as if no time had passed. */
+static status recall(world *live, vessel *craft, bool *recalled, error *err) {
+    anchor_record *anchor = &craft->record.anchor;
+    *recalled = anchor->path.type == PATH_NOWHERE && anchor->path.was != PATH_NOWHERE &&
+                craft->record.handling.propagator != PROPAGATOR_NONE;
+    if (!*recalled) {
+        return STATUS_OK;
+    }
+    TRY(journal_close_anchor(live, craft, live->now, err));
+    anchor->path.type = anchor->path.was == PATH_PINNED ? PATH_PINNED : PATH_CONIC;
+    anchor->path.time = anchor->spin.time = live->now;
+    return vessel_refresh(craft, &live->planets, craft->track.body, err);
+}
+
+static status restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                      arena *scratch, error *err) {
+    bool recalled = false;
+    TRY(recall(live, craft, &recalled, err));
+    draft next = draft_of(live, craft, scratch);
+    next.at = moved ? *moved : motion_pose(live, craft);
+    next.moved = moved != NULL;
+    next.new_path = recalled;
+    TRY(propagator_of(&craft->record)->anchor(&next, err));
+    bool was_awake = craft->record.flight != NULL;
+    if (cause == RESTART_ROUTINE && next.anchor.dynamics && craft->track.replay) {
+        next.anchor.dynamics->continues = true;
+        next.anchor.dynamics->first_step = was_awake ? NAN : craft->track.replay->solver.next_step;
+    }
+    bool wanted = cause == RESTART_DISTURBED || (was_awake && cause != RESTART_CALM);
+    bool awake =
+        can_fly(live, craft, &next.anchor) && (wanted || must_fly(live, &next.anchor, &next.at));
+    TRY(set_awake(live, craft, &next.at, awake, cause != RESTART_DISTURBED, err));
+    return install(live, craft, &next, err);
+}
+
+status motion_restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                      error *err) {
+    if (craft->record.anchor.path.type == PATH_WRECK) {
+        return rails_plan(live, craft, err);
+    }
+    arena scratch = {0};
+    status result = restart(live, craft, moved, cause, &scratch, err);
+    arena_release(&scratch);
+    return result;
+}
+
+status motion_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err) {
+    draft next = draft_of(live, craft, NULL);
+    next.anchor.path = path;
+    next.anchor.spin = spin;
+    next.anchor.dynamics = NULL;
+    next.new_path = true;
+    TRY(set_awake(live, craft, NULL, false, false, err));
+    return install(live, craft, &next, err);
+}
+
+/* Dynamics were chosen from the pose at the anchor's start, and must be compared from there. */
+static status has_right_dynamics(const world *live, const vessel *craft, bool *right,
+                                 arena *scratch, error *err) {
+    static const field member = {FIELD(anchor_record, dynamics, DYNAMICS_RECORD, ""),
+                                 .form = FORM_OPTIONAL};
+    const anchor_record *anchor = &craft->record.anchor;
+    pose at = anchor->dynamics ? replay_at(&craft->track, anchor->start) : motion_pose(live, craft);
+    anchor_record wanted = *anchor;
+    TRY(propagator_dynamics(live, &craft->record, &at, &wanted.dynamics, scratch, err));
+    if (wanted.dynamics && anchor->dynamics) {
+        wanted.dynamics->continues = anchor->dynamics->continues;
+        wanted.dynamics->first_step = anchor->dynamics->first_step;
+    }
+    TRY(encode_compare(&member, anchor, &wanted, right, err));
+    if (!craft->record.flight && can_fly(live, craft, anchor) && must_fly(live, anchor, &at)) {
+        *right = false;
+    }
+    return STATUS_OK;
+}
+
+status motion_reconcile(world *live, vessel *craft, error *err) {
+    const propagator *source = propagator_of(&craft->record);
+    path_kind type = craft->record.anchor.path.type;
+    bool right = type == PATH_WRECK || (source->paths & VARIANT(type)) != 0;
+    if (right && (type == PATH_CONIC || type == PATH_INTEGRATED)) {
+        arena scratch = {0};
+        status result = has_right_dynamics(live, craft, &right, &scratch, err);
+        arena_release(&scratch);
+        TRY(result);
+    }
+    return right ? rails_plan(live, craft, err)
+                 : motion_restart(live, craft, NULL, RESTART_CHANGED, err);
+}
+
+void motion_renew_lease(const world *live, vessel_record *record) {
+    double lease = record->handling.lease;
+    record->lease_ends = live->now + (isnan(lease) ? DEFAULT_LEASE : lease);
+}
+
+static status set_propagator(world *live, vessel *craft, event_kind type, propagator_kind to,
+                             const char *reason, error *err) {
+    vessel_record *record = &craft->record;
+    event_record event = event_of(type, record->id, live->now);
+    event.from = PROPAGATOR_CHOICE.choices[record->handling.propagator];
+    event.to = PROPAGATOR_CHOICE.choices[to];
+    record->handling.propagator = to;
+    record->lease_holder = NULL;
+    record->lease_ends = NAN;
+    if (to == PROPAGATOR_PAWN) {
+        motion_renew_lease(live, record);
+    }
+    return journal_log(live, event, err, "went from %s to %s%s%s", event.from, event.to,
+                       reason[0] ? ": " : "", reason);
+}
+
+status motion_hand_over(world *live, vessel *craft, propagator_kind to, const char *reason,
+                        error *err) {
+    TRY(set_propagator(live, craft, EVENT_PROPAGATOR_CHANGE, to, reason, err));
+    return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+}
+
+status motion_stop(world *live, vessel *craft, const char *cause, error *err) {
+    pose at = motion_pose(live, craft);
+    at.state.velocity = at.angular_momentum = (vec3){0, 0, 0};
+    TRY(set_propagator(live, craft, EVENT_STOPPED, PROPAGATOR_CUSTOM, cause, err));
+    return motion_restart(live, craft, &at, RESTART_CHANGED, err);
+}

@@ -165,6 +165,10 @@ static void the_requests_in_the_docs_work(void **state) {
     follow_page(*state, SOURCE_DIR "/docs/api.md");
 }
 
+static void the_effects_in_the_docs_work(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/effects.md");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(every_design_and_system_is_accepted),
@@ -175,6 +179,7 @@ int main(void) {
         workspace_test(the_commands_in_the_docs_work),
         workspace_test(the_commands_in_the_readme_work),
         workspace_test(the_requests_in_the_docs_work),
+        workspace_test(the_effects_in_the_docs_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

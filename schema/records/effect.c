@@ -118,7 +118,8 @@ const value_type STORED_EFFECT = {
 
 static const field PUSH_FIELDS[] = {
     {FIELD(push_record, type, KIND, "One of the types that last."), .required = true},
-    {FIELD(push_record, value, VECTOR_TYPE, "In SI units."), .required = true},
+    {FIELD(push_record, value, VECTOR_TYPE, "In SI units."), BETWEEN(-1e60, 1e60),
+     .required = true},
     {FIELD(push_record, frame, FRAME, "Of the value."), DEFAULT(effect_frame, EFFECT_INERTIAL)},
     {FIELD(push_record, at, APPLICATION, "Where it acts.")},
 };

@@ -58,7 +58,7 @@ typedef struct effect_record {
 
 typedef LIST_OF(effect_record) effect_list;
 
-/* A lasting effect while it acts. An impulse with a window is a force or torque here. */
+/* Lasting effects while they act. An impulse with a window is a force or torque here. */
 typedef struct push_record {
     effect_kind type;
     vec3 value;

@@ -10,6 +10,8 @@ static const field ORBIT_FIELDS[] = {
     {BODY(orbit_placement)},
     {EMBED(orbit_placement, orbit, ORBIT_RECORD)},
     {WHEN(orbit_placement)},
+    {FIELD(orbit_placement, period, NUMBER_TYPE, "As a state reports it."), .unit = "s",
+     .read_only = true},
 };
 static const value_type ORBIT = {
     RECORD(orbit_placement, "orbit_placement", ORBIT_FIELDS, "A place given by elements.")};

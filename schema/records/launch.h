@@ -10,6 +10,7 @@ typedef struct orbit_placement {
     const char *body;
     orbit_record orbit;
     moment time;
+    double period; /* Ignored, so that a state's orbit can be sent back. */
 } orbit_placement;
 
 typedef struct state_placement {

@@ -8,6 +8,9 @@
 
 enum { MOST_ZONAL_TERMS = 100, MOST_NAME_BYTES = 200 };
 
+/* Of an orbit's size: how far round-off may part its two forms. */
+static const double FORMS_TOLERANCE = 1e-9;
+
 static status check_pair(double first, const char *first_pointer, double second,
                          const char *second_pointer, error *err) {
     if (isnan(first) != isnan(second)) {
@@ -29,8 +32,29 @@ static status check_conic_kind(double axis, double eccentricity, error *err) {
     return STATUS_OK;
 }
 
+/* A state reports its orbit in two forms at once. */
+static bool is_as_reported(const orbit_record *orbit) {
+    return isnan(orbit->altitude) && !isnan(orbit->semi_major_axis) &&
+           !isnan(orbit->eccentricity) && !isnan(orbit->periapsis_altitude);
+}
+
+static status check_forms_agree(const orbit_record *orbit, double radius, error *err) {
+    double axis = orbit->semi_major_axis;
+    double slack = FORMS_TOLERANCE * (fabs(axis) * (1 + orbit->eccentricity) + radius);
+    bool low = fabs(axis * (1 - orbit->eccentricity) - radius - orbit->periapsis_altitude) > slack;
+    bool high = fabs(axis * (1 + orbit->eccentricity) - radius - orbit->apoapsis_altitude) > slack;
+    if (low || high) {
+        return INVALID(err, low ? "/periapsis_altitude" : "/apoapsis_altitude",
+                       "disagrees with semi_major_axis and eccentricity; give one form alone");
+    }
+    return STATUS_OK;
+}
+
 static status check_orbit(void *record, error *err) {
     orbit_record *orbit = record;
+    if (is_as_reported(orbit)) {
+        return check_conic_kind(orbit->semi_major_axis, orbit->eccentricity, err);
+    }
     if (!isnan(orbit->semi_major_axis) && isnan(orbit->eccentricity)) {
         orbit->eccentricity = 0;
     }
@@ -60,7 +84,7 @@ status orbit_elements(const orbit_record *orbit, double radius, orbital_elements
                                    .periapsis_argument = radians(orbit->periapsis_argument_deg),
                                    .mean_anomaly = radians(orbit->mean_anomaly_deg)};
     if (!isnan(orbit->semi_major_axis)) {
-        return STATUS_OK;
+        return check_forms_agree(orbit, radius, err);
     }
     bool circular = !isnan(orbit->altitude);
     double low = radius + (circular ? orbit->altitude : orbit->periapsis_altitude);

@@ -5,7 +5,7 @@
 
 #include "schema/base/number.h"
 
-/* [s] A shorter window would turn a fair impulse into a force past the limit on numbers. */
+/* [s] A shorter window would turn a fair impulse into a force too large to compute with. */
 static const double LEAST_WINDOW = 1e-9;
 
 static status resolve(const world *live, moment *when, error *err) {

@@ -25,6 +25,25 @@ double effects_next_time(effect_list effects, double now) {
     return fmax(next, now);
 }
 
+static bool acts_on_the_whole(const push_record *push) {
+    return push->type < EFFECT_ACCELERATION_OVERRIDE && isnan(push->at.point.x) &&
+           push->at.part == NO_INTEGER;
+}
+
+/* Like pushes in one frame are summed here, once for the whole anchor, and not in every step. */
+static status add_push(dynamics_record *dynamics, push_record push, arena *memory, error *err) {
+    for (size_t i = 0; acts_on_the_whole(&push) && i < dynamics->pushes.count; i++) {
+        push_record *sum = &dynamics->pushes.items[i];
+        if (acts_on_the_whole(sum) && sum->type == push.type && sum->frame == push.frame) {
+            sum->value = vec3_add(sum->value, push.value);
+            return STATUS_OK;
+        }
+    }
+    TRY(ARENA_GROW(memory, dynamics->pushes, err));
+    dynamics->pushes.items[dynamics->pushes.count++] = push;
+    return STATUS_OK;
+}
+
 status effects_gather_pushes(effect_list effects, double now, dynamics_record *dynamics,
                              arena *memory, error *err) {
     for (size_t i = 0; i < effects.count; i++) {
@@ -37,8 +56,7 @@ status effects_gather_pushes(effect_list effects, double now, dynamics_record *d
             push.type = effect->type == EFFECT_IMPULSE ? EFFECT_FORCE : EFFECT_TORQUE;
             push.value = vec3_scale(1 / (end_of(effect) - effect->start.seconds), push.value);
         }
-        TRY(ARENA_GROW(memory, dynamics->pushes, err));
-        dynamics->pushes.items[dynamics->pushes.count++] = push;
+        TRY(add_push(dynamics, push, memory, err));
     }
     return STATUS_OK;
 }

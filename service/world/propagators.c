@@ -10,8 +10,8 @@ static const double MOST_TIDAL_SPIN = 30;
 /* Moments that agree this closely give no gravity-gradient torque but round-off. */
 static const double ISOTROPY_TOLERANCE = 1e-12;
 
-/* [rad/s] Damping has brought a slower spin to rest: one turn in 200,000 years. */
-static const double LEAST_DAMPED_SPIN = 1e-12;
+/* [m/s, rad/s] Damping has brought anything slower to rest: a metre or a radian in 30,000 years. */
+static const double LEAST_DAMPED_RATE = 1e-12;
 
 gravity_kind propagator_gravity(const world *live, const handling_record *handling) {
     return handling->gravity != GRAVITY_UNSTATED ? handling->gravity : live->save.settings.gravity;
@@ -68,7 +68,7 @@ static void choose_surroundings(const world *live, const vessel_record *record, 
     }
 }
 
-/* Damping and locks do nothing to a vessel that neither turns nor is made to. */
+/* Damping and locks do nothing to a vessel that is at rest and stays so. */
 static void choose_restraints(const handling_record *handling, const pose *at,
                               dynamics_record *dynamics) {
     bool turning = dynamics_turns(dynamics) || !vec3_is_zero(at->angular_momentum);
@@ -78,7 +78,9 @@ static void choose_restraints(const handling_record *handling, const pose *at,
     } else {
         dynamics->locks = move_locks(dynamics->locks);
     }
-    dynamics->linear_damping = handling->linear_damping;
+    bool moving = !vec3_is_zero(at->state.velocity) || at->body->gm > 0 || dynamics->full_gravity ||
+                  dynamics->drag_area > 0 || dynamics->pushes.count > 0;
+    dynamics->linear_damping = moving ? handling->linear_damping : 0;
 }
 
 status propagator_dynamics(const world *live, const vessel_record *record, const pose *at,
@@ -120,8 +122,12 @@ static void restrain(draft *next) {
     at->angular_momentum = dynamics_constrain(turn_locks(locks), &record->anchor.totals, at);
     vec3 spin =
         inertia_velocity(&record->anchor.totals.inertia, at->rotation, at->angular_momentum);
-    if (record->handling.angular_damping > 0 && vec3_length(spin) < LEAST_DAMPED_SPIN) {
+    if (record->handling.angular_damping > 0 && vec3_length(spin) < LEAST_DAMPED_RATE) {
         at->angular_momentum = (vec3){0, 0, 0};
+    }
+    if (record->handling.linear_damping > 0 &&
+        vec3_length(at->state.velocity) < LEAST_DAMPED_RATE) {
+        at->state.velocity = (vec3){0, 0, 0};
     }
     next->moved = next->moved || vec3_distance(before, at->angular_momentum) > 0;
 }

@@ -51,6 +51,18 @@ static void elements_read_back_as_they_were_given(void **state) {
     assert_near(number_at(got, "orbit/apoapsis_altitude"), 36e5, NEAR);
 }
 
+static void a_reported_orbit_can_be_launched_again(void **state) {
+    game *save = game_new(state, AIRLESS);
+    json_t *first = game_launch(save, "first", PROBE, FLYBY);
+    json_t *orbit = tree_at(first, "orbit");
+    json_t *second =
+        game_launch(save, "second", PROBE, "'orbit': %s", tree_text(save->space, orbit));
+    check_motion(second, motion_at(first, ""));
+    tree_set(save->space, orbit, "periapsis_altitude", "2e5");
+    game_refuses(save, 422, "/orbit/periapsis_altitude", "POST", "/vessels",
+                 "{'design': " PROBE ", 'orbit': %s}", tree_text(save->space, orbit));
+}
+
 static void near_is_relative_to_where_the_other_is_now(void **state) {
     game *save = game_new(state, AIRLESS);
     game_launch(save, "lead", PROBE, "'orbit': {'body': 'Moon', 'altitude': 5e4}");
@@ -182,6 +194,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(orbits_are_given_three_ways),
         game_test(elements_read_back_as_they_were_given),
+        game_test(a_reported_orbit_can_be_launched_again),
         game_test(near_is_relative_to_where_the_other_is_now),
         game_test(a_placement_is_carried_across_spheres_both_ways),
         game_test(a_state_inside_a_moons_sphere_belongs_to_the_moon),

@@ -1,10 +1,11 @@
 /* The first law: how time is cut up does not change the story. A random fleet gets random commands
  * at fixed times, once in as few advances as can be and once with every kind of interruption, and
  * the two exports must have the same bytes. */
+#include "tests/service/steering.h"
 #include "tests/support/game.h"
 #include "tests/support/random.h"
 
-enum { STORIES = 4, LEADERS = 4, FLEET = 16, COMMANDS = 8, MOST_SLICES = 5 };
+enum { STORIES = 4, LEADERS = 4, FLEET = 16, COMMANDS = 8, MOST_SLICES = 5, ORDERS = 6 };
 
 typedef struct story {
     random_source source;
@@ -12,6 +13,8 @@ typedef struct story {
     double step;      /* [s] */
     double span;      /* [s] */
     bool may_wake;    /* Whether the span is short enough to be stepped throughout. */
+    bool forced;      /* Whether there are air, full gravity, effects and other propagators. */
+    int accepted;     /* How many of the orders that bring those were carried out. */
     int vessel_count; /* They are v0, v1 and so on. */
 } story;
 
@@ -30,6 +33,12 @@ static const char *leading_placement(story *tale, int index) {
     vec3 up = quat_rotate(random_rotation(source), (vec3){0, 0, 1});
     vec3 drift = random_vec3(source, 60);
     const char *form = "'state': {'body': '%s', 'position': %s, 'velocity': %s}";
+    if (index == 3 && tale->forced) { /* About to enter the air. */
+        vec3 level = vec3_unit(vec3_cross(up, drift));
+        return json_text(space, form, "Planet",
+                         EXACT(vec3_scale(PLANET_RADIUS + AIR_DEPTH + 3000, up)),
+                         EXACT(vec3_add_scaled(vec3_scale(2200, level), -150, up)));
+    }
     switch (index) {
     case 0:
         return json_text(space, form, "Moon", EXACT(vec3_scale(MOON_SPHERE - 2000, up)),
@@ -113,6 +122,15 @@ static void command(story *tale) {
     }
 }
 
+static void steer(story *tale, double now) {
+    for (int i = 0; tale->forced && i < ORDERS; i++) {
+        workspace *space = tale->whole->space;
+        const char *id = workspace_format(space, "v%d", random_below(&tale->source, FLEET));
+        order next = random_order(space, &tale->source, id, now);
+        tale->accepted += tell_both(tale, next.method, next.path, next.body) < 300;
+    }
+}
+
 /* Many times are on the grid, or a hair to either side of it, or of its tolerance of 1 µs. */
 static double pick_time(story *tale, double from, double to) {
     static const double hairs[] = {0, 1e-9, -1e-9, 9e-7, -9e-7, 1e-6, -1e-6, 1.1e-6, -1.1e-6};
@@ -160,10 +178,14 @@ static void advance_both(story *tale, double from, double to) {
 }
 
 static void play(void **state, story *tale, bool sleep) {
-    const char *form = "{'system': " PLANET_AND_MOON ", 'settings': {'step': %s, 'sleep': %s}}";
+    const char *form = "{'system': %s, 'settings': {'step': %s, 'sleep': %s, 'gravity': '%s'}}";
+    const char *system = tale->forced ? RUGGED_SYSTEM : PLANET_AND_MOON;
+    const char *gravity = tale->forced && random_below(&tale->source, 2) ? "full" : "patched";
     tale->step = random_below(&tale->source, 2) ? 0.02 : random_uniform(&tale->source, 0.02, 0.2);
-    tale->whole = game_new(state, form, EXACT(tale->step), sleep ? "true" : "false");
-    tale->sliced = game_new(state, form, EXACT(tale->step), sleep ? "true" : "false");
+    tale->whole =
+        game_new(state, form, system, EXACT(tale->step), sleep ? "true" : "false", gravity);
+    tale->sliced =
+        game_new(state, form, system, EXACT(tale->step), sleep ? "true" : "false", gravity);
     for (tale->vessel_count = 0; tale->vessel_count < FLEET;) {
         int code = launch(tale);
         assert_true(code == 201 || tale->vessel_count > LEADERS); /* A follower may be buried. */
@@ -175,6 +197,7 @@ static void play(void **state, story *tale, bool sleep) {
     for (int i = 1; i <= COMMANDS; i++) {
         double until = tale->span * pow((double)i / COMMANDS, tale->may_wake ? 1 : 6);
         double next = pick_time(tale, (now + until) / 2, until);
+        steer(tale, now);
         advance_both(tale, now, next);
         command(tale);
         now = next;
@@ -197,11 +220,27 @@ static void sleeping_bubbles_tell_one_story_over_weeks(void **state) {
     }
 }
 
+static void forced_bubbles_tell_one_story(void **state) {
+    story tale = {.source = random_start(__func__), .span = 60, .may_wake = true, .forced = true};
+    for (int i = 0; i < STORIES; i++) {
+        play(state, &tale, i % 2);
+    }
+    assert_true(tale.accepted > STORIES * COMMANDS * ORDERS / 3);
+}
+
+static void forced_fleets_tell_one_story_over_an_hour(void **state) {
+    story tale = {.source = random_start(__func__), .span = 3600, .forced = true};
+    for (int i = 0; i < STORIES / 2; i++) {
+        play(state, &tale, true);
+    }
+    assert_true(tale.accepted > STORIES / 2 * COMMANDS * ORDERS / 3);
+}
+
 /* The hardest places to stop are the moments of events, and the doubles next to them. */
-static void stopping_at_each_event_changes_nothing(void **state) {
+static void check_stops_at_events(void **state, const char *record) {
     game *saves[2];
     for (size_t i = 0; i < COUNT_OF(saves); i++) {
-        saves[i] = game_new(state, AIRLESS);
+        saves[i] = game_new(state, "%s", record);
         game_launch(saves[i], "eye", BRICK, FLYBY ", 'angular_velocity': [0.1, 0.2, 0.3]");
         game_launch(saves[i], "mate", BRICK, "'near': {'vessel': 'eye', 'offset': [0, 0, 900]}");
         game_launch(saves[i], "stone", PROBE, OVER_PLANET, "[7e5, 0, 0]", "[0, 0, 0]");
@@ -224,6 +263,11 @@ static void stopping_at_each_event_changes_nothing(void **state) {
     assert_same_text(game_export(saves[1]), game_export(saves[0]));
 }
 
+static void stopping_at_each_event_changes_nothing(void **state) {
+    check_stops_at_events(state, AIRLESS);
+    check_stops_at_events(state, "{'system': " RUGGED_SYSTEM ", 'settings': {'gravity': 'full'}}");
+}
+
 static void an_advance_stopped_by_its_budget_resumes_exactly(void **state) {
     game *saves[2];
     for (size_t i = 0; i < COUNT_OF(saves); i++) {
@@ -243,6 +287,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(stepped_bubbles_tell_one_story),
         game_test(sleeping_bubbles_tell_one_story_over_weeks),
+        game_test(forced_bubbles_tell_one_story),
+        game_test(forced_fleets_tell_one_story_over_an_hour),
         game_test(stopping_at_each_event_changes_nothing),
         game_test(an_advance_stopped_by_its_budget_resumes_exactly),
     };

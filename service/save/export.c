@@ -11,6 +11,9 @@ static status export_vessel(world *live, archived_vessel *archived, arena *memor
     stub->format = SAVE_FORMAT;
     TRY(residents_assemble(live, stub, &built, memory, err));
     archived->structure = built.structure;
+    if (built.structure.parts.count == 0) { /* An import requires the list, even an empty one. */
+        TRY(ARENA_NEW(memory, archived->structure.parts.items, 0, err));
+    }
     return store_list_segments(live->records, stub->id, -INFINITY, STORE_ALL, &stub->history,
                                memory, err);
 }

@@ -172,10 +172,11 @@ status kernels_state(const planets *all, int64_t spice_id, const body *origin, d
                      state_vector *state, error *err) {
     const body *known = NULL;
     error_set(err, STATUS_INVALID, "",
-              "none of the save's bodies has a spice_id to place %" PRId64 " from", spice_id);
+              "the kernels have none of the save's bodies to place %" PRId64 " from", spice_id);
     for (size_t i = all->bodies.count; i-- > 0;) {
         const body *planet = all->descent[i];
         if (planet->record->spice_id != NO_INTEGER &&
+            kernel_has(all->kernels, id_in(all->kernels, planet)) &&
             state_by_way_of(all, spice_id, planet, planet, time, state, err) == STATUS_OK) {
             known = planet;
             if (vec3_length(state->position) < planet->soi) {

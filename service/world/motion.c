@@ -4,17 +4,15 @@
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
 #include "service/world/replay.h"
+#include "service/world/snapshot.h"
 #include "service/world/watch.h"
 
 /* [s] Of save time. */
 static const double DEFAULT_LEASE = 10;
 
 pose motion_pose(const world *live, const vessel *craft) {
-    pose at = track_pose(&craft->track, live->now);
-    if (craft->record.anchor.path.type == PATH_KERNEL && vec3_is_finite(at.state.position)) {
-        at.body = body_holding(at.body, &at.state, live->now);
-    }
-    return at;
+    snapshot present = snapshot_of(craft->track, live->now);
+    return track_pose(&present.track, live->now);
 }
 
 static bool can_fly(const world *live, const vessel *craft, const anchor_record *anchor) {

@@ -6,6 +6,18 @@
 #include "service/world/snapshot.h"
 #include "storage/sql/vessels.h"
 
+/* Checks the place of a vessel that is fixed to `centre`, or that remembers one about it. */
+static status check_held_centre(const body *centre, const path_record *path, error *err) {
+    path_kind type = path->type == PATH_NOWHERE ? path->was : path->type;
+    if (type != PATH_PINNED) {
+        return type == PATH_NOWHERE ? STATUS_OK : state_check(centre, path->state, err);
+    }
+    if (vec3_length(path->state.position) < centre->radius + path->ground_altitude) {
+        return INVALID(err, "", "this is under the surface of %s", centre->name);
+    }
+    return STATUS_OK;
+}
+
 /* Starts a new anchor, in which the same moving parts have the totals `after`. */
 static status change_totals(world *live, vessel *craft, const totals_record *after, error *err) {
     anchor_record *anchor = &craft->record.anchor;
@@ -19,6 +31,8 @@ static status change_totals(world *live, vessel *craft, const totals_record *aft
         path_record path = anchor->path;
         path.state.position =
             vec3_add(path.state.position, quat_rotate(anchor->spin.rotation, shift));
+        TRY_UNDER(vec3_is_zero(shift) ? STATUS_OK : check_held_centre(at.body, &path, err), err,
+                  "/mass_override/center_of_mass");
         spin_record kept = anchor->spin;
         kept.angular_momentum =
             vec3_is_zero(kept.angular_momentum) ? kept.angular_momentum : at.angular_momentum;

@@ -129,10 +129,12 @@ static void the_vessel_table_is_aligned_and_harmless(void **state) {
            "--name", "月\x1b[H");
     assert_string_equal(
         shell_exits(space, 0, "LC_ALL=C \"$0\" vessels a").output,
-        "ID   NAME        BODY    SITUATION  ALTITUDE  PERIAPSIS  APOAPSIS     MASS  SIMULATION\n"
-        "tug  Tug         Kerbin  orbiting   100.0 km   100.0 km  100.0 km  1.650 t  background\n"
+        "ID   NAME        BODY    SITUATION  ALTITUDE  PERIAPSIS  APOAPSIS     MASS  SIMULATION  "
+        "PROPAGATOR\n"
+        "tug  Tug         Kerbin  orbiting   100.0 km   100.0 km  100.0 km  1.650 t  background  "
+        "physics\n"
         "x    月\\u001b[H  Mun     orbiting   20.00 km   20.00 km  1.000 Mm  1.650 t  "
-        "background\n");
+        "background  physics\n");
     assert_null(strchr(run_ok(space, "events", "a").output, '\x1b'));
     assert_null(strchr(launch_error(space, "\x1b[H", "Mun:9km"), '\x1b'));
 }

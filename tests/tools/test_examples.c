@@ -69,6 +69,7 @@ static void a_demo_that_cannot_be_made_leaves_no_save(void **state) {
 static service set_the_scene(workspace *space) {
     shell_exits(space, 0, "mkdir build && ln -s \"$0\" build/vesseld");
     assert_int_equal(symlink(SOURCE_DIR "/examples", "examples"), 0);
+    assert_int_equal(symlink(SOURCE_DIR "/tests", "tests"), 0);
     assert_int_equal(symlink(KSP_SAVE, "persistent.sfs"), 0);
     return service_start(space, WORDS("--demo"));
 }

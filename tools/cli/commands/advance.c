@@ -62,8 +62,14 @@ static status report(session *save, json_t *total, error *err) {
     if (save->call->json) {
         writer_tree(&(json_writer){.out = out}, total);
     } else {
-        buffer_append_format(out, "advanced %s from %s to %s: %s", save->id,
-                             units_duration(member_number(total, "from")).text, reached.text,
+        buffer_append_format(out, "advanced %s from %s to %s", save->id,
+                             units_duration(member_number(total, "from")).text, reached.text);
+        if (member_text(total, "utc")) {
+            buffer_append_text(out, " (");
+            member_append(out, total, "utc");
+            buffer_append_text(out, ")");
+        }
+        buffer_append_format(out, ": %s",
                              units_count(member_number(total, "events"), "event").text);
         if (member_text(total, "stopped_by")) {
             buffer_append_format(out, "; stopped short of %s by ", target.text);
@@ -109,7 +115,7 @@ static status run(invocation *call, error *err) {
 
 static const flag FLAGS[] = {
     {"by", "TIME", "this far: seconds, or text such as 90m or \"1d 6h\""},
-    {"to", "TIME", "until this time since the epoch; never backwards"},
+    {"to", "TIME", "until this time since the epoch, or this date; never backwards"},
     {"budget", "TIME", "stop short after this much wall time"},
     {0},
 };

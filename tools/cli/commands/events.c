@@ -6,7 +6,7 @@
 
 static void add_event(table *grid, const json_t *event) {
     table_add(grid, units_count(member_number(event, "seq"), NULL).text);
-    table_add(grid, units_duration(member_number(event, "time")).text);
+    table_add(grid, member_time(event, "time", "utc").text);
     table_add(grid, member_text(event, "type"));
     table_add(grid, member_text(event, "vessel"));
     table_add(grid, member_text(event, "message"));

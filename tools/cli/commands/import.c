@@ -20,7 +20,9 @@ static status import(session *save, const void *archive, error *err) {
     bool replace = flag_value(call, "replace") != NULL;
     status result =
         archives_import(&save->link, archive, call->operands[0], save->id, replace, err);
-    if (result == STATUS_CONFLICT && !replace) {
+    /* A missing kernel is a conflict too. */
+    if (result == STATUS_CONFLICT && !replace &&
+        session_send(save, "GET", "", NULL, &(error){0}) == STATUS_OK) {
         return FAIL(err, result, "the save %s exists already; --replace would replace it",
                     save->operand);
     }

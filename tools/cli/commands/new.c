@@ -1,4 +1,5 @@
 /* vesseld new: an empty save. */
+#include "schema/base/duration.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
 #include "tools/cli/inputs.h"
@@ -17,6 +18,8 @@ static status send_save(session *save, buffer *body, error *err) {
     writer_begin_object(&writer);
     writer_member(&writer, "id", save->id);
     writer_member(&writer, "name", flag_value(save->call, "name"));
+    writer_member(&writer, "epoch", flag_value(save->call, "epoch"));
+    writer_member(&writer, "time", flag_value(save->call, "time"));
     if (system) {
         TRY(input_write_named(&writer, "system", system, &file, err));
     }
@@ -39,12 +42,20 @@ static status create(session *save, const void *context, error *err) {
 }
 
 static status run(invocation *call, error *err) {
+    const char *time = flag_value(call, "time");
+    if (time && moment_parse(time, &(moment){0}, err) != STATUS_OK) {
+        call->misused = true;
+        error_in(err, "--time");
+        return STATUS_INVALID;
+    }
     return session_run(call, call->operands[0], ACCESS_CREATE, create, NULL, err);
 }
 
 static const flag FLAGS[] = {
     {"system", "NAME|FILE", "kerbol (the default), sol, void, or a JSON file of bodies"},
     {"name", "TEXT", "a name for people"},
+    {"epoch", "DATE", "the date of time 0 (J2000 in sol, else none)"},
+    {"time", "TIME", "when it starts: since the epoch, or a date (0)"},
     {0},
 };
 
@@ -55,9 +66,10 @@ const command NEW_COMMAND = {
     .least_operands = 1,
     .most_operands = 1,
     .flags = FLAGS,
-    .details = "It starts at time 0, with the starter parts in its catalogue.\n",
+    .details = "It starts with the starter parts in its catalogue. A date is as 2026-03-01 or\n"
+               "2026-03-01T12:00:00Z. Bodies that a --kernel covers at the start follow it.\n",
     .examples = "  vesseld new career\n"
-                "  vesseld new apollo --system sol\n"
+                "  vesseld new apollo --system sol --time 1969-07-16T13:32:00Z\n"
                 "  vesseld new ./my-save --system examples/systems/tern.json\n",
     .run = run,
 };

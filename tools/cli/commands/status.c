@@ -12,7 +12,7 @@ static const char *system_name(const json_t *save) {
 static void add_save(table *grid, const json_t *save) {
     table_add(grid, member_text(save, "id"));
     table_add(grid, system_name(save));
-    table_add(grid, units_duration(member_number(save, "time")).text);
+    table_add(grid, member_time(save, "time", "utc").text);
     table_add(grid, member_text(save, "name"));
 }
 
@@ -24,6 +24,14 @@ static void add_fact(table *grid, const char *label, const char *text) {
     table_add(grid, text);
 }
 
+/* Shows the member `key` of each item a line, or each item itself if `key` is null. */
+static void add_facts(table *grid, const char *label, const json_t *items, const char *key) {
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        add_fact(grid, i == 0 ? label : "", key ? member_text(item, key) : json_string_value(item));
+    }
+}
+
 static void describe(buffer *out, const json_t *save) {
     table grid = {.headings = (const char *const[]){"", "", NULL}};
     const json_t *observers = json_object_get(save, "observers");
@@ -31,9 +39,13 @@ static void describe(buffer *out, const json_t *save) {
     add_fact(&grid, "name", member_text(save, "name"));
     add_fact(&grid, "system", system_name(save));
     add_fact(&grid, "time", units_duration(member_number(save, "time")).text);
-    add_fact(&grid, "observers", json_string_value(json_array_get(observers, 0)));
-    for (size_t i = 1; i < json_array_size(observers); i++) {
-        add_fact(&grid, "", json_string_value(json_array_get(observers, i)));
+    if (member_text(save, "utc")) {
+        add_fact(&grid, "date", member_text(save, "utc"));
+    }
+    add_facts(&grid, "kernels", json_object_get(save, "kernels"), "name");
+    add_facts(&grid, "observers", observers, NULL);
+    if (json_array_size(observers) == 0) {
+        add_fact(&grid, "observers", NULL);
     }
     table_finish(&grid, "", out);
 }
@@ -74,7 +86,7 @@ static void count_vessel(json_t *vessel, void *context) {
     const json_t *state = json_object_get(vessel, "state");
     const char *body = member_text(state, "body");
     const char *situation = member_text(state, "situation");
-    tally *found = find_tally(count, body ? body : NO_VALUE, situation ? situation : NO_VALUE);
+    tally *found = find_tally(count, body ? body : NO_VALUE, situation ? situation : NO_PLACE);
     if (found) {
         found->vessels++;
     } else {

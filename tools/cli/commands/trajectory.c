@@ -1,5 +1,7 @@
 /* vesseld trajectory: a vessel's path, past or predicted. */
+#include "schema/base/utc.h"
 #include "schema/records/request.h"
+#include "schema/records/save.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
 #include "tools/cli/session.h"
@@ -10,8 +12,8 @@
 static void add_segment(table *grid, const json_t *segment) {
     const json_t *orbit = json_object_get(segment, "orbit");
     table_add(grid, member_text(segment, "body"));
-    table_add(grid, units_duration(member_number(segment, "start")).text);
-    table_add(grid, units_duration(member_number(segment, "end")).text);
+    table_add(grid, member_time(segment, "start", "start_utc").text);
+    table_add(grid, member_time(segment, "end", "end_utc").text);
     table_add(grid, units_distance(member_number(orbit, "periapsis_altitude")).text);
     table_add(grid, units_distance(member_number(orbit, "apoapsis_altitude")).text);
     table_add(grid, units_degrees(member_number(orbit, "inclination_deg")).text);
@@ -25,7 +27,7 @@ static const listing SEGMENT_LISTING = {(const char *const[]){"BODY", "START", "
 
 static void add_sample(table *grid, const json_t *sample) {
     vec3 position = member_vector(sample, "position");
-    table_add(grid, units_duration(member_number(sample, "time")).text);
+    table_add(grid, member_time(sample, "time", "utc").text);
     table_add(grid, member_text(sample, "body"));
     table_add(grid, units_distance(position.x).text);
     table_add(grid, units_distance(position.y).text);
@@ -47,8 +49,41 @@ static void describe(buffer *out, const json_t *path) {
     listing_append(&SAMPLE_LISTING, json_object_get(path, "samples"), out);
 }
 
+static status read_epoch(session *save, double *epoch, error *err) {
+    json_t *record = NULL;
+    TRY(session_send(save, "GET", "", NULL, err));
+    TRY(client_tree(&save->link, &record, err));
+    return save_epoch(&(save_record){.epoch = member_text(record, "epoch")}, epoch, err);
+}
+
+static status add_dates(const json_t *items, const char *key, const char *date_key, double epoch,
+                        error *err) {
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i);
+        char date[UTC_TEXT_SIZE];
+        if (!isnan(epoch) && utc_format(epoch + member_number(item, key), date)) {
+            TRY(ALLOCATED(json_object_set_new(item, date_key, json_string(date)) == 0, err));
+        }
+    }
+    return STATUS_OK;
+}
+
+/* The reply dates only its events, and the three tables must be comparable. */
+static status show_tables(session *save, double epoch, error *err) {
+    json_t *path = NULL;
+    TRY(client_tree(&save->link, &path, err));
+    TRY(add_dates(json_object_get(path, "segments"), "start", "start_utc", epoch, err));
+    TRY(add_dates(json_object_get(path, "segments"), "end", "end_utc", epoch, err));
+    TRY(add_dates(json_object_get(path, "samples"), "time", "utc", epoch, err));
+    describe(&save->call->out, path);
+    return STATUS_OK;
+}
+
 static status show(session *save, const void *route, error *err) {
     invocation *call = save->call;
+    bool in_tables = !call->json && !flag_value(call, "format");
+    double epoch = NAN;
+    TRY(in_tables ? read_epoch(save, &epoch, err) : STATUS_OK);
     status result = session_send(save, "GET", route, NULL, err);
     if (result != STATUS_OK) {
         flags_blame(call, err);
@@ -58,7 +93,7 @@ static status show(session *save, const void *route, error *err) {
         buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
         return STATUS_OK;
     }
-    return reply_show(call, &save->link, describe, err);
+    return in_tables ? show_tables(save, epoch, err) : reply_show(call, &save->link, describe, err);
 }
 
 static status run(invocation *call, error *err) {
@@ -81,7 +116,7 @@ static status run(invocation *call, error *err) {
 }
 
 static const flag FLAGS[] = {
-    {"from", "TIME", "seconds, or text such as \"1d 6h\" or now-2h (now)"},
+    {"from", "TIME", "seconds, a date, or text such as \"1d 6h\" or now-2h (now)"},
     {"to", "TIME", "the same (one orbit later, else one day)"},
     {"samples", "N", "how many, both ends included (" TABLE_SAMPLES " in a table, else 100)"},
     {"step", "TIME", "between samples, instead of --samples"},

@@ -4,22 +4,26 @@
 
 static void add_vessel(table *grid, const json_t *vessel) {
     const json_t *state = json_object_get(vessel, "state");
-    const json_t *orbit = json_object_get(state, "orbit");
+    const char *situation = member_text(state, "situation");
+    /* A pinned vessel follows no orbit, whatever its velocity would give. */
+    bool pinned = json_is_true(json_object_get(state, "pinned"));
+    const json_t *orbit = pinned ? NULL : json_object_get(state, "orbit");
     const json_t *surface = json_object_get(state, "surface");
     table_add(grid, member_text(vessel, "id"));
     table_add(grid, member_text(vessel, "name"));
     table_add(grid, member_text(state, "body"));
-    table_add(grid, member_text(state, "situation"));
+    table_add(grid, situation ? situation : NO_PLACE);
     table_add(grid, units_distance(member_number(surface, "altitude")).text);
     table_add(grid, units_distance(member_number(orbit, "periapsis_altitude")).text);
     table_add(grid, units_distance(member_number(orbit, "apoapsis_altitude")).text);
     table_add(grid, units_mass(member_number(state, "mass")).text);
     table_add(grid, member_text(state, "simulation"));
+    table_add(grid, member_text(vessel, "propagator"));
 }
 
 const listing VESSEL_LISTING = {(const char *const[]){"ID", "NAME", "BODY", "SITUATION",
                                                       ">ALTITUDE", ">PERIAPSIS", ">APOAPSIS",
-                                                      ">MASS", "SIMULATION", NULL},
+                                                      ">MASS", "SIMULATION", "PROPAGATOR", NULL},
                                 add_vessel, "no vessels\n"};
 
 static status list(session *save, const void *context, error *err) {

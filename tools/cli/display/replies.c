@@ -24,6 +24,15 @@ vec3 member_vector(const json_t *object, const char *key) {
                   number_or_nan(json_array_get(array, 2))};
 }
 
+quantity_text member_time(const json_t *object, const char *key, const char *date_key) {
+    quantity_text shown = units_duration(member_number(object, key));
+    const char *date = member_text(object, date_key);
+    if (date) {
+        snprintf(shown.text, sizeof shown.text, "%s", date);
+    }
+    return shown;
+}
+
 void member_append(buffer *out, const json_t *object, const char *key) {
     const char *text = member_text(object, key);
     terminal_append(out, text ? text : NO_VALUE, TERMINAL_ANY_WIDTH);

@@ -12,8 +12,14 @@ const char *member_text(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 vec3 member_vector(const json_t *object, const char *key);
 
+/* Gives the date at `date_key` if `object` has one, and else the time at `key` as a duration. */
+quantity_text member_time(const json_t *object, const char *key, const char *date_key);
+
 /* Appends a member's text, made safe to show. */
 void member_append(buffer *out, const json_t *object, const char *key);
+
+/* Stands for the situation of a vessel that has none. */
+#define NO_PLACE "no place"
 
 /* How the items of one kind become rows. */
 typedef struct listing {

@@ -125,18 +125,20 @@ static const char *past_of(game *save, double time) {
     return tree_text(save->space, kept);
 }
 
-/* Packed flight is replayed, so what was seen at the time is what is told ever after. */
+/* Packed flight is replayed, so its past is what was seen at the time. Physics leaves samples, and
+ * what they tell must not change either. */
 static void no_change_rewrites_the_past(void **state) {
     enum { CHANGES = 120 };
     random_source source = random_start(__func__);
-    for (regime mode = BACKGROUND; mode <= ON_RAILS; mode++) {
+    for (regime mode = 0; mode < REGIME_COUNT; mode++) {
         game *save = game_in(state, mode, RUGGED_SYSTEM);
         game_launch(save, "v", LOPSIDED, CIRCLING FULL, "4e5");
         const char *seen[CHANGES];
         for (int i = 0; i < CHANGES; i++) {
             game_advance(save, 2 * i + 1);
-            seen[i] = past_of(save, 2 * i + 1);
+            const char *present = past_of(save, 2 * i + 1);
             game_advance(save, 2 * i + 2);
+            seen[i] = mode < PHYSICAL ? present : past_of(save, 2 * i + 1);
             order next = random_order(save->space, &source, "v", 2 * i + 2);
             assert_true(game_request(save, next.method, next.path, next.body).head.status < 500);
         }

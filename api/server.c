@@ -1,6 +1,7 @@
 #include "api/server.h"
 
 #include <civetweb.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,6 @@
 #include "api/api.h"
 #include "api/origin.h"
 
-/* A chunk is small because civetweb gives its threads only 100 KiB of stack. */
 enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 13, MOST_PORT = 65535, HTTP_NO_CONTENT = 204 };
 
 struct server {
@@ -21,6 +21,18 @@ struct server {
     pthread_rwlock_t gate;
     bool stopping;
 };
+
+/* civetweb is compiled to give its threads 100 KiB of stack and has no option for more, but
+ * requests run the whole simulation on them. So this stands in front of the C library's function.
+ */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its names are reserved. */
+int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {
+    const size_t least = (size_t)1 << 20;
+    int (*original)(pthread_attr_t *, size_t) = NULL;
+    void *found = dlsym(RTLD_NEXT, "pthread_attr_setstacksize");
+    memcpy(&original, &found, sizeof original);
+    return original(attributes, size > least ? size : least);
+}
 
 static status refuse_size(size_t limit, error *err) {
     return FAIL(err, STATUS_TOO_LARGE, "the body is past the limit of %zu MiB", limit >> 20);

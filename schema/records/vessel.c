@@ -26,6 +26,8 @@ static const field PATH_FIELDS[] = {
      DEFAULT(bool, false)},
     {FIELD(path_record, spice_id, INTEGER_TYPE, "Its NAIF id."), .variants = VARIANT(PATH_KERNEL),
      .required = true},
+    {FIELD(path_record, kernels, INTEGER_TYPE, "How many of the save's it uses, from the last."),
+     .variants = VARIANT(PATH_KERNEL), BETWEEN(0, MOST_KERNELS), DEFAULT(int64_t, MOST_KERNELS)},
     {FIELD(path_record, was, PATH_KIND, "How to read the state."),
      .variants = VARIANT(PATH_NOWHERE), DEFAULT(path_kind, PATH_NOWHERE)},
 };
@@ -138,6 +140,8 @@ static const field MOTION_FIELDS[] = {
      SAVE_TIME},
     {FIELD(vessel_record, entered_air, BOOLEAN_TYPE, "Whether this conic has met the atmosphere."),
      DEFAULT(bool, false)},
+    {FIELD(vessel_record, site, PATH, "Where it last stood, until it comes down elsewhere."),
+     .form = FORM_OPTIONAL},
     {FIELD(vessel_record, simulation, SIMULATION_CHOICE, "How near an observer it is."),
      DEFAULT(simulation_state, SIMULATION_BACKGROUND)},
     {FIELD(vessel_record, flight, FLIGHT, "Present while it is physical and awake."),

@@ -28,6 +28,7 @@ typedef struct path_record {
     double ground_altitude; /* Pinned: of the ground under it. */
     bool afloat;
     int64_t spice_id; /* Of a PATH_KERNEL. */
+    int64_t kernels;  /* Likewise: how many the save listed when the path began. */
     path_kind was;    /* Nowhere: how to read the state; PATH_NOWHERE if it never had one. */
 } path_record;
 
@@ -111,6 +112,8 @@ typedef struct vessel_record {
     anchor_record anchor;
     double searched_from; /* Where the search that found `next` began. */
     bool entered_air;     /* On this conic, so that later dips are not logged. */
+    path_record
+        *site; /* The pinned path that it last left, near which the ground is at that height. */
     simulation_state simulation;
     flight_record *flight; /* Null unless it is physical and awake. */
     segment_list history;  /* Only in an archive. */

@@ -22,7 +22,7 @@ static status choose_target(const world *live, const advance_request *request, d
     moment until = relative ? (moment){request->by, MOMENT_FROM_NOW} : request->to;
     TRY(world_check_ready(live, err));
     TRY_UNDER(world_resolve_time(live, until, target, err), err, relative ? "/by" : "/to");
-    if (*target < now) {
+    if (world_stopping_time(live, *target) < now) {
         return INVALID(err, "/to", "%s s is before the save's time of %s s; time never goes back",
                        number_format(*target).text, number_format(now).text);
     }
@@ -49,7 +49,7 @@ static status run_slices(host *saves, const char *id, advance_job *job, error *e
     advance_reply *reply = job->reply;
     do {
         TRY(host_write(saves, id, run_slice, job, err));
-        if (reply->to == reply->target) {
+        if (reply->to >= reply->target) {
             break;
         }
         if (atomic_load(&saves->interrupted)) {

@@ -1,6 +1,7 @@
 #include "service/save/editing.h"
 
 #include "schema/codec/encode.h"
+#include "service/world/effects.h"
 #include "service/world/motion.h"
 #include "service/world/propagators.h"
 #include "service/world/snapshot.h"
@@ -74,8 +75,7 @@ static status check_handling(world *live, const vessel *craft, const vessel_reco
         return FAIL_AT(err, STATUS_CONFLICT, "/propagator",
                        "\"%s\" has no design, and so no mass for forces to act on", record->id);
     }
-    if (propagator_of(edits)->feels_forces && path->type == PATH_NOWHERE &&
-        path->was == PATH_NOWHERE) {
+    if (propagator_of(edits)->feels_forces && path_was_never_placed(path)) {
         return FAIL_AT(err, STATUS_CONFLICT, "/propagator",
                        "\"%s\" has never had a place; make it custom, and PUT its state first",
                        record->id);
@@ -93,8 +93,15 @@ static status apply_handling(world *live, vessel *craft, const vessel_record *ed
     propagator_kind to = edits->handling.propagator;
     craft->record.handling = edits->handling;
     craft->record.handling.propagator = from;
-    return to == from ? motion_restart(live, craft, NULL, RESTART_DISTURBED, err)
-                      : motion_hand_over(live, craft, to, "", err);
+    if (to == from) {
+        return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+    }
+    TRY_UNDER(motion_hand_over(live, craft, to, "", err), err, "/propagator");
+    if (propagator_of(&craft->record)->feels_forces && craft->record.effects.count > 0) {
+        TRY_UNDER(effects_run(live, craft, true, err), err,
+                  "/propagator"); /* They lay idle until now. */
+    }
+    return STATUS_OK;
 }
 
 status editing_apply(world *live, const char *id, const vessel_record *edits, arena *memory,

@@ -2,7 +2,7 @@
 
 #include "service/fields/fields.h"
 #include "service/save/effect_setup.h"
-#include "service/world/grid.h"
+
 #include "service/world/lookahead.h"
 #include "service/world/motion.h"
 #include "service/world/propagators.h"
@@ -67,8 +67,9 @@ static status complete_effects(const world *live, const assembly *built, effect_
 
 static status complete_handling(world *live, vessel_record *stub, error *err) {
     const path_record *path = &stub->anchor.path;
-    bool never_placed = path->type == PATH_NOWHERE && path->was == PATH_NOWHERE;
-    if (propagator_of(stub)->feels_forces && (never_placed || path->type == PATH_KERNEL)) {
+
+    if (propagator_of(stub)->feels_forces &&
+        (path_was_never_placed(path) || path->type == PATH_KERNEL)) {
         return INVALID(err, "/path", "needs a state of its own, for forces to act on");
     }
     if (stub->handling.propagator != PROPAGATOR_PAWN) {
@@ -84,22 +85,26 @@ static status complete_handling(world *live, vessel_record *stub, error *err) {
 
 static status complete_times(const world *live, vessel_record *stub, error *err) {
     const anchor_record *anchor = &stub->anchor;
-    double latest = live->now + GRID_TOLERANCE;
-    if (anchor->start > latest) {
+
+    if (anchor->start > live->now) {
         return INVALID(err, "/start", "is after the save's time");
     }
     double first = stub->history.count > 0 ? stub->history.items->anchor.start : anchor->start;
     stub->launched = stub->launched <= first ? stub->launched : first;
-    if (!(stub->searched_from >= stub->launched && stub->searched_from <= latest)) {
+    if (!(stub->searched_from >= stub->launched && stub->searched_from <= live->now)) {
         stub->searched_from = live->now;
     }
     bool falls = anchor->path.type == PATH_CONIC || anchor->dynamics;
-    if (stub->flight &&
-        (stub->simulation != SIMULATION_PHYSICAL || !falls || stub->flight->spin.time > latest)) {
+    if (stub->flight && (stub->simulation != SIMULATION_PHYSICAL || !falls ||
+                         stub->flight->spin.time > live->now)) {
         stub->flight = NULL;
     }
     if (stub->flight && !anchor->dynamics) {
         stub->flight->offset = stub->flight->momentum = (vec3){0, 0, 0};
+    }
+    if (stub->site &&
+        !(stub->site->type == PATH_PINNED && text_equal(stub->site->body, anchor->path.body))) {
+        stub->site = NULL;
     }
     stub->next = NO_MILESTONE;
     return STATUS_OK;

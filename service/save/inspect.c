@@ -5,6 +5,7 @@
 #include "schema/records/limits.h"
 #include "service/save/paging.h"
 #include "service/world/state.h"
+#include "service/world/work.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
 
@@ -47,6 +48,10 @@ static status describe_page(world *live, page_query query, double time, view_fra
     TRY(ARENA_NEW(memory, states, stubs.count, err));
     size_t count = 0;
     for (const vessel_record *stub = found.items; stub < found.items + stubs.count; stub++) {
+        if (count > 0 && live->work_left < PREDICTION_WORK_LIMIT / 2) {
+            stubs.next = stub[-1].id; /* The rest get a page, and a limit, of their own. */
+            break;
+        }
         if (time >= snapshot_earliest(live, stub)) {
             TRY_UNDER(snapshot_take(live, stub, time, &taken[count], memory, err), err, "/time");
             views[count++].vessel = *stub;

@@ -65,10 +65,10 @@ static bool take_out(effect_list *effects, const char *name) {
 }
 
 /* A propagator that only holds effects leaves them for its client. */
-static status effects_changed(world *live, vessel *craft, error *err) {
+static status effects_changed(world *live, vessel *craft, bool refuses, error *err) {
     TRY(residents_mark_changed(live, craft, err));
     TRY(vessel_refresh(craft, &live->planets, craft->track.body, err));
-    return propagator_of(&craft->record)->feels_forces ? effects_run(live, craft, true, err)
+    return propagator_of(&craft->record)->feels_forces ? effects_run(live, craft, refuses, err)
                                                        : STATUS_OK;
 }
 
@@ -95,7 +95,7 @@ status steering_put_effect(world *live, const char *id, effect_record *effect, b
     after.items[after.count++] = *effect;
     effects_sort(after);
     craft->record.effects = after;
-    TRY_UNDER(effects_changed(live, craft, err), err, "/value");
+    TRY_UNDER(effects_changed(live, craft, true, err), err, "/value");
     return STATUS_OK;
 }
 
@@ -105,7 +105,7 @@ status steering_remove_effect(world *live, const char *id, const char *name, err
     if (!take_out(&craft->record.effects, name)) {
         return FAIL(err, STATUS_NOT_FOUND, "the vessel \"%s\" has no effect \"%s\"", id, name);
     }
-    return effects_changed(live, craft, err);
+    return effects_changed(live, craft, false, err);
 }
 
 static status check_lease(const vessel *craft, const char *client, error *err) {

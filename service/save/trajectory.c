@@ -190,6 +190,11 @@ static status take_samples(tracing *work, const track *tracks, double step, size
             continue;
         }
         taken[count] = snapshot_of(tracks[segment], time);
+        snapshot_charge(work->live, &taken[count]);
+        if (work->live->work_left < 0) {
+            return FAIL(err, STATUS_TOO_COSTLY,
+                        "the samples are past the limit on work; ask for fewer, or a shorter span");
+        }
         TRY(snapshot_require_place(&taken[count++], work->record->id, err));
     }
     TRY(snapshot_states(work->live, taken, count, states, work->memory, err));

@@ -57,9 +57,9 @@ static motion_bound bound_motion(const track *path, state_vector state, double t
         if (path->orbit.form == CONIC_STRAIGHT) {
             return (motion_bound){.lasting = INFINITY};
         }
-        return bound_fall(
-            path, state, fmin(conic_shell(&path->orbit, centre->radius, centre->soi).least, radius),
-            0);
+        return bound_fall(path, state,
+                          fmin(conic_shell(&path->orbit, path->ground, centre->soi).least, radius),
+                          0);
     case PATH_KERNEL:
         return (motion_bound){.push = MOST_KERNEL_ACCELERATION,
                               .lasting = kernels_next_break(path->planets, time) - time};

@@ -66,7 +66,7 @@ static status travel(journey *trip, error *err) {
         milestone_record next = trip->anchor.dynamics
                                     ? lookahead_integrated(&path, trip->goal, &radii)
                                     : lookahead_conic(&path, trip->from);
-        trip->live->work_left -= WORK_OF_AN_INTEGRATOR_STEP * (int64_t)progress.solver.steps;
+        trip->live->work_left -= work_of_replay(&path);
         if (next.time < trip->goal) {
             TRY(pass(trip, &path, next, err));
         } else if (trip->anchor.dynamics) {

@@ -6,8 +6,8 @@
 #include "service/world/motion.h"
 #include "service/world/propagators.h"
 
-/* Of the body's radius: how far above it a vessel starts when it lifts off, to be clear of it. */
-static const double LIFTOFF_CLEARANCE = 1e-12;
+/* Of the speeds involved: a kick with less than this upwards is level, but for round-off. */
+static const double LEVEL_TOLERANCE = 1e-12;
 
 static double end_of(const effect_record *effect) {
     if (!effect_lasts(effect)) {
@@ -157,10 +157,14 @@ static status check_limits(const vessel_record *record, const pose *at, error *e
     if (!state_is_within_limits(at->state) || !(vec3_length(spin) <= 2 * MOST_SPIN)) {
         return INVALID(err, "", "the effect takes it past the limits on distance, speed or spin");
     }
+    if (vec3_is_zero(at->state.position) && at->body->gm > 0 && at->body->radius == 0) {
+        return INVALID(err, "", "the effect takes it to the very centre of %s", at->body->name);
+    }
     return STATUS_OK;
 }
 
-/* Tells whether the net force on a vessel in the pose, turning with the ground, is upwards. */
+/* Tells whether the net force on a vessel in the pose, turning with the ground, is upwards, and its
+ * locks let it rise. */
 static status is_lifted(const world *live, const vessel *craft, const pose *at, bool *lifted,
                         error *err) {
     arena scratch = {0};
@@ -168,12 +172,15 @@ static status is_lifted(const world *live, const vessel *craft, const pose *at, 
     status result = propagator_dynamics(live, &craft->record, at, &anchor.dynamics, &scratch, err);
     *lifted = false;
     if (result == STATUS_OK && anchor.dynamics && anchor.dynamics->pushes.count > 0) {
+        axis_locks locks = move_locks(anchor.dynamics->locks);
+        anchor.dynamics->locks = 0;
         anchor.path = path_through(at->body, at->state, live->now);
         track loose = track_about(&live->planets, at->body, &anchor);
         forcing law = dynamics_forcing(&loose, at, live->now);
         vec3 needed = vec3_cross(at->body->spin, at->state.velocity);
         vec3 spare = vec3_subtract(forcing_acceleration(&law, at->state.velocity), needed);
-        *lifted = vec3_dot(spare, at->state.position) > 0;
+        *lifted = vec3_dot(spare, at->state.position) > 0 &&
+                  vec3_dot(locks_clear(locks, spare), at->state.position) > 0;
     }
     arena_release(&scratch);
     return result;
@@ -183,18 +190,18 @@ static status is_lifted(const world *live, const vessel *craft, const pose *at, 
 static status run_on_ground(world *live, vessel *craft, const pose *before, pose *after,
                             error *err) {
     vec3 up = vec3_unit(before->state.position);
-    vec3 kick = vec3_subtract(after->state.velocity, before->state.velocity);
+    axis_locks locks = move_locks(handling_locks(&craft->record.handling));
+    vec3 kick = locks_clear(locks, vec3_subtract(after->state.velocity, before->state.velocity));
+    double round_off = LEVEL_TOLERANCE * (vec3_length(kick) + vec3_length(before->state.velocity));
     bool lifted = vec3_distance(before->state.position, after->state.position) > 0 ||
-                  vec3_dot(kick, up) > LIFTOFF_CLEARANCE * vec3_length(kick);
+                  vec3_dot(kick, up) > round_off;
     pose standing = {before->body, before->state, after->rotation, before->angular_momentum};
     if (!lifted) {
         TRY(is_lifted(live, craft, &standing, &lifted, err));
         *after = standing;
     }
     if (lifted) {
-        double clear = before->body->radius * (1 + LIFTOFF_CLEARANCE);
-        double shortfall = clear - vec3_length(before->state.position);
-        after->state.position = vec3_add_scaled(after->state.position, fmax(0, shortfall), up);
+
         event_record event = event_of(EVENT_LIFTOFF, craft->record.id, live->now);
         event.body = before->body->name;
         TRY(journal_log(live, event, err, "lifted off from %s", event.body));
@@ -218,9 +225,8 @@ status effects_run(world *live, vessel *craft, bool refuses, error *err) {
     drop_finished(&record->effects, live->now);
     TRY(residents_mark_changed(live, craft, err));
     if (moved && check_limits(record, &after, err) != STATUS_OK) {
-        return refuses
-                   ? STATUS_INVALID
-                   : motion_stop(live, craft, "an effect would have taken it past the limits", err);
+        error cause = *err;
+        return refuses ? STATUS_INVALID : motion_stop(live, craft, cause.detail, err);
     }
     if (vec3_distance(before.state.position, after.state.position) > 0) {
         after.body = body_holding(after.body, &after.state, live->now);

@@ -89,7 +89,7 @@ static void write_back(world *live, vessel *craft, const rigid_body *rigid) {
                                     .momentum = rigid->momentum,
                                     .calm_steps = calm ? craft->flight.calm_steps + 1 : 0};
     flight_normalise(&craft->flight);
-    live->work_left -= dynamics ? WORK_OF_A_FORCED_STEP : WORK_OF_A_STEP;
+    live->work_left -= work_of_physics_step(&craft->track, live->save.settings.step);
     if (craft->detail) {
         craft->detail->loads_changed = true;
         live->work_left -= (int64_t)craft->detail->stress.count / PARTS_A_UNIT_OF_WORK;

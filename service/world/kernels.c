@@ -157,10 +157,9 @@ status kernels_check_time(const planets *all, double time, error *err) {
     return STATUS_OK;
 }
 
-static status state_by_way_of(const planets *all, int64_t spice_id, const body *known,
+static status state_by_way_of(kernel_set set, double epoch, int64_t spice_id, const body *known,
                               const body *origin, double time, state_vector *state, error *err) {
-    TRY(kernel_state(all->kernels, spice_id, id_in(all->kernels, known), all->epoch + time, state,
-                     err));
+    TRY(kernel_state(set, spice_id, id_in(set, known), epoch + time, state, err));
     *state = state_vector_add(*state, body_state_from(known, origin, time));
     return STATUS_OK;
 }
@@ -168,23 +167,29 @@ static status state_by_way_of(const planets *all, int64_t spice_id, const body *
 /* A body on its conic is not quite where the kernel has it. So that an Earth satellite stays with
  * the save's Earth, a vessel is placed from the innermost body whose sphere the kernel puts it in;
  * or, if it is in none that the kernel links it to, from the outermost. */
-status kernels_state(const planets *all, int64_t spice_id, const body *origin, double time,
+status kernels_state(const planets *all, const path_record *path, const body *origin, double time,
                      state_vector *state, error *err) {
+    int64_t spice_id = path->spice_id;
+    kernel_set set = all->kernels;
+    if ((size_t)path->kernels < set.count) { /* Those that joined later stand first. */
+        set = (kernel_set){set.items + set.count - (size_t)path->kernels, (size_t)path->kernels};
+    }
     const body *known = NULL;
     error_set(err, STATUS_INVALID, "",
               "the kernels have none of the save's bodies to place %" PRId64 " from", spice_id);
     for (size_t i = all->bodies.count; i-- > 0;) {
         const body *planet = all->descent[i];
-        if (planet->record->spice_id != NO_INTEGER &&
-            kernel_has(all->kernels, id_in(all->kernels, planet)) &&
-            state_by_way_of(all, spice_id, planet, planet, time, state, err) == STATUS_OK) {
+        if (planet->record->spice_id != NO_INTEGER && kernel_has(set, id_in(set, planet)) &&
+            state_by_way_of(set, all->epoch, spice_id, planet, planet, time, state, err) ==
+                STATUS_OK) {
             known = planet;
             if (vec3_length(state->position) < planet->soi) {
                 break;
             }
         }
     }
-    return known ? state_by_way_of(all, spice_id, known, origin, time, state, err) : err->status;
+    return known ? state_by_way_of(set, all->epoch, spice_id, known, origin, time, state, err)
+                 : err->status;
 }
 
 double kernels_next_break(const planets *all, double time) {

@@ -2,11 +2,13 @@
  * move.
  *
  * A save knows its kernels by their hashes. Bodies follow only those that covered them when the
- * save was made, and a kernel that joins later ranks last, so no kernel ever rewrites the past. */
+ * save was made, and a vessel only those that the save had when it began to follow them, so no
+ * kernel ever rewrites the past. */
 #ifndef SERVICE_WORLD_KERNELS_H
 #define SERVICE_WORLD_KERNELS_H
 
 #include "schema/records/save.h"
+#include "schema/records/vessel.h"
 #include "service/world/planets.h"
 
 /* Lists in a new save all the `loaded` kernels, if they cover any of its bodies at `time`. */
@@ -31,8 +33,8 @@ status kernels_attach(planets *all, kernel_set loaded, kernel_list listed, arena
 /* Refuses a time at which a body's kernel has no state. */
 status kernels_check_time(const planets *all, double time, error *err);
 
-/* Gives the state of `spice_id` relative to `origin`. */
-status kernels_state(const planets *all, int64_t spice_id, const body *origin, double time,
+/* Gives the state of a PATH_KERNEL relative to `origin`. */
+status kernels_state(const planets *all, const path_record *path, const body *origin, double time,
                      state_vector *state, error *err);
 
 /* Returns the first time, at or after `time`, at which a kernel's data starts, ends or may jump. */

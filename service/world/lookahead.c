@@ -31,9 +31,7 @@ milestone_record lookahead_conic(const track *path, double from) {
         [CROSSING_ENTRY] = MILESTONE_SOI_ENTRY,
     };
     surroundings around = path->backwards ? path->body->backwards : path->body->around;
-    if (path->anchor->path.type == PATH_LINEAR) {
-        around.surface_radius = 0;
-    }
+    around.surface_radius = path->anchor->path.type == PATH_LINEAR ? 0 : path->ground;
     crossing found = crossing_find(&path->orbit, &around, from);
     const char *moon = found.kind == CROSSING_ENTRY ? path->body->moons[found.moon]->name : NULL;
     return (milestone_record){kinds[found.kind], found.time, moon};
@@ -189,7 +187,7 @@ static milestone_record first_crossing(const stretch *step, shell radii) {
     if (centre->drag_radius > centre->air_radius) {
         consider(step, radii, edge_of_air(step->path, centre->drag_radius, MILESTONE_DRAG), &first);
     }
-    consider(step, radii, (boundary){NULL, centre->radius, true, MILESTONE_SURFACE}, &first);
+    consider(step, radii, (boundary){NULL, step->path->ground, true, MILESTONE_SURFACE}, &first);
     consider(step, radii, (boundary){NULL, centre->soi, false, MILESTONE_SOI_EXIT}, &first);
     for (size_t i = 0; i < centre->moon_count; i++) {
         const body *moon = centre->moons[i];
@@ -205,9 +203,10 @@ static pose pose_for_forcing(const track *path, double time) {
 }
 
 static bool is_computable(const track *path, const pose *at) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    bool follows_spin = dynamics_turns(dynamics) || dynamics_has_local_push(dynamics);
     return state_is_within_limits(at->state) && isfinite(at->rotation.w) &&
-           (!dynamics_turns(path->anchor->dynamics) ||
-            vec3_length(track_spin(path, at)) <= MOST_INTEGRATED_SPIN);
+           (!follows_spin || vec3_length(track_spin(path, at)) <= MOST_INTEGRATED_SPIN);
 }
 
 /* Returns the last time before `bad` at which the track is still computable. */

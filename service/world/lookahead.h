@@ -7,7 +7,8 @@
 
 #define NO_MILESTONE ((milestone_record){MILESTONE_NONE, INFINITY, NULL})
 
-/* [rad/s] Under a torque, the cost of a second grows with the spin, which nothing else bounds. */
+/* [rad/s] Under a torque or a local push, the cost of a second grows with the spin, which nothing
+ * else bounds. */
 #define MOST_INTEGRATED_SPIN 100
 
 /* For a conic or linear track, searching from `from`. A linear one passes through the ground. */

@@ -41,11 +41,22 @@ static status set_awake(world *live, vessel *craft, const pose *at, bool awake, 
     return was_awake ? STATUS_OK : vessel_array_insert(&live->awake, craft, err);
 }
 
+/* A vessel that leaves the ground remembers where, until it is down again or about another body. */
+static path_record *site_after(const vessel *craft, const draft *next, path_record *left) {
+    const path_record *path = &next->anchor.path;
+    if (next->centre != craft->track.body || path->type == PATH_PINNED || path_is_gone(path)) {
+        return NULL;
+    }
+    return left->type == PATH_PINNED ? left : craft->record.site;
+}
+
 static status install(world *live, vessel *craft, draft *next, error *err) {
     vessel_record *record = &craft->record;
+    path_record left = record->anchor.path;
+    record->site = site_after(craft, next, &left);
     if (next->new_path || next->new_spin) {
         TRY(journal_close_anchor(live, craft, live->now, err));
-        next->anchor.start = next->anchor.dynamics ? live->now : record->anchor.start;
+        next->anchor.start = live->now;
         record->anchor = next->anchor;
     }
     if (next->new_path) {
@@ -68,7 +79,7 @@ static draft draft_of(const world *live, const vessel *craft, arena *scratch) {
 /* A vessel that had no place goes on from where it last was, as if no time had passed. */
 static status recall(world *live, vessel *craft, bool *recalled, error *err) {
     anchor_record *anchor = &craft->record.anchor;
-    *recalled = anchor->path.type == PATH_NOWHERE && anchor->path.was != PATH_NOWHERE &&
+    *recalled = anchor->path.type == PATH_NOWHERE && !path_was_never_placed(&anchor->path) &&
                 craft->record.handling.propagator != PROPAGATOR_NONE;
     if (!*recalled) {
         return STATUS_OK;

@@ -268,7 +268,7 @@ static void places_about_parents(const planets *all, double time, vec3 *places) 
             orbits[count] = &moons[count]->orbit;
             times[count] = time;
         }
-        conic_states_at(simd_best_level(), count, orbits, times, states);
+        conic_states_at(all->simd, count, orbits, times, states);
         for (size_t i = 0; i < count; i++) {
             places[moons[i] - all->bodies.items] =
                 moons[i]->follows ? body_state(moons[i], time).position : states[i].position;

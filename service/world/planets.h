@@ -45,8 +45,9 @@ typedef struct planets {
     system_record system;
     LIST_OF(body) bodies;
     const body **descent; /* Every body, each after its parent; so the root is first. */
-    kernel_set kernels;   /* All that the save uses. */
-    double epoch;         /* Their time at save time 0. */
+    simd_level simd;
+    kernel_set kernels; /* All that the save uses. */
+    double epoch;       /* Their time at save time 0. */
 } planets;
 
 /* Builds on `system`, which must outlive the result. Refuses one that is not a tree of bodies on

@@ -171,13 +171,18 @@ static status anchor_linear(draft *next, error *err) {
 }
 
 static status anchor_static(draft *next, error *err) {
-    (void)err;
     if (is_on(next, PATH_PINNED) || is_on(next, PATH_FIXED) || is_on(next, PATH_NOWHERE)) {
         return STATUS_OK;
     }
+    vec3 position = next->at.state.position;
+    if (!state_is_within_limits(
+            (state_vector){position, vec3_cross(next->at.body->spin, position)})) {
+        return INVALID(err, "", "turning with %s so far out would be faster than light",
+                       next->at.body->name);
+    }
     quat to_fixed = quat_inverse(body_rotation(next->at.body, next->live->now));
     next->at = (pose){next->at.body,
-                      {.position = quat_rotate(to_fixed, next->at.state.position)},
+                      {.position = quat_rotate(to_fixed, position)},
                       .rotation = quat_multiply(to_fixed, next->at.rotation)};
     start_path(next, PATH_FIXED);
     return STATUS_OK;
@@ -191,6 +196,7 @@ static status anchor_kernel(draft *next, error *err) {
         next->at.state = (state_vector){0};
         start_path(next, PATH_KERNEL);
         next->anchor.path.spice_id = spice_id;
+        next->anchor.path.kernels = (int64_t)next->live->planets.kernels.count;
     }
     return STATUS_OK;
 }

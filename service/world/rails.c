@@ -9,7 +9,11 @@
 #include "service/world/motion.h"
 #include "service/world/propagators.h"
 #include "service/world/replay.h"
+#include "service/world/watch.h"
 #include "service/world/work.h"
+
+/* [m] How far around the place where a vessel last stood the ground is at that height. */
+static const double SITE_RADIUS = 2500;
 
 static milestone_record sooner(milestone_record a, milestone_record b) {
     return b.time < a.time ? b : a;
@@ -62,7 +66,7 @@ static milestone_record next_on_path(world *live, const vessel *craft, double un
     milestone_record found = NO_MILESTONE;
     if (track_is_conic(path)) {
         bool falls = anchored->type == PATH_CONIC;
-        *radii = conic_shell(&path->orbit, falls ? path->body->radius : 0, path->body->soi);
+        *radii = conic_shell(&path->orbit, falls ? path->ground : 0, path->body->soi);
         found = lookahead_conic(path, craft->record.searched_from);
         found = falls ? sooner(found, next_air(live, craft)) : found;
     } else if (anchored->type == PATH_INTEGRATED && path->flight) {
@@ -70,7 +74,7 @@ static milestone_record next_on_path(world *live, const vessel *craft, double un
         found = next_in_flight(live, craft, until);
     } else if (anchored->type == PATH_INTEGRATED) {
         found = lookahead_integrated(path, fmin(until, 2 * TIME_LIMIT), radii);
-        live->work_left -= WORK_OF_AN_INTEGRATOR_STEP * (int64_t)path->replay->solver.steps;
+        live->work_left -= work_of_replay(path);
     } else if (anchored->type == PATH_KERNEL) {
         *radii = (shell){0, INFINITY};
     } else { /* No observer finds what is gone. */
@@ -109,10 +113,29 @@ const body *rails_next_body(const body *from, milestone_record change) {
     return from->parent ? from->parent : from;
 }
 
+/* Locks hold a vessel relative to its body, so with a new one they may send it straight back
+ * across. `at` has the old body, and the state relative to `to`. */
+static bool bounces_back(const vessel *craft, const pose *at, const body *to, double time) {
+    axis_locks locks = move_locks(handling_locks(&craft->record.handling));
+    if (locks == 0 || !propagator_of(&craft->record)->feels_forces) {
+        return false;
+    }
+    state_vector held = {at->state.position, locks_clear(locks, at->state.velocity)};
+    if (to->parent == at->body) {
+        return vec3_dot(held.position, held.velocity) >= 0;
+    }
+    held = state_vector_subtract(held, body_state(at->body, time));
+    return vec3_dot(held.position, held.velocity) <= 0;
+}
+
 static status change_sphere(world *live, vessel *craft, error *err) {
     pose at = motion_pose(live, craft);
     const body *to = rails_next_body(at.body, craft->record.next);
     at.state = state_vector_add(at.state, body_state_from(at.body, to, live->now));
+    if (bounces_back(craft, &at, to, live->now)) {
+        return motion_stop(live, craft, "its locks hold it on the edge of a sphere of influence",
+                           err);
+    }
     at.body = to;
     TRY(journal_log_sphere_change(live, craft, to, err));
     return motion_restart(live, craft, &at, RESTART_CHANGED, err);
@@ -134,21 +157,41 @@ static status enter_air(world *live, vessel *craft, error *err) {
     return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
 }
 
+/* An effect can put a vessel deep under the ground; it stands on top. */
+static path_record resting_place(const world *live, const vessel *craft, vec3 fixed) {
+    const body *centre = craft->track.body;
+    const path_record *site = craft->record.site;
+    vec3 up = vec3_is_zero(fixed) ? (vec3){1, 0, 0} : vec3_unit(fixed);
+    double radius = site ? vec3_length(site->state.position) : centre->radius;
+    path_record path =
+        path_pinned(centre, vec3_scale(radius, up), site ? site->ground_altitude : 0, live->now);
+    path.afloat = site ? site->afloat : centre->record->ocean;
+    return path;
+}
+
+static bool is_far_from_site(const vessel *craft, vec3 fixed) {
+    const path_record *site = craft->record.site;
+    return site &&
+           craft->track.ground * vec3_distance(vec3_unit(fixed), vec3_unit(site->state.position)) >
+               SITE_RADIUS;
+}
+
 /* At the ground a vessel is a point: it lands if its weakest part can take the speed. */
 static status hit_ground(world *live, vessel *craft, error *err) {
     pose at = motion_pose(live, craft);
     state_vector fixed = body_to_fixed(at.body, at.state, live->now);
+    if (is_far_from_site(craft, fixed.position)) {
+        craft->record.site = NULL;
+        craft->record.searched_from = live->now;
+        TRY(motion_restart(live, craft, NULL, RESTART_CHANGED, err));
+        return watch_path_changed(live, craft, err); /* It can now go lower than was known. */
+    }
     double speed = vec3_length(fixed.velocity);
     path_record path = path_through(at.body, at.state, live->now);
     spin_record spin = {live->now, at.rotation, at.angular_momentum};
     TRY(log_at_body(live, craft, EVENT_IMPACT, speed, "hit", err));
     if (speed <= craft->record.crash_speed) {
-        /* An effect can put a vessel deep under the ground; it stands on top. */
-        double lift = fmax(1, at.body->radius / vec3_length(fixed.position));
-        vec3 site =
-            isfinite(lift) ? vec3_scale(lift, fixed.position) : (vec3){at.body->radius, 0, 0};
-        path = path_pinned(at.body, site, 0, live->now);
-        path.afloat = at.body->record->ocean;
+        path = resting_place(live, craft, fixed.position);
         quat to_fixed = quat_inverse(body_rotation(at.body, live->now));
         spin = (spin_record){.time = live->now, .rotation = quat_multiply(to_fixed, at.rotation)};
         TRY(log_at_body(live, craft, EVENT_LANDED, speed,

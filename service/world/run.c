@@ -57,12 +57,6 @@ static status fill_due(world *live, frontier *read, double horizon, error *err) 
     return STATUS_OK;
 }
 
-/* A grid step a hair after the target counts as reached, with all that comes before it. */
-static double horizon_of(const world *live, double target) {
-    double step = live->save.settings.step;
-    return fmax(target, grid_time(step, grid_after(step, target) - 1));
-}
-
 /* Does the one next thing, if it is due by `horizon`. */
 static status run_next(world *live, double horizon, bool *done, error *err) {
     double step = live->save.settings.step;
@@ -87,26 +81,31 @@ static status run_next(world *live, double horizon, bool *done, error *err) {
     return watch_step(live, index, err);
 }
 
+double world_stopping_time(const world *live, double target) {
+    double step = live->save.settings.step;
+    double reached = grid_time(step, grid_after(step, target) - 1);
+    return live->save.observers.count > 0 ? fmax(target, reached) : target;
+}
+
 status world_run(world *live, double target, double deadline, error *err) {
     frontier read = {.due = -INFINITY, .exhausted = !live->records};
-    double horizon = horizon_of(live, target);
+    target = world_stopping_time(live, target);
     double start = live->now;
     int64_t next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
     TRY(watch_start(live, err));
     for (bool done = false; !done;) {
-        TRY(fill_due(live, &read, horizon, err));
-        TRY(run_next(live, horizon, &done, err));
+        TRY(fill_due(live, &read, target, err));
+        TRY(run_next(live, target, &done, err));
         if (!live->records && live->work_left < 0) {
             return FAIL(err, STATUS_TOO_COSTLY,
-                        "the prediction passed the limit on work at %g s; ask for a nearer time, "
-                        "or for fewer vessels",
+                        "the prediction passed the limit on work at %g s; ask for a nearer time",
                         live->now);
         }
         if (live->work_left < next_clock_read) {
             next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
-            if (live->now > start && live->now < target && wall_clock() > deadline) {
-                target = live->now;
-                horizon = horizon_of(live, target);
+            if (live->now > start && world_stopping_time(live, live->now) < target &&
+                wall_clock() > deadline) {
+                target = world_stopping_time(live, live->now);
             }
         }
     }

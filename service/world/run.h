@@ -8,7 +8,11 @@
 /* Returns the seconds of CLOCK_MONOTONIC, which never jumps. */
 double wall_clock(void);
 
-/* Runs to the save time `target`, or to an earlier time if wall_clock passes `deadline`. Either way
+/* Returns where a run to `target` ends. In a save with observers, a grid step that is a hair later
+ * counts as reached, and the run ends on it. */
+double world_stopping_time(const world *live, double target);
+
+/* Runs to that time, or to an earlier time if wall_clock passes `deadline`. Either way
  * all that is due by the save's new time has happened, and nothing later, so any way of dividing a
  * run gives the same bits. A prediction that runs out of work fails with STATUS_TOO_COSTLY. */
 status world_run(world *live, double target, double deadline, error *err);

@@ -5,6 +5,9 @@
 #include "service/world/forecast.h"
 #include "service/world/grid.h"
 #include "service/world/kernels.h"
+#include "service/world/replay.h"
+#include "service/world/run.h"
+#include "service/world/work.h"
 #include "storage/sql/history.h"
 
 double snapshot_earliest(const world *live, const vessel_record *record) {
@@ -80,7 +83,7 @@ static status choose_anchor(world *live, const vessel_record *record, double tim
                             arena *memory, error *err) {
     *taken =
         (snapshot){.time = time, .simulation = record->simulation, .resources = record->resources};
-    if (time < live->now) {
+    if (time < live->now && world_stopping_time(live, time) != live->now) {
         return take_past(live, record, taken, memory, err);
     }
     if (time > live->now && (record->flight || record->next.time <= time + GRID_TOLERANCE)) {
@@ -104,10 +107,20 @@ snapshot snapshot_of(track path, double time) {
     return (snapshot){.track = path, .time = time};
 }
 
+/* The replay keeps its place, so evaluating the snapshot afterwards costs little. */
+void snapshot_charge(world *live, const snapshot *taken) {
+    if (taken->track.replay && !taken->track.flight) {
+        int64_t before = work_of_replay(&taken->track);
+        replay_at(&taken->track, taken->time);
+        live->work_left -= work_of_replay(&taken->track) - before;
+    }
+}
+
 status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
                      arena *memory, error *err) {
     TRY(choose_anchor(live, record, time, taken, memory, err));
     taken->track = snapshot_of(taken->track, time).track;
+    snapshot_charge(live, taken);
     return STATUS_OK;
 }
 
@@ -118,8 +131,8 @@ status snapshot_require_place(const snapshot *taken, const char *id, error *err)
         return FAIL(err, STATUS_CONFLICT, "the vessel \"%s\" has no place", id);
     }
     return path->anchor->path.type == PATH_KERNEL
-               ? kernels_state(path->planets, path->anchor->path.spice_id, path->body, taken->time,
-                               &state, err)
+               ? kernels_state(path->planets, &path->anchor->path, path->body, taken->time, &state,
+                               err)
                : STATUS_OK;
 }
 

@@ -21,6 +21,9 @@ status snapshot_take(world *live, const vessel_record *record, double time, snap
  */
 snapshot snapshot_of(track path, double time);
 
+/* Takes what integrating up to the snapshot costs out of the work that is left. */
+void snapshot_charge(world *live, const snapshot *taken);
+
 /* Refuses a snapshot of the vessel `id` that has no place, and says why. */
 status snapshot_require_place(const snapshot *taken, const char *id, error *err);
 

@@ -85,20 +85,21 @@ static void substep(const track *path, rigid_body *rigid, double start, double e
     }
 }
 
-static int count_substeps(const track *path, const rigid_body *rigid) {
+int stepping_substeps(const track *path, double duration) {
     const dynamics_record *dynamics = path->anchor->dynamics;
     if (!dynamics_turns(dynamics) && !dynamics_has_local_push(dynamics)) {
         return 1;
     }
-    pose at = {.rotation = rigid->rotation, .angular_momentum = rigid->angular_momentum};
-    double turn = vec3_length(track_spin(path, &at)) * rigid->duration;
+    const spin_record *spin = &path->flight->spin;
+    pose at = {.rotation = spin->rotation, .angular_momentum = spin->angular_momentum};
+    double turn = vec3_length(track_spin(path, &at)) * duration;
     return (int)fmax(1, fmin(ceil(turn / TURN_A_SUBSTEP), MOST_SUBSTEPS));
 }
 
 void stepping_forced(const track *path, rigid_body *rigid) {
     double first = path->flight->spin.time;
     double whole = rigid->duration;
-    int count = count_substeps(path, rigid);
+    int count = stepping_substeps(path, whole);
     for (int i = 0; i < count; i++) {
         double start = first + whole * i / count;
         double end = first + whole * (i + 1) / count;

@@ -13,6 +13,9 @@
  * without its reference points. */
 rigid_body stepping_gather(const track *path, double time);
 
+/* Returns into how many parts the next step, of `duration`, is cut under the track's dynamics. */
+int stepping_substeps(const track *path, double duration);
+
 /* Steps a gathered body under the track's dynamics, to second order. */
 void stepping_forced(const track *path, rigid_body *rigid);
 

@@ -9,7 +9,7 @@
 #include "service/world/stepping.h"
 
 track track_about(const planets *all, const body *centre, const anchor_record *anchor) {
-    track result = {.anchor = anchor, .planets = all, .body = centre};
+    track result = {.anchor = anchor, .planets = all, .body = centre, .ground = centre->radius};
     path_kind type = anchor->path.type;
     if (type == PATH_CONIC || type == PATH_INTEGRATED || type == PATH_LINEAR) {
         bool falls = type == PATH_CONIC || (anchor->dynamics && dynamics_falls(anchor->dynamics));
@@ -39,6 +39,10 @@ bool path_is_gone(const path_record *path) {
     return path->type == PATH_WRECK || path->type == PATH_NOWHERE;
 }
 
+bool path_was_never_placed(const path_record *path) {
+    return path->type == PATH_NOWHERE && path->was == PATH_NOWHERE;
+}
+
 state_vector track_state(const track *path, double time) {
     const path_record *anchored = &path->anchor->path;
     state_vector state = anchored->state;
@@ -55,9 +59,8 @@ state_vector track_state(const track *path, double time) {
     case PATH_WRECK:
         return state;
     default:
-        if (anchored->type == PATH_KERNEL &&
-            kernels_state(path->planets, anchored->spice_id, path->body, time, &state, &ignored) ==
-                STATUS_OK) {
+        if (anchored->type == PATH_KERNEL && kernels_state(path->planets, anchored, path->body,
+                                                           time, &state, &ignored) == STATUS_OK) {
             return state;
         }
         return (state_vector){NO_VECTOR, NO_VECTOR};

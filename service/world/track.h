@@ -10,7 +10,8 @@ typedef struct track {
     const anchor_record *anchor;
     const planets *planets;
     const body *body;
-    conic orbit; /* The path itself, or for one that is integrated, the reference in physics. */
+    conic orbit;   /* The path itself, or for one that is integrated, the reference in physics. */
+    double ground; /* [m] The radius at which it meets the ground. */
     const flight_record *flight; /* If not null, times are from its last step on. */
     struct replay *replay;       /* If not null, saves integrating from the anchor each time. */
     bool backwards;              /* Its time is the negative of the save's. */
@@ -46,6 +47,9 @@ bool path_turns_with_body(const path_record *path);
 
 /* Returns whether there is nothing there: a wreck, or a vessel with no place. */
 bool path_is_gone(const path_record *path);
+
+/* Returns whether it has no place, and none to go back to. */
+bool path_was_never_placed(const path_record *path);
 
 /* Returns the distances between which a conic stays until it changes body. */
 shell conic_shell(const conic *orbit, double surface_radius, double sphere_radius);

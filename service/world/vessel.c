@@ -8,6 +8,9 @@
 
 enum { FIRST_CAPACITY = 16 };
 
+/* Of its distance from the centre: how far above its ground a vessel is as it lifts off. */
+static const double STANDING_CLEARANCE = 1e-12;
+
 status vessel_refresh(vessel *craft, const planets *all, const body *centre, error *err) {
     vessel_record *record = &craft->record;
     flight_record *flight = record->flight;
@@ -24,6 +27,9 @@ status vessel_refresh(vessel *craft, const planets *all, const body *centre, err
     anchor_normalise(&record->anchor);
     craft->track = track_about(all, centre, &record->anchor);
     craft->track.flight = flight;
+    if (record->site) {
+        craft->track.ground = vec3_length(record->site->state.position) * (1 - STANDING_CLEARANCE);
+    }
     return record->anchor.dynamics ? ARENA_NEW(&craft->memory, craft->track.replay, 1, err)
                                    : STATUS_OK;
 }

@@ -3,14 +3,21 @@
 #ifndef SERVICE_WORLD_WORK_H
 #define SERVICE_WORLD_WORK_H
 
+#include "service/world/track.h"
+
 enum {
     WORK_OF_A_STEP = 4, /* For one vessel. */
-    WORK_OF_A_FORCED_STEP = 20,
-    WORK_OF_AN_INTEGRATOR_STEP = 80,
+
     PARTS_A_UNIT_OF_WORK = 4, /* Their loads, in a step. */
     WORK_OF_A_LOOK = 5,       /* For one observer. */
     WORK_OF_A_MILESTONE = 1000,
     PREDICTION_WORK_LIMIT = 50000000
 };
+
+/* Returns the work of the steps that the track's replay has taken, if it has one. */
+int64_t work_of_replay(const track *path);
+
+/* Returns the work of a physics step of an awake track, and of looking along the next. */
+int64_t work_of_physics_step(const track *path, double step);
 
 #endif

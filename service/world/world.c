@@ -58,6 +58,7 @@ status world_set_system(world *live, const system_record *system, error *err) {
     arena *memory = &live->planets_memory;
     TRY(planets_build(system, &built, memory, err));
     built.epoch = isnan(live->epoch) ? 0 : live->epoch;
+    built.simd = live->def.simd;
     live->unready = NULL;
     status attached = kernels_attach(&built, live->def.kernels, live->save.kernels, memory, err);
     if (attached == STATUS_CONFLICT) {

@@ -164,6 +164,21 @@ static int remove_workspace(void **state) {
     return workspace_tear_down(state);
 }
 
+/* The deepest calls that there are: the gradient of every body's gravity, inside the integrator. */
+static void a_request_has_stack_enough_for_the_whole_simulation(void **state) {
+    const service *running = *state;
+    workspace *space = running->process.space;
+    service_expect(running, 201, "POST", "/v1/saves", "{\"id\": \"s\", \"system\": \"sol\"}");
+    json_t *made =
+        service_expect(running, 201, "POST", "/v1/saves/s/vessels",
+                       json_text(space, "{'id': 'v', 'design': {'parts': [{'ref': 'truss'}]}, "
+                                        "'orbit': {'body': 'Earth', 'altitude': 5e5}}"));
+    json_t *later =
+        service_expect(running, 200, "GET", "/v1/saves/s/vessels/v/state?time=1h", NULL);
+    assert_json(made, "state/angular_velocity", "[0, 0, 0]");
+    assert_true(vec3_length(vector_at(later, "angular_velocity")) > 0);
+}
+
 static int delete_save(void **state) {
     service_request(*state, "DELETE", "/v1/saves/s", NULL);
     return 0;
@@ -182,6 +197,7 @@ int main(void) {
         http_test(a_body_may_come_in_chunks_up_to_the_same_limit),
         http_test(one_connection_serves_many_requests),
         http_test(a_foreign_origin_or_host_is_forbidden),
+        http_test(a_request_has_stack_enough_for_the_whole_simulation),
         cmocka_unit_test(after_all_that_it_stops_cleanly),
     };
     return cmocka_run_group_tests(tests, start_service, remove_workspace);

@@ -170,8 +170,7 @@ static void a_vessel_lifts_off_only_when_pushed_by_more_than_its_weight(void **s
         game_send(save, 200, "PUT", EFFECT, form, 0.0, EXACT(weight - 2));
         game_advance(save, 30);
         assert_json(game_state(save, "v"), "situation", "'landed'");
-        assert_near(number_at(game_events(save, "v", "landed"), "0/speed"),
-                    sqrt(32 + 4 * (radius - PLANET_RADIUS)), 1e-3);
+        assert_near(number_at(game_events(save, "v", "landed"), "0/speed"), sqrt(32), 1e-3);
     }
 }
 
@@ -184,7 +183,7 @@ static void a_kick_upwards_makes_a_landed_vessel_hop(void **state) {
                         "{'type': 'delta_velocity', 'frame': 'surface', 'value': [0, 0, 5]}");
             game_advance(save, 10.0 * (hop + 1));
         }
-        /* The second starts from the ground itself. Gravity weakens by 4e-6 of itself. */
+        /* Each ends at the height at which it stood. Gravity weakens by 4e-6 of itself. */
         assert_near(number_at(game_events(save, "v", "landed"), "1/time"), 10 + 2 * 5 / 9.81, 1e-5);
     }
 }

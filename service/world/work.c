@@ -1,0 +1,45 @@
+#include "service/world/work.h"
+
+#include "service/world/dynamics.h"
+#include "service/world/replay.h"
+#include "service/world/stepping.h"
+
+/* Of one evaluation of the law of motion. */
+static const double WORK_OF_A_BODY = 0.4, WORK_OF_A_HARMONIC = 0.04, WORK_OF_A_TERM = 0.5;
+static const double WORK_OF_A_TUMBLE = 18, TIDAL_FACTOR = 3;
+
+enum { EVALUATIONS_A_STEP = 16, EVALUATIONS_A_SUBSTEP = 8 };
+
+static double work_of_law(const track *path) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    double gravity = 0;
+    if (dynamics->full_gravity) {
+        gravity = WORK_OF_A_BODY * (double)path->planets->bodies.count +
+                  WORK_OF_A_TERM * (double)dynamics->gravity_models.count;
+        for (const body *above = path->body; above; above = above->parent) {
+            gravity +=
+                above->harmonics
+                    ? WORK_OF_A_HARMONIC * (double)harmonic_field_length(above->harmonics->extent)
+                    : 0;
+        }
+    }
+    double terms = (double)(dynamics->pushes.count + dynamics->air_models.count);
+    return 2 + gravity * (dynamics->tidal_torque ? TIDAL_FACTOR : 1) + WORK_OF_A_TERM * terms;
+}
+
+int64_t work_of_replay(const track *path) {
+    if (!path->replay || !path->replay->begun || path->flight) {
+        return 0;
+    }
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    bool tumbles = dynamics_has_local_push(dynamics) && !dynamics_turns(dynamics);
+    double each = work_of_law(path) + (tumbles ? WORK_OF_A_TUMBLE : 0);
+    return (int64_t)(each * EVALUATIONS_A_STEP * (double)path->replay->solver.steps);
+}
+
+int64_t work_of_physics_step(const track *path, double step) {
+    if (!path->anchor->dynamics) {
+        return WORK_OF_A_STEP;
+    }
+    return (int64_t)(work_of_law(path) * EVALUATIONS_A_SUBSTEP * stepping_substeps(path, step));
+}

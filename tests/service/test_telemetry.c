@@ -140,6 +140,16 @@ static void custom_crosses_spheres_without_a_jump(void **state) {
     }
 }
 
+static void custom_passes_through_the_ground_until_physics_takes_it(void **state) {
+    game *save = with_vessel(state, "custom");
+    report(save, "{'body': 'Planet', 'position': [0, 0, 7e5], 'velocity': [0, 0, -1000]}");
+    game_advance(save, 300);
+    check_motion(game_state(save, "v"), (vec3){0, 0, 4e5}, (vec3){0, 0, -1000});
+    game_send(save, 200, "PATCH", "/vessels/v", "{'propagator': 'physics'}");
+    game_advance(save, 301);
+    assert_json(game_events(save, "v", "impact"), "", "[{'time': 300, 'speed': 1000}]");
+}
+
 static void custom_keeps_effects_for_its_client(void **state) {
     game *save = game_new(state, VOID);
     game_launch(save, "v", PROBE, ADRIFT ", 'propagator': 'custom'", "[0, 0, 0]", "[0, 1, 0]");
@@ -235,6 +245,7 @@ int main(void) {
         game_test(telemetry_belongs_to_the_sphere_that_holds_it),
         game_test(bad_telemetry_changes_nothing),
         game_test(custom_crosses_spheres_without_a_jump),
+        game_test(custom_passes_through_the_ground_until_physics_takes_it),
         game_test(custom_keeps_effects_for_its_client),
         game_test(the_others_refuse_effects),
         game_test(a_lease_belongs_to_the_first_client_and_is_renewed),

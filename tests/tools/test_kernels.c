@@ -84,6 +84,20 @@ static void dates_go_in_and_come_out(void **state) {
         "--from: a date needs");
 }
 
+/* A day of the save's uniform time differs from one of UTC by up to 30 µs, either way. */
+static void tables_round_dates_to_the_millisecond(void **state) {
+    static const char *const cases[][3] = {
+        {"2030-01-01", "1d", "2030-01-02T00:00:00Z"},
+        {"2030-07-01", "1d", "2030-07-02T00:00:00Z"},
+        {"2030-01-01", "10.2496", "2030-01-01T00:00:10.25Z"},
+        {"2016-12-31T23:59:59Z", "1.0014", "2016-12-31T23:59:60.001Z"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *id = workspace_format(*state, "save-%zu", i);
+        run_ok(*state, "new", id, "--epoch", cases[i][0], "--time", cases[i][1]);
+        assert_contains(run_ok(*state, "status", id).output, cases[i][2]);
+    }
+}
+
 static void tables_show_what_a_vessel_lacks(void **state) {
     workspace *space = *state;
     run_ok(space, "new", "a");
@@ -128,6 +142,7 @@ int main(void) {
         workspace_test(a_kernel_is_known_by_its_contents),
         workspace_test(new_takes_a_time_and_an_epoch),
         workspace_test(dates_go_in_and_come_out),
+        workspace_test(tables_round_dates_to_the_millisecond),
         workspace_test(tables_show_what_a_vessel_lacks),
         sky_test(every_switch_survives_a_save_folder),
     };

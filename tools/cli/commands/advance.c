@@ -65,9 +65,7 @@ static status report(session *save, json_t *total, error *err) {
         buffer_append_format(out, "advanced %s from %s to %s", save->id,
                              units_duration(member_number(total, "from")).text, reached.text);
         if (member_text(total, "utc")) {
-            buffer_append_text(out, " (");
-            member_append(out, total, "utc");
-            buffer_append_text(out, ")");
+            buffer_append_format(out, " (%s)", member_time(total, "to", "utc").text);
         }
         buffer_append_format(out, ": %s",
                              units_count(member_number(total, "events"), "event").text);

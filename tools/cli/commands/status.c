@@ -40,7 +40,7 @@ static void describe(buffer *out, const json_t *save) {
     add_fact(&grid, "system", system_name(save));
     add_fact(&grid, "time", units_duration(member_number(save, "time")).text);
     if (member_text(save, "utc")) {
-        add_fact(&grid, "date", member_text(save, "utc"));
+        add_fact(&grid, "date", member_time(save, "time", "utc").text);
     }
     add_facts(&grid, "kernels", json_object_get(save, "kernels"), "name");
     add_facts(&grid, "observers", observers, NULL);

@@ -25,12 +25,8 @@ vec3 member_vector(const json_t *object, const char *key) {
 }
 
 quantity_text member_time(const json_t *object, const char *key, const char *date_key) {
-    quantity_text shown = units_duration(member_number(object, key));
     const char *date = member_text(object, date_key);
-    if (date) {
-        snprintf(shown.text, sizeof shown.text, "%s", date);
-    }
-    return shown;
+    return date ? units_date(date) : units_duration(member_number(object, key));
 }
 
 void member_append(buffer *out, const json_t *object, const char *key) {

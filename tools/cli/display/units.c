@@ -7,6 +7,7 @@
 
 #include "schema/base/duration.h"
 #include "schema/base/number.h"
+#include "schema/base/utc.h"
 
 /* Each unit of a list is a thousand of the one before. */
 static const char *const DISTANCES[] = {"m", "km", "Mm", "Gm", "Tm", NULL};
@@ -81,6 +82,24 @@ quantity_text units_duration(double seconds) {
         sprintf(end, "%s%gs", gap, (double)milliseconds / 1000);
     }
     return result;
+}
+
+/* It is the date's own second that is rounded, by adding half a millisecond and cutting. */
+quantity_text units_date(const char *date) {
+    enum { TO_SECONDS = sizeof "2000-01-01T00:00:00" - 1, TO_MILLISECONDS = TO_SECONDS + 4 };
+    quantity_text shown = {NO_VALUE};
+    char text[UTC_TEXT_SIZE];
+    double seconds = 0;
+    if (utc_parse(date, &seconds, &(error){0}) != STATUS_OK || !utc_format(seconds + 5e-4, text)) {
+        return shown;
+    }
+    int length = (int)strlen(text) - 1;
+    length = length < TO_MILLISECONDS ? length : TO_MILLISECONDS;
+    while (length > TO_SECONDS && strchr("0.", text[length - 1])) {
+        length--;
+    }
+    snprintf(shown.text, sizeof shown.text, "%.*sZ", length, text);
+    return shown;
 }
 
 quantity_text units_count(double count, const char *noun) {

@@ -23,6 +23,9 @@ quantity_text units_degrees(double degrees);
 /* Gives "1d 6h 0.5s", to the millisecond, in a form that duration_parse reads. */
 quantity_text units_duration(double seconds);
 
+/* Gives an RFC 3339 date to the millisecond, or NO_VALUE if `date` is none. */
+quantity_text units_date(const char *date);
+
 /* Gives "1 vessel" or "3 vessels". A null `noun` gives the number alone. */
 quantity_text units_count(double count, const char *noun);
 

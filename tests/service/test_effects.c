@@ -115,6 +115,21 @@ static void an_impulse_without_a_start_is_immediate(void **state) {
     }
 }
 
+/* Physics takes a sample every 10 s, and its step counts as reached from 1 µs before. */
+static void an_effect_a_hair_before_a_sample_leaves_the_past_in_order(void **state) {
+    game *save = with_a_probe(state, PHYSICAL);
+    game_effect(save, "v", "e", "{'type': 'acceleration', 'value': [1, 0, 0]}");
+    game_advance(save, 10 - 9e-7);
+    game_effect(save, "v", "idle", "{'type': 'force', 'value': [0, 0, 0]}");
+    game_import(save, game_export(save));
+    game_advance(save, 20 - 9e-7);
+    game_delete(save, EFFECT);
+    game_delete(save, "/vessels/v/effects/idle");
+    game_advance(save, 22);
+    game_import(save, game_export(save));
+    check_motion(save, (vec3){240, 0, 0}, (vec3){20, 0, 0});
+}
+
 /* Balls of 10 and 30 kg, 4 m apart on x, with moments of 4 and 12 kg·m². */
 #define DUMBBELL                                                                                   \
     "{'parts': [{'id': 'a', 'mass': 10, 'shape': {'type': 'sphere', 'radius': 1}},"                \
@@ -323,6 +338,7 @@ int main(void) {
         game_test(an_override_replaces_the_total_for_a_step),
         game_test(effects_are_replaced_and_removed_between_steps),
         game_test(an_impulse_without_a_start_is_immediate),
+        game_test(an_effect_a_hair_before_a_sample_leaves_the_past_in_order),
         game_test(an_effect_wakes_a_vessel_and_loads_its_edges),
         game_test(a_vessel_lifts_off_only_when_pushed_by_more_than_its_weight),
         game_test(a_kick_upwards_makes_a_landed_vessel_hop),

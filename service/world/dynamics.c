@@ -10,6 +10,9 @@ enum { AXIS_COUNT = 3, ALL_AXES = 7 };
 static const double GROWTH = 4;
 static const double LEAST_SHARE = 1e-4;
 
+/* [rad] */
+static const double NEARLY_VERTICAL = 1e-3;
+
 static const vec3 ZERO = {0, 0, 0};
 
 axis_locks move_locks(int64_t locks) {
@@ -71,10 +74,20 @@ quat dynamics_frame(effect_frame frame, const pose *at) {
     return frame == EFFECT_LOCAL ? at->rotation : QUAT_IDENTITY;
 }
 
+/* On a vertical path, normal and radial have no direction, and they flip as it passes through. A
+ * push along them fades out there, which is the mean of what it would do by flipping to and fro. */
+static vec3 faded(vec3 value, state_vector state) {
+    double lean = vec3_length(vec3_cross(vec3_unit(state.position), vec3_unit(state.velocity)));
+    double share = vec3_is_zero(state.velocity) ? 1 : fmin(1, lean / NEARLY_VERTICAL);
+    return (vec3){value.x, share * value.y, share * value.z};
+}
+
 static vec3 inertial_value(const push_record *push, const pose *at) {
-    return push->frame == EFFECT_INERTIAL
-               ? push->value
-               : quat_rotate(dynamics_frame(push->frame, at), push->value);
+    if (push->frame == EFFECT_INERTIAL) {
+        return push->value;
+    }
+    vec3 value = push->frame == EFFECT_ORBITAL ? faded(push->value, at->state) : push->value;
+    return quat_rotate(dynamics_frame(push->frame, at), value);
 }
 
 wrench dynamics_apply_at(const application *where, vec3 linear, const totals_record *totals,

@@ -117,6 +117,22 @@ static void a_centre_or_a_wild_spin_stops_only_that_vessel(void **state) {
     check_round_trip(save);
 }
 
+/* A push across the velocity turns it at 2 / 100 rad/s and keeps the speed, until it is vertical.
+ */
+static void a_radial_burn_that_reaches_the_vertical_flies_on(void **state) {
+    for (regime mode = 0; mode < REGIME_COUNT; mode++) {
+        game *save = game_in(state, mode, EMPTY_SYSTEM);
+        game_launch(save, "v", PROBE, OVER_PLANET, "[1e9, 0, 0]", "[0, 100, 0]");
+        game_effect(save, "v", "e",
+                    "{'type': 'acceleration', 'frame': 'orbital', 'value': [0, 0, 2]}");
+        game_advance(save, 120);
+        assert_json(game_list(save, "/events?type=stopped"), "", "[]");
+        /* The vertical has itself turned by 5e-6 rad, and a physics step's error is of that order.
+         */
+        assert_vec3_near(vector_at(game_state(save, "v"), "velocity"), (vec3){100, 0, 0}, 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(locks_that_hold_a_vessel_on_a_spheres_edge_stop_it),
@@ -126,6 +142,7 @@ int main(void) {
         game_test(overdue_effects_act_as_a_vessel_returns_to_physics),
         game_test(nothing_is_fixed_where_the_ground_would_outrun_light),
         game_test(a_vessel_that_damping_has_brought_to_rest_costs_nothing),
+        game_test(a_radial_burn_that_reaches_the_vertical_flies_on),
         game_test(a_centre_or_a_wild_spin_stops_only_that_vessel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,7 +62,7 @@ static size_t check_changes(const crowd *all, int index) {
 }
 
 /* It waits, dashes at where the first vessel was, brakes, and leaps. The orbital frame is left out:
- * it flips where flight is vertical, and there physics and rails part. */
+ * near vertical flight it turns too fast for physics and rails to agree this closely. */
 static void dash(game *save, const char *id, random_source *source, vec3 offset) {
     static const effect_axes frames[] = {INERTIAL, LOCAL, SURFACE};
     const char *form = "{'type': 'acceleration', 'value': %s, 'start': %s, 'end': %s}";

@@ -1,6 +1,6 @@
 /* Routes about fields: their models, and their values at a place and time. */
 #include "api/route.h"
-#include "service/fields/directory.h"
+#include "service/save/directory.h"
 
 #define FIELD_PATH SAVE_PATH "/fields/{field}"
 

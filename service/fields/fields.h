@@ -10,7 +10,7 @@
 
 #include "physics/fields/gravity.h"
 #include "schema/records/save.h"
-#include "service/world/planets.h"
+#include "service/bodies/planets.h"
 
 /* Returns the acceleration [m/s²] relative to `origin`: every body's point mass and the harmonics
  * of `origin` and its ancestors, less what the other bodies give `origin` itself, plus `own`. */

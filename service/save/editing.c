@@ -2,8 +2,8 @@
 
 #include "schema/codec/encode.h"
 #include "service/world/effects.h"
-#include "service/world/motion.h"
 #include "service/world/propagators.h"
+#include "service/world/restart.h"
 #include "service/world/snapshot.h"
 #include "storage/sql/vessels.h"
 
@@ -23,7 +23,7 @@ static status check_held_centre(const body *centre, const path_record *path, err
 static status change_totals(world *live, vessel *craft, const totals_record *after, error *err) {
     anchor_record *anchor = &craft->record.anchor;
     vec3 shift = vec3_subtract(after->center_of_mass, anchor->totals.center_of_mass);
-    pose at = motion_pose(live, craft);
+    pose at = present_pose(live, craft);
     vec3 spin = track_spin(&craft->track, &at);
     TRY(journal_close_anchor(live, craft, live->now, err));
     anchor->totals = *after;
@@ -37,14 +37,14 @@ static status change_totals(world *live, vessel *craft, const totals_record *aft
         spin_record kept = anchor->spin;
         kept.angular_momentum =
             vec3_is_zero(kept.angular_momentum) ? kept.angular_momentum : at.angular_momentum;
-        return motion_settle(live, craft, path, kept, err);
+        return restart_settle(live, craft, path, kept, err);
     }
     if (!vec3_is_zero(shift) && anchor->path.type != PATH_KERNEL) {
         vec3 arm = quat_rotate(at.rotation, shift);
         at.state = state_vector_add(at.state, (state_vector){arm, vec3_cross(spin, arm)});
         TRY_UNDER(state_check(at.body, at.state, err), err, "/mass_override/center_of_mass");
     }
-    return motion_restart(live, craft, &at, RESTART_DISTURBED, err);
+    return restart_vessel(live, craft, &at, RESTART_DISTURBED, err);
 }
 
 static status apply_override(world *live, vessel *craft, mass_override *override, arena *memory,
@@ -94,9 +94,9 @@ static status apply_handling(world *live, vessel *craft, const vessel_record *ed
     craft->record.handling = edits->handling;
     craft->record.handling.propagator = from;
     if (to == from) {
-        return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+        return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
     }
-    TRY_UNDER(motion_hand_over(live, craft, to, "", err), err, "/propagator");
+    TRY_UNDER(restart_hand_over(live, craft, to, "", err), err, "/propagator");
     if (propagator_of(&craft->record)->feels_forces && craft->record.effects.count > 0) {
         TRY_UNDER(effects_run(live, craft, true, err), err,
                   "/propagator"); /* They lay idle until now. */

@@ -4,7 +4,7 @@
 
 #include "schema/records/limits.h"
 #include "service/save/placement.h"
-#include "service/world/motion.h"
+#include "service/world/restart.h"
 #include "service/world/state.h"
 #include "service/world/watch.h"
 #include "storage/sql/library.h"
@@ -53,13 +53,14 @@ static status choose_id(world *live, const char *wanted, const char **id, arena 
 static status enter(world *live, const vessel_record *stub, const assembly *built, error *err) {
     vessel *craft = NULL;
     TRY(residents_admit(live, stub, &craft, err));
-    TRY(motion_restart(live, craft, NULL, RESTART_CHANGED, err));
+    TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
     TRY(store_write_vessel(live->records, &craft->record, err));
     TRY(store_write_structure(live->records, stub->id, &built->structure, err));
     craft->changed = false;
     event_record event = event_of(EVENT_LAUNCHED, stub->id, live->now);
-    event.body =
-        craft->record.anchor.path.type == PATH_NOWHERE ? NULL : motion_pose(live, craft).body->name;
+    event.body = craft->record.anchor.path.type == PATH_NOWHERE
+                     ? NULL
+                     : present_pose(live, craft).body->name;
     TRY(journal_log(live, event, err, "was launched%s%s", event.body ? " at " : "",
                     event.body ? event.body : ""));
     return watch_look(live, craft, err);
@@ -80,7 +81,7 @@ static status launch_one(world *live, const launch_record *launch, blueprint *pl
     stub.design_revision = plan->stored ? design->revision : NO_INTEGER;
     stub.launched = stub.searched_from = live->now;
     if (stub.handling.propagator == PROPAGATOR_PAWN) {
-        motion_renew_lease(live, &stub);
+        lease_renew(live, &stub);
     } else if (stub.handling.propagator == PROPAGATOR_SPICE) {
         TRY(world_pin_kernels(live, stub.handling.spice_id, err));
     }

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "schema/builtin/builtin.h"
+#include "service/bodies/kernels.h"
 #include "service/fields/fields.h"
 #include "service/save/import_vessel.h"
 #include "service/save/settings.h"
-#include "service/world/kernels.h"
 #include "service/world/watch.h"
 #include "storage/sql/history.h"
 #include "storage/sql/library.h"

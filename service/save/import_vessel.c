@@ -3,9 +3,9 @@
 #include "service/fields/fields.h"
 #include "service/save/effect_setup.h"
 
-#include "service/world/lookahead.h"
-#include "service/world/motion.h"
+#include "service/motion/lookahead.h"
 #include "service/world/propagators.h"
+#include "service/world/restart.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
 
@@ -76,7 +76,7 @@ static status complete_handling(world *live, vessel_record *stub, error *err) {
         stub->lease_holder = NULL;
         stub->lease_ends = NAN;
     } else if (isnan(stub->lease_ends)) {
-        motion_renew_lease(live, stub);
+        lease_renew(live, stub);
     }
     return stub->handling.propagator == PROPAGATOR_SPICE
                ? world_pin_kernels(live, stub->handling.spice_id, err)
@@ -112,7 +112,7 @@ static status complete_times(const world *live, vessel_record *stub, error *err)
 
 /* If something is due before now, the path was edited or the save's time was. */
 static status plan(world *live, vessel *craft, error *err) {
-    TRY(motion_reconcile(live, craft, err));
+    TRY(restart_reconcile(live, craft, err));
     if (craft->record.next.time >= live->now) {
         return STATUS_OK;
     }
@@ -121,7 +121,7 @@ static status plan(world *live, vessel *craft, error *err) {
         return INVALID(err, "/path",
                        "by the save's time it is past the limits on distance or speed");
     }
-    return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
+    return restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
 }
 
 status import_vessel(world *live, archived_vessel *archived, arena *scratch, error *err) {

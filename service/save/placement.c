@@ -1,7 +1,7 @@
 #include "service/save/placement.h"
 
+#include "service/motion/dynamics.h"
 #include "service/world/carry.h"
-#include "service/world/dynamics.h"
 #include "service/world/propagators.h"
 #include "service/world/snapshot.h"
 #include "storage/sql/vessels.h"

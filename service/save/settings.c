@@ -7,7 +7,7 @@
 #include "schema/codec/encode.h"
 #include "schema/records/limits.h"
 #include "service/fields/fields.h"
-#include "service/world/motion.h"
+#include "service/world/restart.h"
 #include "service/world/watch.h"
 #include "storage/sql/vessels.h"
 
@@ -83,7 +83,7 @@ static status reconcile_page(world *live, char after[ID_SIZE], arena *scratch, e
     for (size_t i = 0; i < found.count; i++) {
         vessel *craft = NULL;
         TRY(residents_admit(live, &found.items[i], &craft, err));
-        TRY(motion_reconcile(live, craft, err));
+        TRY(restart_reconcile(live, craft, err));
     }
     return world_flush(live, err);
 }
@@ -104,7 +104,7 @@ static status restart_physical(world *live, error *err) {
     for (size_t i = 0; i < live->residents.count; i++) {
         vessel *craft = live->residents.items[i];
         if (craft->record.simulation == SIMULATION_PHYSICAL) {
-            TRY(motion_restart(live, craft, NULL, RESTART_CHANGED, err));
+            TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
         }
     }
     return STATUS_OK;

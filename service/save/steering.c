@@ -8,8 +8,8 @@
 #include "service/save/effect_setup.h"
 #include "service/save/paging.h"
 #include "service/world/effects.h"
-#include "service/world/motion.h"
 #include "service/world/propagators.h"
+#include "service/world/restart.h"
 
 status steering_list_effects(world *live, const char *id, page_query query, page *effects,
                              arena *memory, error *err) {
@@ -139,7 +139,7 @@ static status read_telemetry(const world *live, const vessel *craft, const telem
     state.position = stays ? quat_rotate(turn, state.position)
                            : vec3_add_scaled(state.position, elapsed, state.velocity);
     quat rotation = isnan(given->rotation.w)
-                        ? motion_pose(live, craft).rotation
+                        ? present_pose(live, craft).rotation
                         : quat_multiply(turn, quat_multiply(axes, given->rotation));
     if (!state_is_within_limits(state)) {
         return state_check(centre, state, err);
@@ -166,10 +166,10 @@ status steering_put_state(world *live, const char *id, const telemetry_record *t
     TRY(residents_mark_changed(live, craft, err));
     if (is_pawn) {
         record->lease_holder = telemetry->client;
-        motion_renew_lease(live, record);
+        lease_renew(live, record);
     }
     if (record->anchor.path.type != PATH_NOWHERE) {
         TRY(journal_log_sphere_change(live, craft, at.body, err));
     }
-    return motion_restart(live, craft, &at, RESTART_CHANGED, err);
+    return restart_vessel(live, craft, &at, RESTART_CHANGED, err);
 }

@@ -1,9 +1,9 @@
 #include "service/world/carry.h"
 
-#include "service/world/lookahead.h"
+#include "service/motion/lookahead.h"
+#include "service/motion/replay.h"
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
-#include "service/world/replay.h"
 #include "service/world/work.h"
 
 /* Gravity is the same backwards, so a journey into the past is one forwards with time and velocity

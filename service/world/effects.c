@@ -2,9 +2,9 @@
 
 #include "physics/math/axes.h"
 #include "schema/records/limits.h"
-#include "service/world/dynamics.h"
-#include "service/world/motion.h"
+#include "service/motion/dynamics.h"
 #include "service/world/propagators.h"
+#include "service/world/restart.h"
 
 /* Of the speeds involved: a kick with less than this upwards is level, but for round-off. */
 static const double LEVEL_TOLERANCE = 1e-12;
@@ -205,28 +205,28 @@ static status run_on_ground(world *live, vessel *craft, const pose *before, pose
         event_record event = event_of(EVENT_LIFTOFF, craft->record.id, live->now);
         event.body = before->body->name;
         TRY(journal_log(live, event, err, "lifted off from %s", event.body));
-        return motion_restart(live, craft, after, RESTART_DISTURBED, err);
+        return restart_vessel(live, craft, after, RESTART_DISTURBED, err);
     }
     const quat *a = &before->rotation;
     const quat *b = &after->rotation;
     if (a->x == b->x && a->y == b->y && a->z == b->z && a->w == b->w) {
-        return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+        return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
     }
     quat fixed = quat_multiply(quat_inverse(body_rotation(before->body, live->now)), *b);
-    return motion_settle(live, craft, craft->record.anchor.path,
-                         (spin_record){.time = live->now, .rotation = fixed}, err);
+    return restart_settle(live, craft, craft->record.anchor.path,
+                          (spin_record){.time = live->now, .rotation = fixed}, err);
 }
 
 status effects_run(world *live, vessel *craft, bool refuses, error *err) {
     vessel_record *record = &craft->record;
-    pose before = motion_pose(live, craft);
+    pose before = present_pose(live, craft);
     pose after = before;
     bool moved = apply_instants(record, live->now, &after);
     drop_finished(&record->effects, live->now);
     TRY(residents_mark_changed(live, craft, err));
     if (moved && check_limits(record, &after, err) != STATUS_OK) {
         error cause = *err;
-        return refuses ? STATUS_INVALID : motion_stop(live, craft, cause.detail, err);
+        return refuses ? STATUS_INVALID : restart_stop(live, craft, cause.detail, err);
     }
     if (vec3_distance(before.state.position, after.state.position) > 0) {
         after.body = body_holding(after.body, &after.state, live->now);
@@ -236,5 +236,5 @@ status effects_run(world *live, vessel *craft, bool refuses, error *err) {
     if (record->anchor.path.type == PATH_PINNED) {
         return run_on_ground(live, craft, &before, &after, err);
     }
-    return motion_restart(live, craft, moved ? &after : NULL, RESTART_DISTURBED, err);
+    return restart_vessel(live, craft, moved ? &after : NULL, RESTART_DISTURBED, err);
 }

@@ -1,9 +1,9 @@
 #include "service/world/flight.h"
 
-#include "service/world/dynamics.h"
-#include "service/world/motion.h"
+#include "service/motion/dynamics.h"
+#include "service/motion/stepping.h"
 #include "service/world/rails.h"
-#include "service/world/stepping.h"
+#include "service/world/restart.h"
 #include "service/world/work.h"
 
 /* [s] How long a vessel must have nothing for physics to do before it sleeps. */
@@ -99,10 +99,10 @@ static void write_back(world *live, vessel *craft, const rigid_body *rigid) {
 static status settle(world *live, vessel *craft, int64_t index, error *err) {
     const settings_record *settings = &live->save.settings;
     if (settings->sleep && (double)craft->flight.calm_steps * settings->step >= CALM_BEFORE_SLEEP) {
-        return motion_restart(live, craft, NULL, RESTART_CALM, err);
+        return restart_vessel(live, craft, NULL, RESTART_CALM, err);
     }
     if (index % STEPS_PER_SAMPLE == 0) {
-        return motion_restart(live, craft, NULL, RESTART_ROUTINE, err);
+        return restart_vessel(live, craft, NULL, RESTART_ROUTINE, err);
     }
     return craft->record.anchor.dynamics ? rails_plan_step(live, craft, err)
                                          : residents_mark_changed(live, craft, err);

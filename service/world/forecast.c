@@ -1,7 +1,7 @@
 #include "service/world/forecast.h"
 
-#include "service/world/approach.h"
-#include "service/world/motion.h"
+#include "service/motion/approach.h"
+#include "service/world/restart.h"
 #include "service/world/run.h"
 
 static status copy_observer(world *copy, const vessel_record *record, error *err) {
@@ -65,7 +65,7 @@ static status populate(world *live, world *copy, const vessel_record *record, fo
         return copy_bubble(live, copy, *craft, err);
     }
     copy->neighbours_known = true; /* So it keeps its simulation state. */
-    return record->flight ? motion_restart(copy, *craft, NULL, RESTART_ROUTINE, err) : STATUS_OK;
+    return record->flight ? restart_vessel(copy, *craft, NULL, RESTART_ROUTINE, err) : STATUS_OK;
 }
 
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,

@@ -1,6 +1,6 @@
 #include "service/world/propagators.h"
 
-#include "service/world/dynamics.h"
+#include "service/motion/dynamics.h"
 #include "service/world/effects.h"
 
 /* The gravity gradient turns a vessel that spins at less than this many times its orbit's rate. On

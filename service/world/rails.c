@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "service/world/dynamics.h"
+#include "service/motion/dynamics.h"
+#include "service/motion/lookahead.h"
+#include "service/motion/replay.h"
 #include "service/world/effects.h"
 #include "service/world/grid.h"
-#include "service/world/lookahead.h"
-#include "service/world/motion.h"
 #include "service/world/propagators.h"
-#include "service/world/replay.h"
+#include "service/world/restart.h"
 #include "service/world/watch.h"
 #include "service/world/work.h"
 
@@ -129,16 +129,16 @@ static bool bounces_back(const vessel *craft, const pose *at, const body *to, do
 }
 
 static status change_sphere(world *live, vessel *craft, error *err) {
-    pose at = motion_pose(live, craft);
+    pose at = present_pose(live, craft);
     const body *to = rails_next_body(at.body, craft->record.next);
     at.state = state_vector_add(at.state, body_state_from(at.body, to, live->now));
     if (bounces_back(craft, &at, to, live->now)) {
-        return motion_stop(live, craft, "its locks hold it on the edge of a sphere of influence",
-                           err);
+        return restart_stop(live, craft, "its locks hold it on the edge of a sphere of influence",
+                            err);
     }
     at.body = to;
     TRY(journal_log_sphere_change(live, craft, to, err));
-    return motion_restart(live, craft, &at, RESTART_CHANGED, err);
+    return restart_vessel(live, craft, &at, RESTART_CHANGED, err);
 }
 
 static status log_at_body(world *live, const vessel *craft, event_kind type, double speed,
@@ -154,7 +154,7 @@ static status enter_air(world *live, vessel *craft, error *err) {
     double speed = vec3_length(body_to_fixed(craft->track.body, state, live->now).velocity);
     TRY(log_at_body(live, craft, EVENT_ATMOSPHERE_ENTRY, speed, "entered the atmosphere of", err));
     craft->record.entered_air = true;
-    return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
+    return restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
 }
 
 /* An effect can put a vessel deep under the ground; it stands on top. */
@@ -178,12 +178,12 @@ static bool is_far_from_site(const vessel *craft, vec3 fixed) {
 
 /* At the ground a vessel is a point: it lands if its weakest part can take the speed. */
 static status hit_ground(world *live, vessel *craft, error *err) {
-    pose at = motion_pose(live, craft);
+    pose at = present_pose(live, craft);
     state_vector fixed = body_to_fixed(at.body, at.state, live->now);
     if (is_far_from_site(craft, fixed.position)) {
         craft->record.site = NULL;
         craft->record.searched_from = live->now;
-        TRY(motion_restart(live, craft, NULL, RESTART_CHANGED, err));
+        TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
         return watch_path_changed(live, craft, err); /* It can now go lower than was known. */
     }
     double speed = vec3_length(fixed.velocity);
@@ -201,15 +201,15 @@ static status hit_ground(world *live, vessel *craft, error *err) {
         craft->record.effects = (effect_list){0};
         TRY(log_at_body(live, craft, EVENT_DESTROYED, speed, "was destroyed on", err));
     }
-    return motion_settle(live, craft, path, spin, err);
+    return restart_settle(live, craft, path, spin, err);
 }
 
 /* A pawn with no mass, or no place, has nothing to give physics. */
 static status end_lease(world *live, vessel *craft, error *err) {
     const anchor_record *anchor = &craft->record.anchor;
     bool can_fall = !isnan(anchor->totals.mass) && anchor->path.type != PATH_NOWHERE;
-    return motion_hand_over(live, craft, can_fall ? PROPAGATOR_PHYSICS : PROPAGATOR_CUSTOM,
-                            "its lease ended", err);
+    return restart_hand_over(live, craft, can_fall ? PROPAGATOR_PHYSICS : PROPAGATOR_CUSTOM,
+                             "its lease ended", err);
 }
 
 status rails_arrive(world *live, vessel *craft, error *err) {
@@ -221,10 +221,10 @@ status rails_arrive(world *live, vessel *craft, error *err) {
                    ? end_lease(live, craft, err)
                    : effects_run(live, craft, false, err);
     case MILESTONE_LIMIT:
-        return motion_stop(live, craft, "its motion passed the limits of what can be computed",
-                           err);
+        return restart_stop(live, craft, "its motion passed the limits of what can be computed",
+                            err);
     case MILESTONE_DRAG:
-        return motion_restart(live, craft, NULL, RESTART_CHANGED, err);
+        return restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
     case MILESTONE_ATMOSPHERE:
         return enter_air(live, craft, err);
     case MILESTONE_SURFACE:
@@ -234,7 +234,7 @@ status rails_arrive(world *live, vessel *craft, error *err) {
         return change_sphere(live, craft, err);
     default:
         if (record->anchor.dynamics) {
-            return motion_restart(live, craft, NULL, RESTART_ROUTINE, err);
+            return restart_vessel(live, craft, NULL, RESTART_ROUTINE, err);
         }
         record->searched_from = live->now;
         return rails_plan(live, craft, err);

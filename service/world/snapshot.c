@@ -2,10 +2,10 @@
 
 #include "schema/base/number.h"
 
+#include "service/bodies/kernels.h"
+#include "service/motion/replay.h"
 #include "service/world/forecast.h"
 #include "service/world/grid.h"
-#include "service/world/kernels.h"
-#include "service/world/replay.h"
 #include "service/world/run.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"

@@ -1,6 +1,6 @@
 #include "service/world/state.h"
 
-#include "service/world/dynamics.h"
+#include "service/motion/dynamics.h"
 
 view_frame view_frame_default(const world *live) {
     return (view_frame){.clock = world_timeline(live)};

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "service/world/replay.h"
+#include "service/motion/replay.h"
 
 enum { FIRST_CAPACITY = 16 };
 

@@ -4,8 +4,8 @@
 #define SERVICE_WORLD_VESSEL_H
 
 #include "schema/base/text.h"
+#include "service/motion/track.h"
 #include "service/vessel/stress.h"
-#include "service/world/track.h"
 
 typedef enum queue_kind { QUEUE_DUE, QUEUE_LOOK, QUEUE_KINDS } queue_kind;
 

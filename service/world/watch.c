@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "service/world/approach.h"
-#include "service/world/motion.h"
+#include "service/motion/approach.h"
+#include "service/world/restart.h"
 #include "service/world/work.h"
 #include "storage/sql/vessels.h"
 
@@ -139,7 +139,7 @@ static status change_state(world *live, vessel *craft, simulation_state to, erro
     if (to != SIMULATION_PHYSICAL && from != SIMULATION_PHYSICAL) {
         return residents_mark_changed(live, craft, err);
     }
-    return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+    return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
 }
 
 static simulation_state classify(const settings_record *settings, simulation_state was,

@@ -1,8 +1,8 @@
 #include "service/world/work.h"
 
-#include "service/world/dynamics.h"
-#include "service/world/replay.h"
-#include "service/world/stepping.h"
+#include "service/motion/dynamics.h"
+#include "service/motion/replay.h"
+#include "service/motion/stepping.h"
 
 /* Of one evaluation of the law of motion. */
 static const double WORK_OF_A_BODY = 0.4, WORK_OF_A_HARMONIC = 0.04, WORK_OF_A_TERM = 0.5;

@@ -3,7 +3,7 @@
 #ifndef SERVICE_WORLD_WORK_H
 #define SERVICE_WORLD_WORK_H
 
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 enum {
     WORK_OF_A_STEP = 4, /* For one vessel. */

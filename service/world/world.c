@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "service/bodies/kernels.h"
 #include "service/world/flight.h"
 #include "service/world/grid.h"
-#include "service/world/kernels.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"

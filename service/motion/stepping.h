@@ -3,11 +3,11 @@
  * The solver holds each vessel as an offset from its own conic. A vessel that only coasts keeps an
  * offset of exactly zero, so it stays on that conic to the bit, meets the same events as a packed
  * one, and feels its own body even when its bubble lies across a sphere of influence. */
-#ifndef SERVICE_WORLD_STEPPING_H
-#define SERVICE_WORLD_STEPPING_H
+#ifndef SERVICE_MOTION_STEPPING_H
+#define SERVICE_MOTION_STEPPING_H
 
 #include "physics/rigid/step.h"
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 /* Returns the track's flight as a body that is to be stepped to `time`, with no force on it, and
  * without its reference points. */

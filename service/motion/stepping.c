@@ -1,7 +1,7 @@
-#include "service/world/stepping.h"
+#include "service/motion/stepping.h"
 
 #include "physics/math/axes.h"
-#include "service/world/dynamics.h"
+#include "service/motion/dynamics.h"
 
 /* [rad] The most that a vessel turns while a push that turns with it is held still. */
 static const double TURN_A_SUBSTEP = 0.05;

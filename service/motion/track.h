@@ -1,10 +1,10 @@
 /* An anchor, ready to be evaluated at any time. The answer depends on the anchor and the time
  * alone, never on what was asked before. */
-#ifndef SERVICE_WORLD_TRACK_H
-#define SERVICE_WORLD_TRACK_H
+#ifndef SERVICE_MOTION_TRACK_H
+#define SERVICE_MOTION_TRACK_H
 
 #include "schema/records/vessel.h"
-#include "service/world/planets.h"
+#include "service/bodies/planets.h"
 
 typedef struct track {
     const anchor_record *anchor;

@@ -1,6 +1,6 @@
 /* A save's fields by name, built in or its own: reading, sampling and changing them. */
-#ifndef SERVICE_FIELDS_DIRECTORY_H
-#define SERVICE_FIELDS_DIRECTORY_H
+#ifndef SERVICE_SAVE_DIRECTORY_H
+#define SERVICE_SAVE_DIRECTORY_H
 
 #include "schema/records/request.h"
 #include "service/world/world.h"

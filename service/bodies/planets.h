@@ -1,6 +1,6 @@
 /* A save's system, ready to compute with: the tree of bodies, where each is and how it turns. */
-#ifndef SERVICE_WORLD_PLANETS_H
-#define SERVICE_WORLD_PLANETS_H
+#ifndef SERVICE_BODIES_PLANETS_H
+#define SERVICE_BODIES_PLANETS_H
 
 #include "physics/orbit/crossing.h"
 #include "schema/records/system.h"

@@ -1,4 +1,4 @@
-#include "service/fields/directory.h"
+#include "service/save/directory.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "service/world/lookahead.h"
+#include "service/motion/lookahead.h"
 
 #include <float.h>
 
-#include "service/world/approach.h"
-#include "service/world/dynamics.h"
-#include "service/world/replay.h"
+#include "service/motion/approach.h"
+#include "service/motion/dynamics.h"
+#include "service/motion/replay.h"
 
 enum {
     STEPS_AN_ANCHOR = 256,

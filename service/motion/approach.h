@@ -1,10 +1,10 @@
 /* How soon two vessels could come within, or pass beyond, a distance of each other. The bounds are
  * safe, so looking again only then misses nothing, however fast the pass. They hold until
  * either vessel changes its path. */
-#ifndef SERVICE_WORLD_APPROACH_H
-#define SERVICE_WORLD_APPROACH_H
+#ifndef SERVICE_MOTION_APPROACH_H
+#define SERVICE_MOTION_APPROACH_H
 
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 typedef struct approach {
     double distance;     /* [m] */

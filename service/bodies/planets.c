@@ -1,4 +1,4 @@
-#include "service/world/planets.h"
+#include "service/bodies/planets.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "service/world/dynamics.h"
+#include "service/motion/dynamics.h"
 
 #include "physics/math/axes.h"
 #include "service/fields/fields.h"

@@ -4,12 +4,12 @@
  * A save knows its kernels by their hashes. Bodies follow only those that covered them when the
  * save was made, and a vessel only those that the save had when it began to follow them, so no
  * kernel ever rewrites the past. */
-#ifndef SERVICE_WORLD_KERNELS_H
-#define SERVICE_WORLD_KERNELS_H
+#ifndef SERVICE_BODIES_KERNELS_H
+#define SERVICE_BODIES_KERNELS_H
 
 #include "schema/records/save.h"
 #include "schema/records/vessel.h"
-#include "service/world/planets.h"
+#include "service/bodies/planets.h"
 
 /* Lists in a new save all the `loaded` kernels, if they cover any of its bodies at `time`. */
 status kernels_pin_for_bodies(const planets *all, kernel_set loaded, save_record *save, double time,

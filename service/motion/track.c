@@ -1,12 +1,12 @@
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 #include "physics/math/axes.h"
 #include "physics/rigid/tumble.h"
 #include "schema/records/limits.h"
-#include "service/world/dynamics.h"
-#include "service/world/kernels.h"
-#include "service/world/replay.h"
-#include "service/world/stepping.h"
+#include "service/bodies/kernels.h"
+#include "service/motion/dynamics.h"
+#include "service/motion/replay.h"
+#include "service/motion/stepping.h"
 
 track track_about(const planets *all, const body *centre, const anchor_record *anchor) {
     track result = {.anchor = anchor, .planets = all, .body = centre, .ground = centre->radius};

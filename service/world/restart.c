@@ -1,16 +1,16 @@
-#include "service/world/motion.h"
+#include "service/world/restart.h"
 
 #include "schema/codec/encode.h"
+#include "service/motion/replay.h"
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
-#include "service/world/replay.h"
 #include "service/world/snapshot.h"
 #include "service/world/watch.h"
 
 /* [s] Of save time. */
 static const double DEFAULT_LEASE = 10;
 
-pose motion_pose(const world *live, const vessel *craft) {
+pose present_pose(const world *live, const vessel *craft) {
     snapshot present = snapshot_of(craft->track, live->now);
     return track_pose(&present.track, live->now);
 }
@@ -95,7 +95,7 @@ static status restart(world *live, vessel *craft, const pose *moved, restart_cau
     bool recalled = false;
     TRY(recall(live, craft, &recalled, err));
     draft next = draft_of(live, craft, scratch);
-    next.at = moved ? *moved : motion_pose(live, craft);
+    next.at = moved ? *moved : present_pose(live, craft);
     next.moved = moved != NULL;
     next.new_path = recalled;
     TRY(propagator_of(&craft->record)->anchor(&next, err));
@@ -111,7 +111,7 @@ static status restart(world *live, vessel *craft, const pose *moved, restart_cau
     return install(live, craft, &next, err);
 }
 
-status motion_restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
+status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cause cause,
                       error *err) {
     if (craft->record.anchor.path.type == PATH_WRECK) {
         return rails_plan(live, craft, err);
@@ -122,7 +122,7 @@ status motion_restart(world *live, vessel *craft, const pose *moved, restart_cau
     return result;
 }
 
-status motion_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err) {
+status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err) {
     draft next = draft_of(live, craft, NULL);
     next.anchor.path = path;
     next.anchor.spin = spin;
@@ -138,7 +138,8 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
     static const field member = {FIELD(anchor_record, dynamics, DYNAMICS_RECORD, ""),
                                  .form = FORM_OPTIONAL};
     const anchor_record *anchor = &craft->record.anchor;
-    pose at = anchor->dynamics ? replay_at(&craft->track, anchor->start) : motion_pose(live, craft);
+    pose at =
+        anchor->dynamics ? replay_at(&craft->track, anchor->start) : present_pose(live, craft);
     anchor_record wanted = *anchor;
     TRY(propagator_dynamics(live, &craft->record, &at, &wanted.dynamics, scratch, err));
     if (wanted.dynamics && anchor->dynamics) {
@@ -152,7 +153,7 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
     return STATUS_OK;
 }
 
-status motion_reconcile(world *live, vessel *craft, error *err) {
+status restart_reconcile(world *live, vessel *craft, error *err) {
     const propagator *source = propagator_of(&craft->record);
     path_kind type = craft->record.anchor.path.type;
     bool right = type == PATH_WRECK || (source->paths & VARIANT(type)) != 0;
@@ -163,10 +164,10 @@ status motion_reconcile(world *live, vessel *craft, error *err) {
         TRY(result);
     }
     return right ? rails_plan(live, craft, err)
-                 : motion_restart(live, craft, NULL, RESTART_CHANGED, err);
+                 : restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
 }
 
-void motion_renew_lease(const world *live, vessel_record *record) {
+void lease_renew(const world *live, vessel_record *record) {
     double lease = record->handling.lease;
     record->lease_ends = live->now + (isnan(lease) ? DEFAULT_LEASE : lease);
 }
@@ -181,21 +182,21 @@ static status set_propagator(world *live, vessel *craft, event_kind type, propag
     record->lease_holder = NULL;
     record->lease_ends = NAN;
     if (to == PROPAGATOR_PAWN) {
-        motion_renew_lease(live, record);
+        lease_renew(live, record);
     }
     return journal_log(live, event, err, "went from %s to %s%s%s", event.from, event.to,
                        reason[0] ? ": " : "", reason);
 }
 
-status motion_hand_over(world *live, vessel *craft, propagator_kind to, const char *reason,
-                        error *err) {
+status restart_hand_over(world *live, vessel *craft, propagator_kind to, const char *reason,
+                         error *err) {
     TRY(set_propagator(live, craft, EVENT_PROPAGATOR_CHANGE, to, reason, err));
-    return motion_restart(live, craft, NULL, RESTART_DISTURBED, err);
+    return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
 }
 
-status motion_stop(world *live, vessel *craft, const char *cause, error *err) {
-    pose at = motion_pose(live, craft);
+status restart_stop(world *live, vessel *craft, const char *cause, error *err) {
+    pose at = present_pose(live, craft);
     at.state.velocity = at.angular_momentum = (vec3){0, 0, 0};
     TRY(set_propagator(live, craft, EVENT_STOPPED, PROPAGATOR_CUSTOM, cause, err));
-    return motion_restart(live, craft, &at, RESTART_CHANGED, err);
+    return restart_vessel(live, craft, &at, RESTART_CHANGED, err);
 }

@@ -1,9 +1,9 @@
 /* The next milestone on a track: where it meets the ground, the air or a sphere of influence, or
  * passes the limits within which it can be computed. Each answer depends on its arguments alone. */
-#ifndef SERVICE_WORLD_LOOKAHEAD_H
-#define SERVICE_WORLD_LOOKAHEAD_H
+#ifndef SERVICE_MOTION_LOOKAHEAD_H
+#define SERVICE_MOTION_LOOKAHEAD_H
 
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 #define NO_MILESTONE ((milestone_record){MILESTONE_NONE, INFINITY, NULL})
 

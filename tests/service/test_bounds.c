@@ -1,5 +1,5 @@
-/* Requests that once changed more than they should, cost too much, or left a save that could not be
- * read back. */
+/* No request may change more than it should, cost too much, or leave a save that cannot be read
+ * back. */
 #include "tests/support/game.h"
 
 /* Gives `text` that many times over, with `joint` between. */

@@ -1,8 +1,8 @@
-#include "service/world/approach.h"
+#include "service/motion/approach.h"
 
-#include "service/world/dynamics.h"
-#include "service/world/kernels.h"
-#include "service/world/replay.h"
+#include "service/bodies/kernels.h"
+#include "service/motion/dynamics.h"
+#include "service/motion/replay.h"
 
 /* Of a distance from the body: some thousand times what evaluating a conic loses. */
 static const double RELATIVE_ROUND_OFF = 1e-12;

@@ -1,9 +1,9 @@
-#include "service/world/replay.h"
+#include "service/motion/replay.h"
 
 #include <string.h>
 
 #include "physics/rigid/tumble.h"
-#include "service/world/dynamics.h"
+#include "service/motion/dynamics.h"
 
 /* An anchor of packed flight ends long before this. One left by physics has no such promise, and
  * is carried on in a straight line from here. */

@@ -1,8 +1,8 @@
 /* Gives a vessel a new anchor. Whatever changes how it moves (an event, an effect, packing, a new
  * propagator) comes through here: its pose now is taken, the old anchor becomes history, and its
  * propagator starts another from that pose. So no change of mode can move it. */
-#ifndef SERVICE_WORLD_MOTION_H
-#define SERVICE_WORLD_MOTION_H
+#ifndef SERVICE_WORLD_RESTART_H
+#define SERVICE_WORLD_RESTART_H
 
 #include "service/world/residents.h"
 
@@ -14,27 +14,27 @@ typedef enum restart_cause {
 } restart_cause;
 
 /* Returns the vessel's pose now, about the body whose sphere it is in. */
-pose motion_pose(const world *live, const vessel *craft);
+pose present_pose(const world *live, const vessel *craft);
 
 /* Starts the vessel afresh from `moved`, or with null from where it is. */
-status motion_restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
+status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cause cause,
                       error *err);
 
 /* Puts the vessel on a path that is pinned, fixed or a wreck's, about its present body. */
-status motion_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err);
+status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err);
 
 /* Restarts the vessel if its anchor is not the one that it would be given, as after a change of
  * settings or fields, or a hand edit. Otherwise it only plans again. */
-status motion_reconcile(world *live, vessel *craft, error *err);
+status restart_reconcile(world *live, vessel *craft, error *err);
 
 /* Hands the vessel to another propagator, and logs it with `reason`. */
-status motion_hand_over(world *live, vessel *craft, propagator_kind to, const char *reason,
-                        error *err);
+status restart_hand_over(world *live, vessel *craft, propagator_kind to, const char *reason,
+                         error *err);
 
 /* Stops a vessel whose motion cannot be computed: it becomes `custom`, at rest where it is. */
-status motion_stop(world *live, vessel *craft, const char *cause, error *err);
+status restart_stop(world *live, vessel *craft, const char *cause, error *err);
 
 /* Starts a pawn's lease again from now. */
-void motion_renew_lease(const world *live, vessel_record *record);
+void lease_renew(const world *live, vessel_record *record);
 
 #endif

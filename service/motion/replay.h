@@ -1,10 +1,10 @@
 /* A packed vessel under dynamics: its path is whatever the integrator makes of its anchor. Steps
  * are never clipped to a time that is asked for, so every reader finds the same ones. */
-#ifndef SERVICE_WORLD_REPLAY_H
-#define SERVICE_WORLD_REPLAY_H
+#ifndef SERVICE_MOTION_REPLAY_H
+#define SERVICE_MOTION_REPLAY_H
 
 #include "physics/integrator/integrator.h"
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 /* How far a track has been integrated. All zeros is not at all. */
 typedef struct replay {

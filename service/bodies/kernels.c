@@ -1,4 +1,4 @@
-#include "service/world/kernels.h"
+#include "service/bodies/kernels.h"
 
 #include <inttypes.h>
 #include <string.h>

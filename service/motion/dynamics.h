@@ -1,12 +1,12 @@
 /* The one law of motion under gravity, drag, effects, damping and locks. The integrator and the
  * physics step both ask it, so a vessel moves alike packed and physical, and neither knows what
  * fields or effects there are. Vectors are in inertial axes. */
-#ifndef SERVICE_WORLD_DYNAMICS_H
-#define SERVICE_WORLD_DYNAMICS_H
+#ifndef SERVICE_MOTION_DYNAMICS_H
+#define SERVICE_MOTION_DYNAMICS_H
 
 #include "physics/rigid/loads.h"
 #include "physics/rigid/locks.h"
-#include "service/world/track.h"
+#include "service/motion/track.h"
 
 /* dv/dt = acceleration - resistance × v, and dL/dt = torque - angular_resistance × L. What is
  * linear is kept apart so that a fixed step can take it exactly, however stiff it is. */

@@ -141,9 +141,6 @@ static status read_telemetry(const world *live, const vessel *craft, const telem
     quat rotation = isnan(given->rotation.w)
                         ? present_pose(live, craft).rotation
                         : quat_multiply(turn, quat_multiply(axes, given->rotation));
-    if (!state_is_within_limits(state)) {
-        return state_check(centre, state, err);
-    }
     centre = body_holding(centre, &state, live->now);
     *at = (pose){centre, state, rotation,
                  inertia_momentum(&craft->record.anchor.totals.inertia, rotation, spin)};

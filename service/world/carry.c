@@ -82,7 +82,6 @@ status carry_to_now(world *live, gravity_kind gravity, const body *centre, path_
                     error *err) {
     state_vector state = path->state;
 
-    TRY(state_is_within_limits(state) ? STATUS_OK : state_check(centre, state, err));
     centre = body_holding(centre, &state, path->time);
     TRY(state_check(centre, state, err));
     journey trip = {

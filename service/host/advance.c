@@ -8,6 +8,9 @@
 /* [s] Of wall time: the most that a crash loses, and that another write waits. */
 static const double SLICE = 0.25;
 
+/* [s] For its turn, of an advance that has no budget. */
+static const double LONGEST_WAIT = 1e8;
+
 typedef struct advance_job {
     const advance_request *request;
     advance_reply *reply;
@@ -61,10 +64,14 @@ static status run_slices(host *saves, const char *id, advance_job *job, error *e
     return STATUS_OK;
 }
 
+/* The wait is by the calendar clock because ThreadSanitizer cannot follow the monotonic one's. */
 static status wait_for_turn(open_save *save, double deadline, error *err) {
-    double until = fmin(deadline, wall_clock() + TIME_LIMIT);
-    struct timespec limit = {(time_t)until, (long)(1e9 * (until - floor(until)))};
-    if (pthread_mutex_clocklock(&save->advancing, CLOCK_MONOTONIC, &limit) != 0) {
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    double until =
+        1e-9 * (double)limit.tv_nsec + fmax(0, fmin(deadline - wall_clock(), LONGEST_WAIT));
+    limit = (struct timespec){limit.tv_sec + (time_t)until, (long)(1e9 * (until - floor(until)))};
+    if (pthread_mutex_timedlock(&save->advancing, &limit) != 0) {
         return FAIL(err, STATUS_BUSY, "the budget ran out while another advance was running");
     }
     return STATUS_OK;

@@ -5,7 +5,7 @@
 
 #include "service/world/world.h"
 
-/* Returns the seconds of CLOCK_MONOTONIC, which never jumps. */
+/* Returns seconds on a clock that never jumps. */
 double wall_clock(void);
 
 /* Returns where a run to `target` ends. In a save with observers, a grid step that is a hair later

@@ -55,6 +55,9 @@ static void reads_and_writes_go_on_during_a_long_advance(void **state) {
     json_t *added = service_expect(&running, 201, "POST", SAVE "/vessels", launch_of(space, 1));
     make_save(&running, "other");
     wait_until_after(&running, number_at(added, "launched"));
+    json_t *queued =
+        service_expect(&running, 503, "POST", SAVE "/advance", "{\"by\": 1, \"budget\": 0.05}");
+    assert_contains(text_at(queued, "detail"), "another advance");
     assert_false(errand_has_ended(advance));
 
     service_stop(&running);

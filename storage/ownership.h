@@ -9,6 +9,9 @@
 
 enum { OWNER_URL_SIZE = 128 };
 
+/* [s] How long a write waits for another command to finish with the save. */
+#define OWNER_PATIENCE 3.0
+
 /* All zeros is not held. */
 typedef struct ownership {
     bool held;

@@ -95,3 +95,8 @@ vec3 inertia_acceleration(const principal_inertia *inertia, quat rotation, vec3 
     return inertia_velocity(inertia, rotation,
                             vec3_subtract(torque, vec3_cross(spin, angular_momentum)));
 }
+
+mat3 inertia_turned_tensor(const principal_inertia *inertia, quat rotation) {
+    return inertia_tensor(
+        &(principal_inertia){inertia->moments, quat_multiply(rotation, inertia->frame)});
+}

@@ -37,6 +37,9 @@ principal_inertia inertia_principal(mat3 tensor);
 mat3 inertia_tensor(const principal_inertia *inertia);
 mat3 inertia_inverse_tensor(const principal_inertia *inertia);
 
+/* Returns the tensor [kg m²] in inertial axes of a body at `rotation`. */
+mat3 inertia_turned_tensor(const principal_inertia *inertia, quat rotation);
+
 /* Returns whether some body has these principal moments: all positive and finite, and none greater
  * than the sum of the others by more than round-off. */
 bool inertia_is_possible(vec3 moments);

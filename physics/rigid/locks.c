@@ -10,8 +10,7 @@ vec3 locks_solve(axis_locks locks, const principal_inertia *inertia, quat rotati
     if (locks == 0) {
         return inertia_velocity(inertia, rotation, momentum);
     }
-    principal_inertia turned = {inertia->moments, quat_multiply(rotation, inertia->frame)};
-    mat3 tensor = inertia_tensor(&turned);
+    mat3 tensor = inertia_turned_tensor(inertia, rotation);
     vec3 x = locks & 1U ? (vec3){1, 0, 0} : locks_clear(locks, tensor.x);
     vec3 y = locks & 2U ? (vec3){0, 1, 0} : locks_clear(locks, tensor.y);
     vec3 z = locks & 4U ? (vec3){0, 0, 1} : locks_clear(locks, tensor.z);

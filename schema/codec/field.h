@@ -113,6 +113,9 @@ typedef struct value_type {
 /* No number is larger, so that products of a few of them stay finite. */
 #define NUMBER_LIMIT 1e40
 
+/* A quaternion typed with four digits is this near unit length; one further off is a mistake. */
+#define ROTATION_TOLERANCE 0.01
+
 extern const value_type NUMBER_TYPE, DURATION_TYPE, MOMENT_TYPE, INTEGER_TYPE, BOOLEAN_TYPE,
     TEXT_TYPE, ID_TYPE, OBJECT_TYPE, VECTOR_TYPE, ROTATION_TYPE, MATRIX_TYPE, TENSOR_TYPE,
     TRIANGLE_TYPE;

@@ -6,9 +6,6 @@
 #include "schema/base/text.h"
 #include "schema/codec/writer.h"
 
-/* A quaternion typed with four digits is this near unit length; one further off is a mistake. */
-static const double ROTATION_TOLERANCE = 0.01;
-
 /* A free object must stay within a document's depth when it lies deep in an archive. */
 enum { MOST_OBJECT_DEPTH = 32 };
 

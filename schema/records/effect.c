@@ -2,9 +2,6 @@
 
 #include "schema/records/limits.h"
 
-/* As near unit length as a typed rotation must be. */
-static const double ROTATION_TOLERANCE = 0.01;
-
 static const char *const KINDS[] = {
     "force",
     "torque",

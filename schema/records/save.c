@@ -33,6 +33,15 @@ const resource_record *save_find_resource(const save_record *save, const char *n
     return resource;
 }
 
+const char **save_find_observer(const save_record *save, const char *id) {
+    for (size_t i = 0; i < save->observers.count; i++) {
+        if (strcmp(save->observers.items[i], id) == 0) {
+            return &save->observers.items[i];
+        }
+    }
+    return NULL;
+}
+
 status save_require_resource(const save_record *save, const char *name, error *err) {
     if (save_find_resource(save, name)) {
         return STATUS_OK;

@@ -89,6 +89,9 @@ status save_epoch(const save_record *save, double *seconds, error *err);
 /* Fills in what a save in `system` gets if it says nothing: its gravity, and in `sol` its epoch. */
 void save_complete(save_record *save, const system_record *system);
 
+/* Returns the entry for the vessel `id` among the save's observers, or null. */
+const char **save_find_observer(const save_record *save, const char *id);
+
 /* Returns the built-in resource called `name`, else the save's own, else null. */
 const resource_record *save_find_resource(const save_record *save, const char *name);
 

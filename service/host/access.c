@@ -5,9 +5,6 @@
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
 
-/* [s] How long a write waits for another command to finish with the save. */
-static const double PATIENCE = 3;
-
 enum { MOST_IDLE_READERS = 4 };
 
 static bool exists(const open_save *save) {
@@ -95,7 +92,7 @@ status host_read(host *saves, const char *id, world_task *task, void *context, e
 }
 
 static status open_writer(const host *saves, open_save *save, error *err) {
-    TRY(own_existing(saves, save, PATIENCE, err));
+    TRY(own_existing(saves, save, OWNER_PATIENCE, err));
     return save->writer ? STATUS_OK : session_open(saves, save, SQL_WRITE, &save->writer, err);
 }
 
@@ -146,7 +143,7 @@ static status import_into(const host *saves, open_save *save, void *context, err
     import_job *job = context;
     TRY(saves->file[0] ? STATUS_OK : folder_create(saves->folder, err));
     if (job->replace || !exists(save)) {
-        TRY(own(saves, save, PATIENCE, err));
+        TRY(own(saves, save, OWNER_PATIENCE, err));
     }
     if (!exists(save)) {
         return store_create(save->path, fill, job, err);
@@ -162,7 +159,7 @@ static status import_into(const host *saves, open_save *save, void *context, err
 
 static status delete_from(const host *saves, open_save *save, void *context, error *err) {
     (void)context;
-    TRY(own_existing(saves, save, PATIENCE, err));
+    TRY(own_existing(saves, save, OWNER_PATIENCE, err));
     open_save_disconnect(save);
     TRY(sql_remove(save->path, err));
     return file_sync_entry(save->path, err);

@@ -125,10 +125,10 @@ static void add_gravity(const track *path, const pose *at, double time, forcing 
             ? fields_gravity(path->planets, dynamics->gravity_models, path->body, position, time)
             : body_gravity(path->body, position);
     if (dynamics->tidal_torque) {
-        principal_inertia turned = {inertia->moments, quat_multiply(at->rotation, inertia->frame)};
         mat3 gradient = fields_gravity_gradient(path->planets, dynamics->gravity_models, path->body,
                                                 position, time);
-        law->torque = gravity_gradient_torque(gradient, inertia_tensor(&turned));
+        law->torque =
+            gravity_gradient_torque(gradient, inertia_turned_tensor(inertia, at->rotation));
     }
 }
 

@@ -129,14 +129,13 @@ status fleet_remove(world *live, const char *id, error *err) {
     residents_evict(live, craft);
     TRY(store_delete_vessel(live->records, id, err));
     text_list *observers = &live->save.observers;
-    for (size_t i = 0; i < observers->count; i++) {
-        if (strcmp(observers->items[i], id) == 0) {
-            memmove(&observers->items[i], &observers->items[i + 1],
-                    (--observers->count - i) * sizeof *observers->items);
-            return watch_refresh(live, err);
-        }
+    const char **entry = save_find_observer(&live->save, id);
+    if (!entry) {
+        return STATUS_OK;
     }
-    return STATUS_OK;
+    memmove(entry, entry + 1,
+            (--observers->count - (size_t)(entry - observers->items)) * sizeof *entry);
+    return watch_refresh(live, err);
 }
 
 status fleet_describe(world *live, const char *id, vessel_view *view, arena *memory, error *err) {

@@ -24,8 +24,7 @@ static status default_span(const tracing *work, double *span, error *err) {
     state_vector state = snapshot_state(&present);
     *span = SECONDS_PER_DAY;
     if (vec3_is_finite(state.position) && !path_is_gone(path) && !path_turns_with_body(path)) {
-        conic orbit =
-            path->type == PATH_CONIC ? present.track.orbit : conic_from_state(centre->gm, state, 0);
+        conic orbit = snapshot_conic(&present, centre, state);
         bool closed = conic_apoapsis(&orbit) < centre->soi && isfinite(conic_period(&orbit));
         *span = closed ? conic_period(&orbit) : SECONDS_PER_DAY;
     }
@@ -121,9 +120,7 @@ static status begin_segment(tracing *work, track path, error *err) {
     if (path.anchor->path.type == PATH_PINNED || !vec3_is_finite(state.position)) {
         return STATUS_OK;
     }
-    conic orbit = path.anchor->path.type == PATH_CONIC
-                      ? path.orbit
-                      : conic_from_state(centre->gm, state, taken.time);
+    conic orbit = snapshot_conic(&taken, centre, state);
     return state_describe_orbit(centre, &orbit, taken.time, &segment->orbit, work->memory, err);
 }
 

@@ -14,10 +14,8 @@ static status copy_observer(world *copy, const vessel_record *record, error *err
 /* An observer holds itself in physics; another vessel is held by those near it now. */
 static status copy_bubble(world *live, world *copy, const vessel *craft, error *err) {
     text_list ids = live->save.observers;
-    for (size_t i = 0; i < ids.count; i++) {
-        if (text_equal(ids.items[i], craft->record.id)) {
-            return copy_observer(copy, &craft->record, err);
-        }
+    if (save_find_observer(&live->save, craft->record.id)) {
+        return copy_observer(copy, &craft->record, err);
     }
     for (size_t i = 0; i < ids.count; i++) {
         vessel *observer = NULL;

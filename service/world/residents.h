@@ -78,9 +78,6 @@ void world_set_time(world *live, double time);
 /* Writes what changed to the store, inside the transaction, and evicts what is no longer needed. */
 status world_flush(world *live, error *err);
 
-/* Frees every resident and the journal. */
-void world_forget(world *live);
-
 part_source world_part_source(const world *live);
 
 /* Gives the next id of the form PREFIX-N. The caller checks that nothing has it. */

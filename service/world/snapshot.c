@@ -67,16 +67,10 @@ static status take_present(const world *live, const vessel_record *record, snaps
 
 /* Whether another vessel will be near an observer is not predicted. */
 static simulation_state future_simulation(const world *live, const vessel_record *future) {
-    text_list observers = live->save.observers;
-    if (observers.count == 0 || path_is_gone(&future->anchor.path)) {
+    if (live->save.observers.count == 0 || path_is_gone(&future->anchor.path)) {
         return SIMULATION_BACKGROUND;
     }
-    for (size_t i = 0; i < observers.count; i++) {
-        if (text_equal(observers.items[i], future->id)) {
-            return SIMULATION_PHYSICAL;
-        }
-    }
-    return SIMULATION_UNKNOWN;
+    return save_find_observer(&live->save, future->id) ? SIMULATION_PHYSICAL : SIMULATION_UNKNOWN;
 }
 
 static status choose_anchor(world *live, const vessel_record *record, double time, snapshot *taken,
@@ -160,4 +154,9 @@ status snapshot_states(const world *live, const snapshot *taken, size_t count, s
         states[i] = track_is_conic(&taken[i].track) ? *on_conics++ : snapshot_state(&taken[i]);
     }
     return STATUS_OK;
+}
+
+conic snapshot_conic(const snapshot *taken, const body *centre, state_vector state) {
+    bool on_track = centre == taken->track.body && taken->track.anchor->path.type == PATH_CONIC;
+    return on_track ? taken->track.orbit : conic_from_state(centre->gm, state, taken->time);
 }

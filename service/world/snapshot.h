@@ -44,4 +44,8 @@ state_vector snapshot_state(const snapshot *taken);
 status snapshot_states(const world *live, const snapshot *taken, size_t count, state_vector *states,
                        arena *memory, error *err);
 
+/* Returns the osculating conic about `centre` through `state`, which is the snapshot's relative to
+ * that body. */
+conic snapshot_conic(const snapshot *taken, const body *centre, state_vector state);
+
 #endif

@@ -74,12 +74,6 @@ static status describe_surface(const body *centre, state_vector state, double ti
     return STATUS_OK;
 }
 
-/* Returns the osculating conic about `centre`, through `state`, which is relative to it. */
-static conic osculating(const snapshot *taken, const body *centre, state_vector state) {
-    bool on_track = centre == taken->track.body && taken->track.anchor->path.type == PATH_CONIC;
-    return on_track ? taken->track.orbit : conic_from_state(centre->gm, state, taken->time);
-}
-
 static situation situation_of(const snapshot *taken, state_vector state) {
     const path_record *path = &taken->track.anchor->path;
     const body *centre = taken->track.body;
@@ -92,7 +86,7 @@ static situation situation_of(const snapshot *taken, state_vector state) {
     if (vec3_length(state.position) < centre->air_radius) {
         return SITUATION_FLYING;
     }
-    conic orbit = osculating(taken, centre, state);
+    conic orbit = snapshot_conic(taken, centre, state);
     bool leaves = conic_apoapsis(&orbit) >= centre->soi;
     bool rising = vec3_dot(state.position, state.velocity) > 0;
     bool dips = conic_periapsis(&orbit) < fmax(centre->radius, centre->air_radius);
@@ -189,7 +183,7 @@ status state_describe(const snapshot *taken, state_vector state, view_frame fram
         turn_with(origin, time, view);
     }
     if (anchor->path.type != PATH_PINNED && anchor->path.type != PATH_WRECK) {
-        conic orbit = osculating(taken, origin, seen);
+        conic orbit = snapshot_conic(taken, origin, seen);
         TRY(state_describe_orbit(origin, &orbit, time, &view->orbit, memory, err));
     }
     return describe_surface(origin, seen, time, &view->surface, memory, err);

@@ -28,7 +28,8 @@ static void clear_journal(journal *log) {
     *log = (journal){0};
 }
 
-void world_forget(world *live) {
+/* Frees every resident and the journal. */
+static void forget(world *live) {
     for (size_t i = 0; i < live->residents.count; i++) {
         vessel_destroy(live->residents.items[i]);
     }
@@ -46,7 +47,7 @@ void world_forget(world *live) {
 
 void world_close(world *live) {
     if (live) {
-        world_forget(live);
+        forget(live);
         arena_release(&live->save_memory);
         arena_release(&live->planets_memory);
         free(live);
@@ -110,7 +111,7 @@ void world_set_time(world *live, double time) {
 
 static status read_system(world *live, error *err) {
     system_record system;
-    world_forget(live);
+    forget(live);
     arena_release(&live->planets_memory);
     live->planets = (planets){0};
     TRY(save_epoch(&live->save, &live->epoch, err));
@@ -193,7 +194,7 @@ status world_commit(world *live, error *err) {
 
 void world_abandon(world *live) {
     store_rollback(live->records);
-    world_forget(live);
+    forget(live);
 }
 
 void world_refuse(world *live, status cause) {

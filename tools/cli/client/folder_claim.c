@@ -3,8 +3,6 @@
 #include "storage/folder/layout.h"
 #include "storage/folder/swap.h"
 
-static const double PATIENCE_SECONDS = 3;
-
 /* The second look is for a swap that ended just after the first. */
 bool folder_holds_save(const char *folder) {
     char path[PATH_MAX];
@@ -15,7 +13,7 @@ bool folder_holds_save(const char *folder) {
 
 status folder_claim_take(folder_claim *claim, const char *folder, error *err) {
     TRY(path_format(claim->path, err, "%s/.vesseld", folder));
-    return ownership_take(claim->path, "", PATIENCE_SECONDS, &claim->lock, err);
+    return ownership_take(claim->path, "", OWNER_PATIENCE, &claim->lock, err);
 }
 
 void folder_claim_release(folder_claim *claim) {

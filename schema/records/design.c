@@ -79,12 +79,21 @@ static const field LOAD_FIELDS[] = {
 };
 static const value_type LOAD = {
     RECORD(edge_load, "load", LOAD_FIELDS,
-           "What an edge bore in the last physics step. Null before any, and in a loop."),
+           "What an edge bore in the last physics step. Null before any."),
     .writes_nulls = true};
+
+static const char *const HOLDS[] = {
+    NULL, "motor", "motor_forwards", "motor_backwards", "lower_limit", "upper_limit"};
+static const value_type HOLD = {CHOICE(HOLDS)};
 
 static const field VESSEL_EDGE_FIELDS[] = {
     {EXTENDS(EDGE)},
     {FIELD(edge_record, load, LOAD, "In the last physics step."), .read_only = true},
+    {FIELD(edge_record, travel, NUMBER_TYPE, "Of a hinge or slider, from the design pose."),
+     .unit = "rad or m", .read_only = true},
+    {FIELD(edge_record, hold, HOLD,
+           "What acts along its axis: a limit, a motor on target, or one at its full effort."),
+     .read_only = true},
 };
 const value_type VESSEL_EDGE = {
     RECORD(edge_record, "vessel_edge", VESSEL_EDGE_FIELDS, "An edge of a vessel.")};

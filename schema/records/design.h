@@ -2,15 +2,8 @@
 #ifndef SCHEMA_RECORDS_DESIGN_H
 #define SCHEMA_RECORDS_DESIGN_H
 
+#include "physics/joints/joint.h"
 #include "schema/records/part.h"
-
-typedef enum joint_kind {
-    JOINT_RIGID,
-    JOINT_FLEXIBLE,
-    JOINT_BALL,
-    JOINT_HINGE,
-    JOINT_SLIDER
-} joint_kind;
 
 typedef struct joint_limits {
     double lower, upper;
@@ -39,7 +32,10 @@ typedef struct edge_record {
     bool crossfeed;
     joint_record *joint; /* Null is rigid. */
     const char *meta;
-    edge_load load; /* Only on a vessel. */
+    /* Only on a vessel: */
+    edge_load load;
+    double travel; /* Of a hinge or slider, from the design pose. */
+    axis_hold hold;
 } edge_record;
 
 typedef struct pipe_record {

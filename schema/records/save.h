@@ -2,20 +2,13 @@
 #ifndef SCHEMA_RECORDS_SAVE_H
 #define SCHEMA_RECORDS_SAVE_H
 
+#include "physics/scene/scene.h"
 #include "schema/records/fields.h"
 #include "schema/records/handling.h"
 #include "schema/records/system.h"
 
 /* The version of the save folder and of the export document. */
 enum { SAVE_FORMAT = 1 };
-
-typedef enum solver_mode {
-    SOLVER_AUTO,
-    SOLVER_ONE_SERIAL,
-    SOLVER_ONE_PARALLEL,
-    SOLVER_MANY_SERIAL,
-    SOLVER_MANY_PARALLEL
-} solver_mode;
 
 /* A vessel enters at `load` and leaves past `unload`. */
 typedef struct load_range {

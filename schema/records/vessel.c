@@ -18,11 +18,18 @@ static const field PATH_FIELDS[] = {
     {FIELD_AT(path_record, state.position, "position", VECTOR_TYPE,
               "In inertial axes; if pinned or fixed, in the body's turning axes."),
      .unit = "m", BETWEEN(-1e30, 1e30), .required = true},
-    {FIELD_AT(path_record, state.velocity, "velocity", VECTOR_TYPE, "In the same axes."),
+    {FIELD_AT(path_record, state.velocity, "velocity", VECTOR_TYPE,
+              "In the same axes. If pinned, what it gets back on unpinning."),
      .unit = "m/s", BETWEEN(-1e15, 1e15), DEFAULT(vec3, 0, 0, 0)},
     {FIELD(path_record, ground_altitude, NUMBER_TYPE, "Of the ground under it."), ANY_DISTANCE,
      GROUNDED, DEFAULT(double, 0)},
     {FIELD(path_record, afloat, BOOLEAN_TYPE, "Whether it is on water."), GROUNDED,
+     DEFAULT(bool, false)},
+    {FIELD(path_record, aloft, BOOLEAN_TYPE, "Whether nothing is under it."), GROUNDED,
+     DEFAULT(bool, false)},
+    {FIELD(path_record, settled, BOOLEAN_TYPE, "Whether physics may leave it asleep."), GROUNDED,
+     DEFAULT(bool, false)},
+    {FIELD(path_record, clamped, BOOLEAN_TYPE, "Whether it stays pinned in physics."), GROUNDED,
      DEFAULT(bool, false)},
     {FIELD(path_record, spice_id, INTEGER_TYPE, "Its NAIF id."), .variants = VARIANT(PATH_KERNEL),
      .required = true},
@@ -95,6 +102,31 @@ const value_type SEGMENT_RECORD = {
     RECORD(segment_record, "segment", SEGMENT_FIELDS, "A stretch of a vessel's past."),
     .check = check_segment};
 
+#define FLAG(record, member, text) FIELD(record, member, BOOLEAN_TYPE, text), DEFAULT(bool, false)
+
+static const field GRIP_FIELDS[] = {
+    {FIELD(grip_record, feature, INTEGER_TYPE, "Which corners and edges meet."),
+     BETWEEN(0, UINT32_MAX), .required = true},
+    {FIELD(grip_record, impulse, VECTOR_TYPE, "In inertial axes."), .unit = "N·s",
+     BETWEEN(-1e60, 1e60), .required = true},
+};
+static const value_type GRIP = {
+    RECORD(grip_record, "grip", GRIP_FIELDS, "What a point of contact bore in the last step.")};
+
+#define PART_INDEX BETWEEN(0, MOST_PARTS - 1), DEFAULT(int64_t, 0)
+
+static const field CONTACT_FIELDS[] = {
+    {FIELD(contact_record, vessel, ID_TYPE, "The other one; the ground if left out.")},
+    {FIELD(contact_record, part, INTEGER_TYPE, "The index of this vessel's part."), PART_INDEX},
+    {FIELD(contact_record, other_part, INTEGER_TYPE, "The index of the other's."), PART_INDEX},
+    {FLAG(contact_record, ignored, "Whether they began inside each other, and still are.")},
+    {FLAG(contact_record, met, "Whether they have pressed on each other.")},
+    {FIELD(contact_record, grips, GRIP, "The next step starts from these."), .form = FORM_LIST,
+     .most_items = 4},
+};
+static const value_type CONTACT = {
+    RECORD(contact_record, "contact", CONTACT_FIELDS, "Two parts that touch.")};
+
 static const field FLIGHT_FIELDS[] = {
     {FIELD(flight_record, spin, SPIN, "As of its last step."), .required = true},
     {FIELD(flight_record, offset, VECTOR_TYPE, "From the path, in inertial axes."), ANY_DISTANCE,
@@ -103,6 +135,11 @@ static const field FLIGHT_FIELDS[] = {
      DEFAULT(vec3, 0, 0, 0)},
     {FIELD(flight_record, calm_steps, INTEGER_TYPE, "Counts up to sleep."), BETWEEN(0, 1e15),
      DEFAULT(int64_t, 0)},
+    {FIELD(flight_record, joint_spin, VECTOR_TYPE, "The main island's, beyond the whole's."),
+     .unit = "rad/s", DEFAULT(vec3, 0, 0, 0)},
+    {FLAG(flight_record, fresh, "Whether it has yet to take a step where it is.")},
+    {FIELD(flight_record, contacts, CONTACT, "With the ground, and vessels of later ids."),
+     .form = FORM_LIST},
 };
 static const value_type FLIGHT = {
     RECORD(flight_record, "flight", FLIGHT_FIELDS, "The solver's state of an awake vessel.")};
@@ -125,6 +162,7 @@ static const field IDENTITY_FIELDS[] = {
     {FIELD(vessel_record, launched, NUMBER_TYPE, "When it joined the save."), SAVE_TIME},
     {FIELD(vessel_record, lease_holder, ID_TYPE, "The client that moves a pawn.")},
     {FIELD(vessel_record, lease_ends, NUMBER_TYPE, "When a pawn returns to physics."), .unit = "s"},
+    {FIELD(vessel_record, docked_to, ID_TYPE, "The vessel that absorbed it, until they undock.")},
 };
 const value_type VESSEL_IDENTITY = {RECORD(vessel_record, "vessel", IDENTITY_FIELDS, "")};
 
@@ -193,12 +231,43 @@ static const field ISLAND_TOTALS_FIELDS[] = {
     {FIELD(island_record, mass, NUMBER_TYPE, "With resources."), .unit = "kg"},
     {FIELD(island_record, center_of_mass, VECTOR_TYPE, "In design axes."), .unit = "m"},
 };
-const value_type ISLAND_TOTALS = {RECORD(island_record, "island", ISLAND_TOTALS_FIELDS, "")};
+static const value_type ISLAND_TOTALS = {RECORD(island_record, "island", ISLAND_TOTALS_FIELDS, "")};
 
-static const field ISLAND_FIELDS[] = {
-    {EXTENDS(ISLAND_TOTALS)},
-    {FIELD(island_record, parts, ID_TYPE, "Their ids."), .form = FORM_LIST},
+#define ISLAND_PARTS FIELD(island_record, parts, ID_TYPE, "Their ids."), .form = FORM_LIST
+
+static const field ISLAND_SUMMARY_FIELDS[] = {{EXTENDS(ISLAND_TOTALS)}, {ISLAND_PARTS}};
+const value_type ISLAND_SUMMARY = {RECORD(island_record, "island", ISLAND_SUMMARY_FIELDS, "")};
+
+static const field POSTURE_FIELDS[] = {
+    {FIELD(transform, position, VECTOR_TYPE, "Of its design origin."), ANY_DISTANCE,
+     DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(transform, rotation, ROTATION_TYPE, "Of its design axes."), DEFAULT(quat, 0, 0, 0, 1)},
 };
+static const value_type POSTURE = {
+    RECORD(transform, "posture", POSTURE_FIELDS, "An island in the main island's design axes.")};
+
+static const field ISLAND_MOTION_FIELDS[] = {
+    {FIELD(rigid_motion, position, VECTOR_TYPE, "Of its centre of mass."), ANY_DISTANCE,
+     .required = true},
+    {FIELD(rigid_motion, rotation, ROTATION_TYPE, "From design axes."), .required = true},
+    {FIELD(rigid_motion, velocity, VECTOR_TYPE, "Of its centre of mass."), .unit = "m/s",
+     .required = true},
+    {FIELD(rigid_motion, angular_velocity, VECTOR_TYPE, "Its own."), .unit = "rad/s",
+     .required = true},
+};
+static const value_type ISLAND_MOTION = {
+    RECORD(rigid_motion, "island_motion", ISLAND_MOTION_FIELDS,
+           "An island at the last step, from the vessel's centre of mass, in inertial axes.")};
+
+static const field ISLAND_ROW_FIELDS[] = {
+    {EXTENDS(ISLAND_TOTALS)},
+    {FIELD(island_record, posture, POSTURE, "As designed if left out."), .form = FORM_OPTIONAL},
+    {FIELD(island_record, motion, ISLAND_MOTION, "While a vessel with joints is awake."),
+     .form = FORM_OPTIONAL},
+};
+const value_type ISLAND_ROW = {RECORD(island_record, "island", ISLAND_ROW_FIELDS, "")};
+
+static const field ISLAND_FIELDS[] = {{EXTENDS(ISLAND_ROW)}, {ISLAND_PARTS}};
 const value_type ISLAND_RECORD = {RECORD(island_record, "stored_island", ISLAND_FIELDS,
                                          "Parts joined by rigid edges. Found again on import.")};
 

@@ -3,6 +3,7 @@
 #ifndef SCHEMA_RECORDS_VESSEL_H
 #define SCHEMA_RECORDS_VESSEL_H
 
+#include "physics/math/transform.h"
 #include "schema/records/design.h"
 #include "schema/records/effect.h"
 
@@ -10,7 +11,7 @@
  * spin's rotation is then in those axes too. */
 typedef enum path_kind {
     PATH_CONIC,
-    PATH_PINNED,     /* On the ground, and turns with the body. */
+    PATH_PINNED,     /* Turns with the body. Its velocity and spin are kept for when it unpins. */
     PATH_WRECK,      /* Stays as it was at `time`. */
     PATH_INTEGRATED, /* Under the anchor's dynamics. */
     PATH_LINEAR,     /* Keeps its velocity and angular velocity. */
@@ -27,6 +28,9 @@ typedef struct path_record {
     state_vector state;
     double ground_altitude; /* Pinned: of the ground under it. */
     bool afloat;
+    bool aloft;       /* Pinned, with nothing under it. */
+    bool settled;     /* Pinned where it came to rest, so physics may leave it asleep. */
+    bool clamped;     /* Pinned by command, even in physics. */
     int64_t spice_id; /* Of a PATH_KERNEL. */
     int64_t kernels;  /* Likewise: how many the save listed when the path began. */
     path_kind was;    /* Nowhere: how to read the state; PATH_NOWHERE if it never had one. */
@@ -71,11 +75,31 @@ typedef enum simulation_state {
     SIMULATION_PHYSICAL
 } simulation_state;
 
+/* What one point of a contact bore in the last step, from which the next one starts. */
+typedef struct grip_record {
+    int64_t feature;
+    vec3 impulse;
+} grip_record;
+
+/* Two parts that touch. It is kept by the vessel whose id comes first. */
+typedef struct contact_record {
+    const char *vessel;       /* The other one, or null for the ground. */
+    int64_t part, other_part; /* Indices. */
+    bool ignored;             /* They began inside each other, and have not yet been apart. */
+    bool met;                 /* They have pressed on each other. */
+    LIST_OF(grip_record) grips;
+} contact_record;
+
+typedef LIST_OF(contact_record) contact_list;
+
 /* An awake vessel as of its last step. */
 typedef struct flight_record {
     spin_record spin;
     vec3 offset, momentum; /* From the conic through the anchor's state, in inertial axes. */
     int64_t calm_steps;
+    vec3 joint_spin; /* [rad/s] What the main island has, beyond the spin of the anchor's totals. */
+    bool fresh;      /* It has taken no step since it appeared or was moved. */
+    contact_list contacts;
 } flight_record;
 
 typedef enum milestone_kind {
@@ -108,7 +132,8 @@ typedef struct vessel_record {
     double launched;
     const char *lease_holder; /* A pawn's client. */
     double lease_ends;
-    effect_list effects; /* By name. */
+    const char *docked_to; /* The vessel that holds its parts. */
+    effect_list effects;   /* By name. */
     anchor_record anchor;
     double searched_from; /* Where the search that found `next` began. */
     bool entered_air;     /* On this conic, so that later dips are not logged. */
@@ -133,6 +158,8 @@ typedef struct island_record {
     bool main;
     double mass;
     vec3 center_of_mass;
+    transform *posture;   /* From its design axes to the main island's. Null: as designed. */
+    rigid_motion *motion; /* While a vessel with joints is awake: from the centre of mass. */
     text_list parts;
 } island_record;
 
@@ -151,8 +178,10 @@ typedef struct structure_record {
 } structure_record;
 
 /* VESSEL_EDITS is what a client may patch, VESSEL_FILE is _vessel.json, and VESSEL_STUB is the row
- * in a store. ISLAND_TOTALS is an island without its list of parts. */
+ * in a store. ISLAND_ROW is an island without its list of parts, and ISLAND_SUMMARY one without
+ * the solver's state. */
 extern const value_type SIMULATION_CHOICE, SEGMENT_RECORD, VESSEL_EDITS, VESSEL_IDENTITY,
-    VESSEL_FILE, VESSEL_STUB, ISLAND_TOTALS, ISLAND_RECORD, GRAPH_RECORD, STRUCTURE_RECORD;
+    VESSEL_FILE, VESSEL_STUB, ISLAND_ROW, ISLAND_SUMMARY, ISLAND_RECORD, GRAPH_RECORD,
+    STRUCTURE_RECORD;
 
 #endif

@@ -75,7 +75,7 @@ const value_type VESSEL_VIEW = {
     RECORD(vessel_view, "vessel", VESSEL_FIELDS, "A vessel, and its state.")};
 
 static const field ISLAND_FIELDS[] = {
-    {EMBED(island_view, island, ISLAND_RECORD)},
+    {EMBED(island_view, island, ISLAND_SUMMARY)},
     {VECTOR(island_view, position, "m", "Of its centre of mass, relative to the vessel's body.")},
     {VECTOR(island_view, velocity, "m/s", "Of its centre of mass.")},
     {FIELD(island_view, rotation, ROTATION_TYPE, "From design axes to inertial axes.")},

@@ -211,6 +211,7 @@ status assembly_of_design(part_source source, const design_record *design, assem
     }
     for (size_t i = 0; i < design->edges.count; i++) {
         design->edges.items[i].load = (edge_load){NAN, NAN};
+        design->edges.items[i].travel = NAN;
     }
     structure_record given = {.parts = design->parts, .graph = {design->edges, design->pipes}};
     return assembly_build(source, &given, design->mass_override, built, memory, err);

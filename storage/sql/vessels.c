@@ -83,7 +83,7 @@ static const struct structure_table {
             "INSERT INTO " name " (vessel, ordinal, {columns}) VALUES (?1, ?2, {values})",         \
             "DELETE FROM " name " WHERE vessel = ?1", &(type), offsetof(structure_record, member)  \
     }
-    TABLE("islands", ISLAND_TOTALS, islands),
+    TABLE("islands", ISLAND_ROW, islands),
     TABLE("parts", VESSEL_PART, parts),
     TABLE("edges", VESSEL_EDGE, graph.edges),
     TABLE("pipes", PIPE_RECORD, graph.pipes),

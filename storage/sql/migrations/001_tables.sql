@@ -103,6 +103,7 @@ CREATE TABLE vessels (
   lease REAL,
   lease_holder TEXT,
   lease_ends REAL,
+  docked_to TEXT,
   effects TEXT,
   start REAL NOT NULL,
   path_type TEXT NOT NULL,
@@ -111,7 +112,7 @@ CREATE TABLE vessels (
   path_position_x REAL NOT NULL, path_position_y REAL NOT NULL, path_position_z REAL NOT NULL,
   path_velocity_x REAL NOT NULL, path_velocity_y REAL NOT NULL, path_velocity_z REAL NOT NULL,
   path_ground_altitude REAL,
-  path_afloat INTEGER,
+  path_afloat INTEGER, path_aloft INTEGER, path_settled INTEGER, path_clamped INTEGER,
   path_spice_id INTEGER,
   path_kernels INTEGER,
   path_was TEXT,
@@ -161,6 +162,8 @@ CREATE TABLE islands (
   main INTEGER NOT NULL,
   mass REAL NOT NULL,
   center_of_mass_x REAL NOT NULL, center_of_mass_y REAL NOT NULL, center_of_mass_z REAL NOT NULL,
+  posture TEXT,
+  motion TEXT,
   PRIMARY KEY (vessel, id)
 ) STRICT, WITHOUT ROWID;
 
@@ -212,6 +215,8 @@ CREATE TABLE edges (
   joint TEXT,
   load_force REAL,
   load_torque REAL,
+  travel REAL,
+  hold TEXT,
   meta TEXT,
   PRIMARY KEY (vessel, id),
   FOREIGN KEY (vessel, parent) REFERENCES parts,
@@ -242,7 +247,7 @@ CREATE TABLE segments (
   path_position_x REAL NOT NULL, path_position_y REAL NOT NULL, path_position_z REAL NOT NULL,
   path_velocity_x REAL NOT NULL, path_velocity_y REAL NOT NULL, path_velocity_z REAL NOT NULL,
   path_ground_altitude REAL,
-  path_afloat INTEGER,
+  path_afloat INTEGER, path_aloft INTEGER, path_settled INTEGER, path_clamped INTEGER,
   path_spice_id INTEGER,
   path_kernels INTEGER,
   path_was TEXT,

@@ -12,6 +12,7 @@
 #include "physics/math/simd.h"
 #include "physics/parallel/pool.h"
 #include "physics/rigid/locks.h"
+#include "physics/scene/mode.h"
 
 /* What one part is like to touch. */
 typedef struct material {
@@ -100,16 +101,6 @@ typedef struct water_load {
     uint32_t mechanism, link, part;
     wrench load; /* About the link's centre of mass. */
 } water_load;
-
-/* Mechanisms that touch form a group. They are solved as one group or many, and each of those by
- * one thread, or colour by colour across them all. */
-typedef enum solver_mode {
-    SOLVER_AUTO,
-    SOLVER_ONE_SERIAL,
-    SOLVER_ONE_PARALLEL,
-    SOLVER_MANY_SERIAL,
-    SOLVER_MANY_PARALLEL
-} solver_mode;
 
 typedef struct scene_def {
     double duration; /* s */

@@ -12,6 +12,16 @@ static const char *const KINDS[] = {
     [EVENT_PROPAGATOR_CHANGE] = "propagator_change",
     [EVENT_LIFTOFF] = "liftoff",
     [EVENT_STOPPED] = "stopped",
+    [EVENT_COLLISION] = "collision",
+    [EVENT_PART_DESTROYED] = "part_destroyed",
+    [EVENT_JOINT_BROKEN] = "joint_broken",
+    [EVENT_ISLAND_SPLIT] = "island_split",
+    [EVENT_SEPARATED] = "separated",
+    [EVENT_DOCKED] = "docked",
+    [EVENT_UNDOCKED] = "undocked",
+    [EVENT_PART_SWAPPED] = "part_swapped",
+    [EVENT_PINNED] = "pinned",
+    [EVENT_UNPINNED] = "unpinned",
 };
 const value_type EVENT_CHOICE = {CHOICE(KINDS)};
 
@@ -28,7 +38,15 @@ static const field EVENT_FIELDS[] = {
     {FIELD(event_record, to, TEXT_TYPE,
            "The body, simulation state or propagator that it entered.")},
     {FIELD(event_record, body, TEXT_TYPE, "Where it happened.")},
-    {FIELD(event_record, speed, NUMBER_TYPE, "Over the turning ground."), .unit = "m/s"},
+    {FIELD(event_record, speed, NUMBER_TYPE,
+           "Over the turning ground, or at which two things met."),
+     .unit = "m/s"},
+    {FIELD(event_record, other, ID_TYPE, "The vessel that it hit, or undocked from.")},
+    {FIELD(event_record, part, ID_TYPE, "The part concerned.")},
+    {FIELD(event_record, edge, ID_TYPE, "The edge concerned.")},
+    {FIELD(event_record, kept, ID_TYPE, "Of two that docked, the one that holds all the parts.")},
+    {FIELD(event_record, absorbed, ID_TYPE, "The other.")},
+    {FIELD(event_record, new_vessels, ID_TYPE, "The pieces that came loose."), .form = FORM_LIST},
 };
 const value_type EVENT_RECORD = {
     RECORD(event_record, "stored_event", EVENT_FIELDS, "An event in the log.")};

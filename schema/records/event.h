@@ -16,7 +16,17 @@ typedef enum event_kind {
     EVENT_SIMULATION_CHANGE,
     EVENT_PROPAGATOR_CHANGE,
     EVENT_LIFTOFF,
-    EVENT_STOPPED
+    EVENT_STOPPED,
+    EVENT_COLLISION,
+    EVENT_PART_DESTROYED,
+    EVENT_JOINT_BROKEN,
+    EVENT_ISLAND_SPLIT,
+    EVENT_SEPARATED,
+    EVENT_DOCKED,
+    EVENT_UNDOCKED,
+    EVENT_PART_SWAPPED,
+    EVENT_PINNED,
+    EVENT_UNPINNED
 } event_kind;
 
 typedef struct event_record {
@@ -26,6 +36,8 @@ typedef struct event_record {
     const char *vessel, *message;
     const char *from, *to, *body;
     double speed;
+    const char *other, *part, *edge, *kept, *absorbed;
+    text_list new_vessels;
     const char *utc; /* Only in replies. */
 } event_record;
 

@@ -2,7 +2,7 @@
 #ifndef SCHEMA_RECORDS_SAVE_H
 #define SCHEMA_RECORDS_SAVE_H
 
-#include "physics/scene/scene.h"
+#include "physics/scene/mode.h"
 #include "schema/records/fields.h"
 #include "schema/records/handling.h"
 #include "schema/records/system.h"

@@ -3,16 +3,16 @@
 #include "schema/records/limits.h"
 #include "service/vessel/traits.h"
 
-typedef struct node_pair {
+typedef struct facing_nodes {
     const node_record *parent, *child;
-} node_pair;
+} facing_nodes;
 
 typedef struct snapper {
     part_list parts;
     const graph *joined;
-    node_pair *nodes; /* By edge. */
-    bool *snaps;      /* By part: whether some edge can place it. */
-    uint32_t *queue;  /* Placed parts, in the order in which they were. */
+    facing_nodes *nodes; /* By edge. */
+    bool *snaps;         /* By part: whether some edge can place it. */
+    uint32_t *queue;     /* Placed parts, in the order in which they were. */
     size_t placed_count, visited_count;
 } snapper;
 
@@ -26,7 +26,7 @@ static status find_node(const part_traits *traits, const char *part, const char 
 }
 
 static status find_nodes(const edge_record *edge, edge_ends ends, const part_traits *traits,
-                         node_pair *nodes, error *err) {
+                         facing_nodes *nodes, error *err) {
     TRY(find_node(&traits[ends.parent], edge->parent, edge->parent_node, "/parent_node",
                   &nodes->parent, err));
     return find_node(&traits[ends.child], edge->child, edge->child_node, "/child_node",
@@ -37,7 +37,7 @@ static vec3 node_place(const part_record *part, const node_record *node) {
     return vec3_add(part->position, quat_rotate(part->rotation, node->position));
 }
 
-static void snap_on(part_record *child, const part_record *parent, node_pair nodes) {
+static void snap_on(part_record *child, const part_record *parent, facing_nodes nodes) {
     if (isnan(child->rotation.w)) {
         vec3 inwards = vec3_scale(-1, vec3_unit(nodes.parent->direction));
         quat turn = quat_between(vec3_unit(nodes.child->direction), inwards);
@@ -62,7 +62,7 @@ static void spread(snapper *work) {
         for (uint32_t i = joined->first[parent]; i < joined->first[parent + 1]; i++) {
             uint32_t edge = joined->incident[i];
             part_record *child = &work->parts.items[joined->ends[edge].child];
-            node_pair nodes = work->nodes[edge];
+            facing_nodes nodes = work->nodes[edge];
             if (nodes.parent && nodes.child && isnan(child->position.x)) {
                 snap_on(child, &work->parts.items[parent], nodes);
                 place(work, joined->ends[edge].child);
@@ -87,7 +87,8 @@ static void place_all(snapper *work) {
     }
 }
 
-static vec3 default_anchor(const part_record *parent, const part_record *child, node_pair nodes) {
+static vec3 default_anchor(const part_record *parent, const part_record *child,
+                           facing_nodes nodes) {
     if (nodes.parent || nodes.child) {
         return nodes.parent ? node_place(parent, nodes.parent) : node_place(child, nodes.child);
     }

@@ -277,7 +277,13 @@ CREATE TABLE events (
   "from" TEXT,
   "to" TEXT,
   body TEXT,
-  speed REAL
+  speed REAL,
+  other TEXT,
+  part TEXT,
+  edge TEXT,
+  kept TEXT,
+  absorbed TEXT,
+  new_vessels TEXT
 ) STRICT;
 
 CREATE INDEX events_by_vessel ON events (vessel, seq);

@@ -55,7 +55,7 @@ static status patch_vessel(call *request, error *err) {
     vessel_view view;
     TRY(fleet_describe(request->live, request->item, &view, &request->memory, err));
     TRY(decode_patch(&VESSEL_EDITS, request->document, &view.vessel, &request->memory, err));
-    TRY(editing_apply(request->live, request->item, &view.vessel, &request->memory, err));
+    TRY(editing_apply(request->live, request->item, &view.vessel, err));
     return get_vessel(request, err);
 }
 

@@ -16,13 +16,6 @@ static mat3 tensor_rotated(mat3 tensor, quat rotation) {
     return turned;
 }
 
-/* Returns the inertia about the origin of a unit mass at `r`. */
-static mat3 point_inertia(vec3 r) {
-    return (mat3){{r.y * r.y + r.z * r.z, -r.x * r.y, -r.x * r.z},
-                  {-r.x * r.y, r.x * r.x + r.z * r.z, -r.y * r.z},
-                  {-r.x * r.z, -r.y * r.z, r.x * r.x + r.y * r.y}};
-}
-
 mass_properties mass_placed(const mass_properties *part, vec3 position, quat rotation) {
     return (mass_properties){part->mass, vec3_add(position, quat_rotate(rotation, part->center)),
                              tensor_rotated(part->inertia, rotation)};
@@ -48,7 +41,7 @@ mass_properties mass_sum(const mass_properties *parts, size_t count) {
     whole.center = vec3_add(parts[0].center, shift);
     for (size_t i = 0; i < count; i++) {
         vec3 arm = vec3_subtract(vec3_subtract(parts[i].center, parts[0].center), shift);
-        mat3 carried = mat3_scale(parts[i].mass, point_inertia(arm));
+        mat3 carried = mat3_scale(parts[i].mass, mat3_point_inertia(arm));
         whole.inertia = mat3_add(whole.inertia, mat3_add(parts[i].inertia, carried));
     }
     return whole;

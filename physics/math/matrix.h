@@ -39,6 +39,23 @@ static inline mat3 mat3_outer(vec3 a, vec3 b) {
     return (mat3){vec3_scale(a.x, b), vec3_scale(a.y, b), vec3_scale(a.z, b)};
 }
 
+static inline double mat3_trace(mat3 m) {
+    return m.x.x + m.y.y + m.z.z;
+}
+
+/* Returns the inertia about the origin of a unit mass at `r`. */
+static inline mat3 mat3_point_inertia(vec3 r) {
+    return (mat3){{r.y * r.y + r.z * r.z, -r.x * r.y, -r.x * r.z},
+                  {-r.x * r.y, r.x * r.x + r.z * r.z, -r.y * r.z},
+                  {-r.x * r.z, -r.y * r.z, r.x * r.x + r.y * r.y}};
+}
+
+/* By Cramer's rule. */
+static inline mat3 mat3_inverse_symmetric(mat3 m) {
+    mat3 adjugate = {vec3_cross(m.y, m.z), vec3_cross(m.z, m.x), vec3_cross(m.x, m.y)};
+    return mat3_scale(1 / vec3_dot(m.x, adjugate.x), adjugate);
+}
+
 /* Returns the matrix R for which R v = quat_rotate(q, v). */
 static inline mat3 mat3_from_quat(quat q) {
     return mat3_transpose((mat3){quat_rotate(q, (vec3){1, 0, 0}), quat_rotate(q, (vec3){0, 1, 0}),

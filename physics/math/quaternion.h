@@ -49,6 +49,15 @@ static inline quat quat_normalise(quat q) {
     return (quat){q.x / length, q.y / length, q.z / length, q.w / length};
 }
 
+/* Returns `q` at unit length and with -0.0 as 0.0, which is how it would come back from storage. */
+static inline quat quat_tidy(quat q) {
+    return quat_normalise((quat){q.x + 0.0, q.y + 0.0, q.z + 0.0, q.w + 0.0});
+}
+
+static inline bool quat_equal(quat a, quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 /* Returns the right-handed turn by `angle` [rad] about the unit vector `axis`. */
 static inline quat quat_about(vec3 axis, double angle) {
     vec3 part = vec3_scale(sin(angle / 2), axis);

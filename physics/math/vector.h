@@ -64,6 +64,11 @@ static inline vec3 vec3_unit(vec3 v) {
     return length > 0 ? (vec3){v.x / length, v.y / length, v.z / length} : (vec3){0, 0, 0};
 }
 
+/* Returns `v` with -0.0 as 0.0, which is how it would come back from storage. */
+static inline vec3 vec3_tidy(vec3 v) {
+    return vec3_add(v, (vec3){0, 0, 0});
+}
+
 static inline bool vec3_is_zero(vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }

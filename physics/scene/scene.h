@@ -12,6 +12,7 @@
 #include "physics/math/simd.h"
 #include "physics/parallel/pool.h"
 #include "physics/rigid/locks.h"
+#include "physics/scene/footing.h"
 #include "physics/scene/mode.h"
 
 /* What one part is like to touch. */
@@ -29,8 +30,6 @@ typedef struct terrain {
     vec3 spin;            /* rad/s */
 } terrain;
 
-typedef enum footing { FOOTING_NONE, FOOTING_OTHERS, FOOTING_GROUND, FOOTING_WATER } footing;
-
 /* What a step did to a mechanism. */
 typedef struct outcome {
     footing support; /* Ground and water count though it is by way of other mechanisms. */
@@ -46,6 +45,7 @@ typedef struct mechanism {
     const collider *const *shapes; /* By link. Null if it touches nothing. */
     const material *materials;     /* By the id of a collider's part. */
     bool guided;                   /* It keeps its motion, whatever it meets. */
+    footing stands_on;             /* Of a guided one: what those that rest on it stand on. */
     axis_locks move_locks, turn_locks;
 
     /* As the step begins. The step replaces the last three. */

@@ -86,8 +86,7 @@ static const char *const HOLDS[] = {
     NULL, "motor", "motor_forwards", "motor_backwards", "lower_limit", "upper_limit"};
 static const value_type HOLD = {CHOICE(HOLDS)};
 
-static const field VESSEL_EDGE_FIELDS[] = {
-    {EXTENDS(EDGE)},
+static const field EDGE_STATE_FIELDS[] = {
     {FIELD(edge_record, load, LOAD, "In the last physics step."), .read_only = true},
     {FIELD(edge_record, travel, NUMBER_TYPE, "Of a hinge or slider, from the design pose."),
      .unit = "rad or m", .read_only = true},
@@ -95,6 +94,9 @@ static const field VESSEL_EDGE_FIELDS[] = {
            "What acts along its axis: a limit, a motor on target, or one at its full effort."),
      .read_only = true},
 };
+const value_type EDGE_STATE = {RECORD(edge_record, "edge", EDGE_STATE_FIELDS, "")};
+
+static const field VESSEL_EDGE_FIELDS[] = {{EXTENDS(EDGE)}, {EXTENDS(EDGE_STATE)}};
 const value_type VESSEL_EDGE = {
     RECORD(edge_record, "vessel_edge", VESSEL_EDGE_FIELDS, "An edge of a vessel.")};
 

@@ -73,6 +73,7 @@ typedef struct design_record {
 
 typedef LIST_OF(design_record) design_list;
 
-extern const value_type VESSEL_EDGE, PIPE_RECORD, MASS_OVERRIDE, STORED_DESIGN, DESIGN_RECORD;
+extern const value_type EDGE_STATE, VESSEL_EDGE, PIPE_RECORD, MASS_OVERRIDE, STORED_DESIGN,
+    DESIGN_RECORD;
 
 #endif

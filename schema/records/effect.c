@@ -97,11 +97,20 @@ const value_type EFFECT_RECORD = {
     RECORD(effect_record, "effect", EFFECT_FIELDS, "A push on a vessel, or a change to its state."),
     .check = check_effect};
 
+static const field POSTURE_FIELDS[] = {
+    {FIELD(transform, position, VECTOR_TYPE, "Of its design origin."), ANY_DISTANCE,
+     DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(transform, rotation, ROTATION_TYPE, "Of its design axes."), DEFAULT(quat, 0, 0, 0, 1)},
+};
+const value_type POSTURE_RECORD = {
+    RECORD(transform, "posture", POSTURE_FIELDS, "An island in the main island's design axes.")};
+
 static const field APPLICATION_FIELDS[] = {
     {FIELD(application, point, VECTOR_TYPE, "The centre of mass if left out."), ANY_DISTANCE},
     {FIELD(application, frame, POINT_FRAME, "Of the point."), DEFAULT(point_frame, POINT_DESIGN)},
     {FIELD(application, part, INTEGER_TYPE, "The index of the part that takes it."),
      BETWEEN(0, MOST_PARTS - 1)},
+    {FIELD(application, posture, POSTURE_RECORD, "Of that part's island."), .form = FORM_OPTIONAL},
 };
 static const value_type APPLICATION = {
     RECORD(application, "application", APPLICATION_FIELDS, "Where on a vessel something acts.")};
@@ -124,6 +133,9 @@ static const value_type PUSH = {RECORD(push_record, "push", PUSH_FIELDS, "An eff
 
 #define FLAG(member, text) FIELD(dynamics_record, member, BOOLEAN_TYPE, text), DEFAULT(bool, false)
 
+static const char *const FOOTINGS[] = {NULL, "vessels", "ground", "water"};
+static const value_type FOOTING = {CHOICE(FOOTINGS)};
+
 static const field DYNAMICS_FIELDS[] = {
     {FLAG(full_gravity, "Whether it feels the whole gravity field.")},
     {FLAG(tidal_torque, "Whether the gravity gradient turns it.")},
@@ -137,6 +149,7 @@ static const field DYNAMICS_FIELDS[] = {
      .most_items = MOST_EFFECTS},
     {FIELD(dynamics_record, gravity_models, FIELD_MODEL, "The save's own."), .form = FORM_LIST},
     {FIELD(dynamics_record, air_models, FIELD_MODEL, "The save's own."), .form = FORM_LIST},
+    {FIELD(dynamics_record, stands_on, FOOTING, "What has been touching it, in physics.")},
     {FLAG(continues, "Whether nothing happened since the anchor before.")},
     {FIELD(dynamics_record, first_step, NUMBER_TYPE, "For the integrator to try."), .unit = "s",
      POSITIVE},

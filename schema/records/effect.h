@@ -2,6 +2,8 @@
 #ifndef SCHEMA_RECORDS_EFFECT_H
 #define SCHEMA_RECORDS_EFFECT_H
 
+#include "physics/math/transform.h"
+#include "physics/scene/footing.h"
 #include "schema/records/fields.h"
 #include "schema/records/handling.h"
 
@@ -39,7 +41,8 @@ typedef enum point_frame { POINT_DESIGN, POINT_INERTIAL } point_frame;
 typedef struct application {
     vec3 point; /* Left out: at the centre of mass. */
     point_frame frame;
-    int64_t part; /* The index of the part that takes it. Left out: all take their share. */
+    int64_t part;       /* The index of the part that takes it. Left out: all take their share. */
+    transform *posture; /* Of that part's island, which carries a design point and local axes. */
 } application;
 
 typedef struct effect_record {
@@ -76,11 +79,12 @@ typedef struct dynamics_record {
     int64_t locks; /* As handling_locks gives them. */
     LIST_OF(push_record) pushes;
     model_list gravity_models, air_models;
+    footing stands_on; /* What has been touching it, in physics. */
     bool continues;    /* Nothing happened between the anchor before and this one. */
     double first_step; /* [s] For the integrator to try; left out, it chooses. */
 } dynamics_record;
 
-extern const value_type EFFECT_RECORD, STORED_EFFECT, DYNAMICS_RECORD;
+extern const value_type POSTURE_RECORD, EFFECT_RECORD, STORED_EFFECT, DYNAMICS_RECORD;
 
 /* Returns whether the effect acts over a span of time, and not at an instant. */
 bool effect_lasts(const effect_record *effect);

@@ -238,14 +238,6 @@ static const value_type ISLAND_TOTALS = {RECORD(island_record, "island", ISLAND_
 static const field ISLAND_SUMMARY_FIELDS[] = {{EXTENDS(ISLAND_TOTALS)}, {ISLAND_PARTS}};
 const value_type ISLAND_SUMMARY = {RECORD(island_record, "island", ISLAND_SUMMARY_FIELDS, "")};
 
-static const field POSTURE_FIELDS[] = {
-    {FIELD(transform, position, VECTOR_TYPE, "Of its design origin."), ANY_DISTANCE,
-     DEFAULT(vec3, 0, 0, 0)},
-    {FIELD(transform, rotation, ROTATION_TYPE, "Of its design axes."), DEFAULT(quat, 0, 0, 0, 1)},
-};
-static const value_type POSTURE = {
-    RECORD(transform, "posture", POSTURE_FIELDS, "An island in the main island's design axes.")};
-
 static const field ISLAND_MOTION_FIELDS[] = {
     {FIELD(rigid_motion, position, VECTOR_TYPE, "Of its centre of mass."), ANY_DISTANCE,
      .required = true},
@@ -259,12 +251,15 @@ static const value_type ISLAND_MOTION = {
     RECORD(rigid_motion, "island_motion", ISLAND_MOTION_FIELDS,
            "An island at the last step, from the vessel's centre of mass, in inertial axes.")};
 
-static const field ISLAND_ROW_FIELDS[] = {
-    {EXTENDS(ISLAND_TOTALS)},
-    {FIELD(island_record, posture, POSTURE, "As designed if left out."), .form = FORM_OPTIONAL},
+static const field ISLAND_STATE_FIELDS[] = {
+    {FIELD(island_record, posture, POSTURE_RECORD, "As designed if left out."),
+     .form = FORM_OPTIONAL},
     {FIELD(island_record, motion, ISLAND_MOTION, "While a vessel with joints is awake."),
      .form = FORM_OPTIONAL},
 };
+const value_type ISLAND_STATE = {RECORD(island_record, "island", ISLAND_STATE_FIELDS, "")};
+
+static const field ISLAND_ROW_FIELDS[] = {{EXTENDS(ISLAND_TOTALS)}, {EXTENDS(ISLAND_STATE)}};
 const value_type ISLAND_ROW = {RECORD(island_record, "island", ISLAND_ROW_FIELDS, "")};
 
 static const field ISLAND_FIELDS[] = {{EXTENDS(ISLAND_ROW)}, {ISLAND_PARTS}};

@@ -179,9 +179,9 @@ typedef struct structure_record {
 
 /* VESSEL_EDITS is what a client may patch, VESSEL_FILE is _vessel.json, and VESSEL_STUB is the row
  * in a store. ISLAND_ROW is an island without its list of parts, and ISLAND_SUMMARY one without
- * the solver's state. */
+ * ISLAND_STATE, which is what a physics step changes. */
 extern const value_type SIMULATION_CHOICE, SEGMENT_RECORD, VESSEL_EDITS, VESSEL_IDENTITY,
-    VESSEL_FILE, VESSEL_STUB, ISLAND_ROW, ISLAND_SUMMARY, ISLAND_RECORD, GRAPH_RECORD,
+    VESSEL_FILE, VESSEL_STUB, ISLAND_STATE, ISLAND_ROW, ISLAND_SUMMARY, ISLAND_RECORD, GRAPH_RECORD,
     STRUCTURE_RECORD;
 
 #endif

@@ -74,6 +74,12 @@ quat dynamics_frame(effect_frame frame, const pose *at) {
     return frame == EFFECT_LOCAL ? at->rotation : QUAT_IDENTITY;
 }
 
+quat dynamics_frame_at(effect_frame frame, const application *where, const pose *at) {
+    quat axes = dynamics_frame(frame, at);
+    return frame == EFFECT_LOCAL && where->posture ? quat_multiply(axes, where->posture->rotation)
+                                                   : axes;
+}
+
 /* On a vertical path, normal and radial have no direction, and they flip as it passes through. A
  * push along them fades out there, which is the mean of what it would do by flipping to and fro. */
 static vec3 faded(vec3 value, state_vector state) {
@@ -87,7 +93,7 @@ static vec3 inertial_value(const push_record *push, const pose *at) {
         return push->value;
     }
     vec3 value = push->frame == EFFECT_ORBITAL ? faded(push->value, at->state) : push->value;
-    return quat_rotate(dynamics_frame(push->frame, at), value);
+    return quat_rotate(dynamics_frame_at(push->frame, &push->at, at), value);
 }
 
 wrench dynamics_apply_at(const application *where, vec3 linear, const totals_record *totals,
@@ -95,9 +101,12 @@ wrench dynamics_apply_at(const application *where, vec3 linear, const totals_rec
     if (isnan(where->point.x)) {
         return (wrench){linear, ZERO};
     }
-    vec3 arm = where->frame == POINT_INERTIAL
-                   ? vec3_subtract(where->point, at->state.position)
-                   : quat_rotate(at->rotation, vec3_subtract(where->point, totals->center_of_mass));
+    if (where->frame == POINT_INERTIAL) {
+        return (wrench){linear,
+                        vec3_cross(vec3_subtract(where->point, at->state.position), linear)};
+    }
+    vec3 point = where->posture ? transform_point(*where->posture, where->point) : where->point;
+    vec3 arm = quat_rotate(at->rotation, vec3_subtract(point, totals->center_of_mass));
     return (wrench){linear, vec3_cross(arm, linear)};
 }
 
@@ -133,15 +142,33 @@ static void add_gravity(const track *path, const pose *at, double time, forcing 
 }
 
 /* The air turns with the body, and drag is ½ ρ v² C A against the wind. */
-static void add_drag(const track *path, const pose *at, double time, forcing *law) {
+airflow dynamics_airflow(const track *path, const pose *at, double time) {
     const dynamics_record *dynamics = path->anchor->dynamics;
     vec3 wind = vec3_cross(path->body->spin, at->state.position);
     double density = fields_air_density(path->planets, dynamics->air_models, path->body,
                                         at->state.position, time);
-    double rate = density * vec3_distance(at->state.velocity, wind) * dynamics->drag_area /
-                  (2 * path->anchor->totals.mass);
-    law->resistance += rate;
-    law->acceleration = vec3_add_scaled(law->acceleration, rate, wind);
+    return (airflow){wind, density * vec3_distance(at->state.velocity, wind) / 2};
+}
+
+/* A part at r meets the air at u + ω × r. The first term acts at the centre of pressure. The second
+ * slows the spin, and is taken as the same about every axis. */
+static void add_drag(const track *path, const pose *at, double time, forcing *law) {
+    const totals_record *totals = &path->anchor->totals;
+    airflow air = dynamics_airflow(path, at, time);
+    double resistance = air.flux * path->anchor->dynamics->drag_area;
+    law->resistance += resistance / totals->mass;
+    law->acceleration = vec3_add_scaled(law->acceleration, resistance / totals->mass, air.wind);
+    if (path->drag) {
+        vec3 moments = totals->inertia.moments;
+        vec3 force = vec3_scale(resistance, vec3_subtract(air.wind, at->state.velocity));
+        vec3 arm =
+            quat_rotate(at->rotation, vec3_subtract(path->drag->centre, totals->center_of_mass));
+        double rate = 2 * resistance * path->drag->spread / (moments.x + moments.y + moments.z);
+        vec3 with_air = inertia_momentum(&totals->inertia, at->rotation, path->body->spin);
+        law->torque =
+            vec3_add_scaled(vec3_add(law->torque, vec3_cross(arm, force)), rate, with_air);
+        law->angular_resistance += rate;
+    }
 }
 
 /* Returns the torque that gives `spin_up`, leaving out what the locks forbid. */
@@ -230,6 +257,12 @@ double dynamics_most_push(const track *path, const pose *at, double time) {
     bool may_cancel = dynamics->linear_damping > 0 || dynamics->air_models.count > 0 ||
                       vec3_length(at->state.position) < path->body->air_radius ||
                       !dynamics_falls(dynamics);
-    return GROWTH * other + (may_cancel ? 2 : 1) * pushes +
+    double contacts = dynamics->stands_on == FOOTING_NONE ? 0 : MOST_QUIET_JOLT;
+    if (footing_is_firm(dynamics->stands_on)) {
+        vec3 spin = path->body->spin;
+        contacts += vec3_length(central) + vec3_dot(spin, spin) * vec3_length(at->state.position) +
+                    2 * vec3_length(spin) * vec3_length(at->state.velocity);
+    }
+    return GROWTH * other + (may_cancel ? 2 : 1) * pushes + contacts +
            (may_cancel ? 2 : LEAST_SHARE) * vec3_length(central);
 }

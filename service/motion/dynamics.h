@@ -15,7 +15,16 @@ typedef struct forcing {
     double resistance, angular_resistance;
 } forcing;
 
-/* For a track with dynamics. */
+/* [m/s²] A contact that does more than this in a step gives the vessel a new anchor. */
+#define MOST_QUIET_JOLT 5.0
+
+typedef struct airflow {
+    vec3 wind;   /* [m/s] */
+    double flux; /* [kg/m²/s] Drag is this × an area × the wind as the vessel feels it. */
+} airflow;
+
+/* Each is for a track with dynamics. */
+airflow dynamics_airflow(const track *path, const pose *at, double time);
 forcing dynamics_forcing(const track *path, const pose *at, double time);
 
 /* Returns dv/dt and dL/dt. */
@@ -28,6 +37,9 @@ vec3 dynamics_constrain(axis_locks locks, const totals_record *totals, const pos
 /* Returns the rotation from an effect's frame to inertial axes. At rest, the orbital frame is the
  * inertial one; on a radial path, its normal is as near to north as can be. */
 quat dynamics_frame(effect_frame frame, const pose *at);
+
+/* The same, where local axes are those of the island that takes the effect. */
+quat dynamics_frame_at(effect_frame frame, const application *where, const pose *at);
 
 /* Returns `linear`, a force or impulse, with its moment about the centre of mass. */
 wrench dynamics_apply_at(const application *where, vec3 linear, const totals_record *totals,

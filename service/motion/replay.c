@@ -109,9 +109,13 @@ bool replay_step(const track *path, double *end) {
 pose replay_at(const track *path, double time) {
     const anchor_record *anchor = path->anchor;
     double epoch = anchor->path.time;
+    pose first = {path->body, anchor->path.state, anchor->spin.rotation,
+                  anchor->spin.angular_momentum};
     if (time <= epoch) {
-        return (pose){path->body, anchor->path.state, anchor->spin.rotation,
-                      anchor->spin.angular_momentum};
+        return first;
+    }
+    if (footing_is_firm(anchor->dynamics->stands_on)) {
+        return track_glide(path, &first, time - epoch);
     }
     motion_law law;
     ode system = system_of(path, &law);

@@ -109,7 +109,21 @@ void stepping_forced(const track *path, rigid_body *rigid) {
     }
 }
 
+pose stepping_last_pose(const track *path) {
+    const flight_record *flight = path->flight;
+    state_vector offset = {flight->offset,
+                           vec3_scale(1 / path->anchor->totals.mass, flight->momentum)};
+    return (pose){path->body,
+                  state_vector_add(conic_state_at(&path->orbit, flight->spin.time), offset),
+                  flight->spin.rotation, flight->spin.angular_momentum};
+}
+
 pose stepping_view(const track *path, double time) {
+    double elapsed = fmax(0, time - path->flight->spin.time);
+    if (elapsed == 0 || footing_is_firm(anchor_footing(path->anchor))) {
+        pose last = stepping_last_pose(path);
+        return track_glide(path, &last, elapsed);
+    }
     rigid_body copy = stepping_gather(path, time);
     state_vector reference = conic_state_at(&path->orbit, time);
     if (path->anchor->dynamics) {
@@ -118,6 +132,9 @@ pose stepping_view(const track *path, double time) {
         copy.reference_start = conic_state_at(&path->orbit, path->flight->spin.time).position;
         copy.reference_end = reference.position;
         rigid_step(&copy, 1);
+    }
+    if (!vec3_is_zero(path->flight->joint_spin)) {
+        copy.rotation = turned(copy.rotation, path->flight->joint_spin, elapsed);
     }
     return stepping_pose(path, &copy, reference);
 }

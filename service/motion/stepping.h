@@ -22,6 +22,9 @@ void stepping_forced(const track *path, rigid_body *rigid);
 /* Returns the pose of a body whose reference has the state `reference`. */
 pose stepping_pose(const track *path, const rigid_body *rigid, state_vector reference);
 
+/* Returns the pose as of the last step. */
+pose stepping_last_pose(const track *path);
+
 /* Returns the pose that a step from the last one to `time` gives. */
 pose stepping_view(const track *path, double time);
 

@@ -39,6 +39,29 @@ bool path_is_gone(const path_record *path) {
     return path->type == PATH_WRECK || path->type == PATH_NOWHERE;
 }
 
+footing anchor_footing(const anchor_record *anchor) {
+    if (anchor->path.type == PATH_PINNED && !anchor->path.aloft) {
+        return anchor->path.afloat ? FOOTING_WATER : FOOTING_GROUND;
+    }
+    return anchor->dynamics ? anchor->dynamics->stands_on : FOOTING_NONE;
+}
+
+pose track_glide(const track *path, const pose *from, double elapsed) {
+    if (elapsed == 0) {
+        return *from;
+    }
+    vec3 spin = path->body->spin;
+    quat turn = quat_from_rotation_vector(vec3_scale(elapsed, spin));
+    vec3 pace = vec3_subtract(from->state.velocity, vec3_cross(spin, from->state.position));
+    vec3 position = quat_rotate(turn, vec3_add_scaled(from->state.position, elapsed, pace));
+    quat own =
+        quat_from_rotation_vector(vec3_scale(elapsed, vec3_subtract(track_spin(path, from), spin)));
+    return (pose){path->body,
+                  {position, vec3_add(quat_rotate(turn, pace), vec3_cross(spin, position))},
+                  quat_normalise(quat_multiply(turn, quat_multiply(own, from->rotation))),
+                  quat_rotate(turn, from->angular_momentum)};
+}
+
 bool path_was_never_placed(const path_record *path) {
     return path->type == PATH_NOWHERE && path->was == PATH_NOWHERE;
 }
@@ -75,7 +98,8 @@ pose track_pose(const track *path, double time) {
     if (path->flight) {
         return stepping_view(path, time);
     }
-    if (type == PATH_INTEGRATED && dynamics_turns(anchor->dynamics)) {
+    if (type == PATH_INTEGRATED &&
+        (dynamics_turns(anchor->dynamics) || footing_is_firm(anchor->dynamics->stands_on))) {
         return replay_at(path, time);
     }
     pose at = {path->body, track_state(path, time), spin->rotation, spin->angular_momentum};
@@ -99,8 +123,9 @@ vec3 track_spin(const track *path, const pose *at) {
     if (path_turns_with_body(&anchor->path)) {
         return path->body->spin;
     }
-    return locks_solve(anchor->dynamics ? turn_locks(anchor->dynamics->locks) : 0,
-                       &anchor->totals.inertia, at->rotation, at->angular_momentum);
+    vec3 spin = locks_solve(anchor->dynamics ? turn_locks(anchor->dynamics->locks) : 0,
+                            &anchor->totals.inertia, at->rotation, at->angular_momentum);
+    return path->flight ? vec3_add(spin, path->flight->joint_spin) : spin;
 }
 
 /* An imported vessel may start under the surface, or outside the sphere. */
@@ -142,29 +167,21 @@ status state_check(const body *centre, state_vector state, error *err) {
     return STATUS_OK;
 }
 
-static void normalise_vector(vec3 *v) {
-    *v = vec3_add(*v, (vec3){0, 0, 0});
-}
-
-static void normalise_rotation(quat *q) {
-    *q = quat_normalise((quat){q->x + 0.0, q->y + 0.0, q->z + 0.0, q->w + 0.0});
-}
-
 static void normalise_spin(spin_record *spin) {
-    normalise_rotation(&spin->rotation);
-    normalise_vector(&spin->angular_momentum);
+    spin->rotation = quat_tidy(spin->rotation);
+    spin->angular_momentum = vec3_tidy(spin->angular_momentum);
 }
 
 void anchor_normalise(anchor_record *anchor) {
-    normalise_vector(&anchor->path.state.position);
-    normalise_vector(&anchor->path.state.velocity);
+    anchor->path.state.position = vec3_tidy(anchor->path.state.position);
+    anchor->path.state.velocity = vec3_tidy(anchor->path.state.velocity);
     normalise_spin(&anchor->spin);
-    normalise_vector(&anchor->totals.center_of_mass);
-    normalise_rotation(&anchor->totals.inertia.frame);
+    anchor->totals.center_of_mass = vec3_tidy(anchor->totals.center_of_mass);
+    anchor->totals.inertia.frame = quat_tidy(anchor->totals.inertia.frame);
 }
 
 void flight_normalise(flight_record *flight) {
     normalise_spin(&flight->spin);
-    normalise_vector(&flight->offset);
-    normalise_vector(&flight->momentum);
+    flight->offset = vec3_tidy(flight->offset);
+    flight->momentum = vec3_tidy(flight->momentum);
 }

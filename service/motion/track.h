@@ -6,6 +6,12 @@
 #include "schema/records/vessel.h"
 #include "service/bodies/planets.h"
 
+/* How drag is spread over a vessel's parts, in design axes. */
+typedef struct drag_shape {
+    vec3 centre;   /* [m] Of pressure. */
+    double spread; /* [m²] The mean square of the area's distance from the centre of mass. */
+} drag_shape;
+
 typedef struct track {
     const anchor_record *anchor;
     const planets *planets;
@@ -14,6 +20,7 @@ typedef struct track {
     double ground; /* [m] The radius at which it meets the ground. */
     const flight_record *flight; /* If not null, times are from its last step on. */
     struct replay *replay;       /* If not null, saves integrating from the anchor each time. */
+    const drag_shape *drag;      /* In a physics step. If null, drag gives no torque. */
     bool backwards;              /* Its time is the negative of the save's. */
 } track;
 
@@ -38,6 +45,13 @@ pose track_pose(const track *path, double time);
 
 /* Returns the angular velocity [rad/s] that a vessel on the track has in the pose. */
 vec3 track_spin(const track *path, const pose *at);
+
+/* Returns the pose of a vessel on firm footing, `elapsed` [s] from `from`. Only a step knows what
+ * the ground does, so between steps such a vessel keeps its motion over it. */
+pose track_glide(const track *path, const pose *from, double elapsed);
+
+/* Returns what bears the vessel. */
+footing anchor_footing(const anchor_record *anchor);
 
 /* Returns whether `orbit` is the path itself. */
 bool track_is_conic(const track *path);

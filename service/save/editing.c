@@ -5,7 +5,6 @@
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
 #include "service/world/snapshot.h"
-#include "storage/sql/vessels.h"
 
 /* Checks the place of a vessel that is fixed to `centre`, or that remembers one about it. */
 static status check_held_centre(const body *centre, const path_record *path, error *err) {
@@ -47,19 +46,20 @@ static status change_totals(world *live, vessel *craft, const totals_record *aft
     return restart_vessel(live, craft, &at, RESTART_DISTURBED, err);
 }
 
-static status apply_override(world *live, vessel *craft, mass_override *override, arena *memory,
-                             error *err) {
+static status apply_override(world *live, vessel *craft, mass_override *override, error *err) {
     vessel_record after = craft->record;
     if (isnan(after.anchor.totals.mass)) {
         return FAIL_AT(err, STATUS_CONFLICT, "/mass_override", "\"%s\" has no parts", after.id);
     }
-    assembly built;
-    after.mass_override = override;
-    TRY(residents_assemble(live, &after, &built, memory, err));
-    assembly_summarise(&built, &after);
+    vessel_detail *detail = NULL;
+    TRY(residents_load_detail(live, craft, err));
+    detail_record_loads(craft->detail);
+    TRY(detail_create(world_part_source(live), &craft->detail->built.structure, override, &detail,
+                      err));
+    residents_replace_detail(live, craft, detail);
+    assembly_summarise(&detail->built, &after);
     craft->record.mass_override = override;
     craft->record.reach = after.reach;
-    TRY(store_write_structure(live->records, after.id, &built.structure, err));
     return change_totals(live, craft, &after.anchor.totals, err);
 }
 
@@ -104,8 +104,7 @@ static status apply_handling(world *live, vessel *craft, const vessel_record *ed
     return STATUS_OK;
 }
 
-status editing_apply(world *live, const char *id, const vessel_record *edits, arena *memory,
-                     error *err) {
+status editing_apply(world *live, const char *id, const vessel_record *edits, error *err) {
     static const field handling = {FIELD(vessel_record, handling, HANDLING_RECORD, "")};
     vessel *craft = NULL;
     bool same_override = false;
@@ -121,7 +120,7 @@ status editing_apply(world *live, const char *id, const vessel_record *edits, ar
     TRY(residents_mark_changed(live, craft, err));
     craft->record.name = edits->name;
     craft->record.meta = edits->meta;
-    TRY(same_override ? STATUS_OK : apply_override(live, craft, edits->mass_override, memory, err));
+    TRY(same_override ? STATUS_OK : apply_override(live, craft, edits->mass_override, err));
     TRY(same_handling ? STATUS_OK : apply_handling(live, craft, edits, err));
     return vessel_refresh(craft, &live->planets, craft->track.body, err);
 }

@@ -8,7 +8,6 @@
 /* Gives the vessel the fields of VESSEL_EDITS from `edits`. Under a new mass override its parts
  * stay where they are, and keep their velocities. A new propagator starts from its present state.
  */
-status editing_apply(world *live, const char *id, const vessel_record *edits, arena *memory,
-                     error *err);
+status editing_apply(world *live, const char *id, const vessel_record *edits, error *err);
 
 #endif

@@ -4,6 +4,8 @@
 #include "service/save/effect_setup.h"
 
 #include "service/motion/lookahead.h"
+#include "service/vessel/posture.h"
+#include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
 #include "storage/sql/history.h"
@@ -14,7 +16,7 @@ static status check_anchor(const world *live, anchor_record *anchor, error *err)
     const dynamics_record *dynamics = anchor->dynamics;
     TRY_UNDER(planets_find(&live->planets, anchor->path.body, &centre, err), err, "/path/body");
     anchor->path.body = centre->name;
-    if (anchor->path.type == PATH_PINNED &&
+    if (anchor->path.type == PATH_PINNED && !anchor->path.aloft &&
         !(vec3_length(anchor->path.state.position) > centre->radius / 2)) {
         return INVALID(err, "/path/position", "is deep inside %s", centre->name);
     }
@@ -68,7 +70,7 @@ static status complete_effects(const world *live, const assembly *built, effect_
 static status complete_handling(world *live, vessel_record *stub, error *err) {
     const path_record *path = &stub->anchor.path;
 
-    if (propagator_of(stub)->feels_forces &&
+    if (propagator_of(stub)->feels_forces && !stub->docked_to &&
         (path_was_never_placed(path) || path->type == PATH_KERNEL)) {
         return INVALID(err, "/path", "needs a state of its own, for forces to act on");
     }
@@ -132,8 +134,8 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
         return INVALID(err, "/id", "another vessel has this id");
     }
     assembly built = assembly_of_nothing();
-    if (archived->structure.parts.count > 0 || propagator_of(&stub)->feels_forces ||
-        stub.anchor.dynamics) {
+    if (archived->structure.parts.count > 0 ||
+        (propagator_of(&stub)->feels_forces && !stub.docked_to) || stub.anchor.dynamics) {
         TRY(assembly_build(world_part_source(live), &archived->structure, stub.mass_override,
                            &built, scratch, err));
     }
@@ -144,6 +146,14 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
     TRY(complete_times(live, &stub, err));
     vessel *craft = NULL;
     TRY(residents_admit(live, &stub, &craft, err));
+    if (built.structure.parts.count > 0 &&
+        (stub.simulation == SIMULATION_PHYSICAL || posture_is_moving(&built))) {
+        TRY(detail_create(world_part_source(live), &built.structure, stub.mass_override,
+                          &craft->detail, err));
+        TRY(posture_is_moving(&built) == (stub.flight != NULL)
+                ? STATUS_OK
+                : islands_follow_flight(live, craft, err));
+    }
     TRY(plan(live, craft, err));
     TRY(store_write_vessel(live->records, &craft->record, err));
     craft->changed = false;

@@ -4,6 +4,7 @@
 
 #include "schema/records/limits.h"
 #include "service/save/paging.h"
+#include "service/vessel/posture.h"
 #include "service/world/state.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"
@@ -113,26 +114,30 @@ status inspect_parts(world *live, const char *id, page_query query, page *parts,
     return page_of_array(all.items, all.count, sizeof *all.items, query, parts, memory, err);
 }
 
-/* Joints are held rigid, so each island moves as a piece of the whole. */
 status inspect_islands(world *live, const char *id, page_query query, page *islands, arena *memory,
                        error *err) {
     vessel_record *record = NULL;
     assembly built;
     state_view whole;
     island_view *views = NULL;
+    rigid_motion *links = NULL;
     TRY(assemble(live, id, &record, &built, memory, err));
     TRY(describe_one(live, record, live->now, view_frame_default(live), &whole, memory, err));
     island_list all = built.structure.islands;
     TRY(ARENA_NEW(memory, views, all.count, err));
+    TRY(ARENA_NEW(memory, links, all.count, err));
+    if (all.count > 1) {
+        posture_links(&built, whole.rotation, whole.angular_momentum, links);
+    } else if (all.count == 1) {
+        *links =
+            (rigid_motion){.rotation = whole.rotation, .angular_velocity = whole.angular_velocity};
+    }
     for (size_t i = 0; i < all.count; i++) {
-        vec3 arm = quat_rotate(whole.rotation,
-                               vec3_subtract(all.items[i].center_of_mass, built.whole.center));
-        views[i] = (island_view){
-            .island = all.items[i],
-            .position = vec3_add(whole.position, arm),
-            .velocity = vec3_add(whole.velocity, vec3_cross(whole.angular_velocity, arm)),
-            .rotation = whole.rotation,
-            .angular_velocity = whole.angular_velocity};
+        views[i] = (island_view){.island = all.items[i],
+                                 .position = vec3_add(whole.position, links[i].position),
+                                 .velocity = vec3_add(whole.velocity, links[i].velocity),
+                                 .rotation = links[i].rotation,
+                                 .angular_velocity = links[i].angular_velocity};
     }
     return page_of_array(views, all.count, sizeof *views, query, islands, memory, err);
 }

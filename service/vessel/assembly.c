@@ -144,8 +144,8 @@ static status join_island(island_record *island, part_record *part, const mass_p
 
 static status find_islands(assembly *built, arena *memory, error *err) {
     structure_record *structure = &built->structure;
-    uint32_t *island_of = NULL;
-    TRY(ARENA_NEW(memory, island_of, structure->parts.count, err));
+    TRY(ARENA_NEW(memory, built->island_of, structure->parts.count, err));
+    uint32_t *island_of = built->island_of;
     structure->islands.count =
         graph_find_islands(&built->joined, structure->graph.edges, island_of);
     TRY(ARENA_NEW(memory, structure->islands.items, structure->islands.count, err));
@@ -159,6 +159,7 @@ static status find_islands(assembly *built, arena *memory, error *err) {
         heaviest = island->mass > heaviest->mass ? island : heaviest;
     }
     heaviest->main = true;
+    built->main = (size_t)(heaviest - structure->islands.items);
     for (size_t i = built->joined.edge_count; i-- > 0;) {
         structure->parts.items[built->joined.ends[i].child].parent =
             structure->graph.edges.items[i].parent;
@@ -166,9 +167,65 @@ static status find_islands(assembly *built, arena *memory, error *err) {
     return STATUS_OK;
 }
 
+static status weigh_islands(assembly *built, arena *memory, error *err) {
+    island_list islands = built->structure.islands;
+    mass_properties *masses = NULL;
+    TRY(ARENA_NEW(memory, masses, islands.count, err));
+    TRY(ARENA_NEW(memory, built->postures, islands.count, err));
+    TRY(ARENA_NEW(memory, built->links, islands.count, err));
+    TRY(ARENA_NEW(memory, built->posed, islands.count, err));
+    for (size_t i = 0; i < islands.count; i++) {
+        masses[i] = (mass_properties){islands.items[i].mass, islands.items[i].center_of_mass,
+                                      .inertia.x.x = 0};
+        built->postures[i] = TRANSFORM_IDENTITY;
+    }
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
+        const mass_properties *part = &built->masses[i];
+        mass_properties *island = &masses[built->island_of[i]];
+        mat3 carried = mat3_point_inertia(vec3_subtract(part->center, island->center));
+        island->inertia =
+            mat3_add(island->inertia, mat3_add(part->inertia, mat3_scale(part->mass, carried)));
+    }
+    built->island_masses = masses;
+    return STATUS_OK;
+}
+
+/* Islands come in the order of their first parts, so stored ones line up unless an edit has changed
+ * them. Then all are put as they were designed. */
+static void restore_islands(assembly *built, island_list stored) {
+    island_list islands = built->structure.islands;
+    bool same = stored.count == islands.count && islands.count > 1;
+    bool moving = true;
+    for (size_t i = 0; same && i < islands.count; i++) {
+        same = strcmp(stored.items[i].id, islands.items[i].id) == 0;
+        moving = moving && stored.items[i].motion;
+    }
+    for (size_t i = 0; same && i < islands.count; i++) {
+        if (stored.items[i].posture) {
+            built->postures[i] = *stored.items[i].posture;
+            islands.items[i].posture = &built->postures[i];
+        }
+        if (moving) {
+            built->links[i] = *stored.items[i].motion;
+            islands.items[i].motion = &built->links[i];
+        }
+    }
+}
+
+void assembly_sum_islands(assembly *built) {
+    bool bent = false;
+    for (size_t i = 0; i < built->structure.islands.count; i++) {
+        transform bend = built->postures[i];
+        built->posed[i] = mass_placed(&built->island_masses[i], bend.position, bend.rotation);
+        bent = bent || built->structure.islands.items[i].posture;
+    }
+    built->whole = bent ? mass_sum(built->posed, built->structure.islands.count)
+                        : mass_sum(built->masses, built->structure.parts.count);
+}
+
 static status sum_whole(assembly *built, const mass_override *override, error *err) {
     island_list islands = built->structure.islands;
-    built->whole = mass_sum(built->masses, built->structure.parts.count);
+    assembly_sum_islands(built);
     TRY_UNDER(check_mass(&built->whole, err), err, "/parts");
     if (override && islands.count > 1) {
         return INVALID(err, "/mass_override", "is for one island, and joints make %zu here",
@@ -181,6 +238,7 @@ static status sum_whole(assembly *built, const mass_override *override, error *e
     if (islands.count == 1) {
         islands.items->mass = built->whole.mass;
         islands.items->center_of_mass = built->whole.center;
+        built->island_masses[0] = built->whole;
     }
     return STATUS_OK;
 }
@@ -200,6 +258,8 @@ status assembly_build(part_source source, const structure_record *given,
         TRY_UNDER(weigh_part(source.save, built, i, memory, err), err, "/parts/%zu", i);
     }
     TRY(find_islands(built, memory, err));
+    TRY(weigh_islands(built, memory, err));
+    restore_islands(built, given->islands);
     return sum_whole(built, override, err);
 }
 
@@ -221,16 +281,41 @@ assembly assembly_of_nothing(void) {
     return (assembly){.whole = {.mass = NAN, .inertia = mat3_diagonal((vec3){1, 1, 1})}};
 }
 
-void assembly_summarise(const assembly *built, vessel_record *stub) {
+totals_record assembly_totals(const assembly *built) {
     const mass_properties *whole = &built->whole;
-    stub->anchor.totals =
-        (totals_record){whole->mass, whole->center, inertia_principal(whole->inertia)};
-    stub->resources = built->resources;
-    stub->crash_speed = INFINITY;
-    stub->reach = stub->drag_area = 0;
+    return (totals_record){whole->mass, whole->center, inertia_principal(whole->inertia)};
+}
+
+/* Returns where the part is now, in the main island's design axes. */
+static transform place_of(const assembly *built, size_t index) {
+    const part_record *part = &built->structure.parts.items[index];
+    const transform *bend = built->structure.islands.items[built->island_of[index]].posture;
+    transform designed = {part->position, part->rotation};
+    return bend ? transform_compose(*bend, designed) : designed;
+}
+
+double assembly_reach(const assembly *built) {
+    double reach = 0;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
-        double distance = vec3_distance(built->structure.parts.items[i].position, whole->center);
-        stub->reach = fmax(stub->reach, distance + built->measures[i].reach);
+        double distance = vec3_distance(place_of(built, i).position, built->whole.center);
+        reach = fmax(reach, distance + built->measures[i].reach);
+    }
+    return reach;
+}
+
+void assembly_bend(const assembly *built, application *where) {
+    where->posture = where->part == NO_INTEGER
+                         ? NULL
+                         : built->structure.islands.items[built->island_of[where->part]].posture;
+}
+
+void assembly_summarise(const assembly *built, vessel_record *stub) {
+    stub->anchor.totals = assembly_totals(built);
+    stub->resources = built->resources;
+    stub->reach = assembly_reach(built);
+    stub->crash_speed = INFINITY;
+    stub->drag_area = 0;
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
         stub->drag_area += built->traits[i].drag_coefficient * built->measures[i].mean_area;
         stub->crash_speed = fmin(stub->crash_speed, built->traits[i].crash_speed);
     }
@@ -239,12 +324,12 @@ void assembly_summarise(const assembly *built, vessel_record *stub) {
 double assembly_extent(const assembly *built, vec3 direction) {
     double extent = built->structure.parts.count > 0 ? -INFINITY : 0;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
-        const part_record *part = &built->structure.parts.items[i];
-        double centre = vec3_dot(vec3_subtract(part->position, built->whole.center), direction);
+        transform place = place_of(built, i);
+        double centre = vec3_dot(vec3_subtract(place.position, built->whole.center), direction);
         if (centre + built->measures[i].reach > extent) {
             solid shape = shape_solid(built->traits[i].shape);
             extent = fmax(extent,
-                          centre + solid_extent(&shape, quat_unrotate(part->rotation, direction)));
+                          centre + solid_extent(&shape, quat_unrotate(place.rotation, direction)));
         }
     }
     return extent;

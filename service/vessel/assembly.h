@@ -16,10 +16,16 @@ typedef struct shape_measure {
 typedef struct assembly {
     structure_record structure; /* Complete: nothing that has a default place is left out. */
     graph joined;
-    part_traits *traits;     /* By part, with the catalogue's and the defaults filled in. */
-    shape_measure *measures; /* By part. */
-    mass_properties *masses; /* By part, with resources, in design axes. */
-    mass_properties whole;   /* With the override. */
+    part_traits *traits;            /* By part, with the catalogue's and the defaults filled in. */
+    shape_measure *measures;        /* By part. */
+    mass_properties *masses;        /* By part, with resources, in design axes. */
+    uint32_t *island_of;            /* By part. */
+    size_t main;                    /* The heaviest island. */
+    mass_properties *island_masses; /* By island, in its own design axes; with the override. */
+    transform *postures;    /* By island. Its record points here, unless it is as designed. */
+    rigid_motion *links;    /* By island. Likewise, while the islands are moving. */
+    mass_properties *posed; /* By island: scratch for summing the whole. */
+    mass_properties whole;  /* In the postures. */
     double dry_mass;
     stock_list resources;
 } assembly;
@@ -39,6 +45,17 @@ assembly assembly_of_nothing(void);
 /* Checks a catalogue part's traits, as far as can be done outside a design. */
 status assembly_check_traits(const save_record *save, const part_traits *traits, arena *memory,
                              error *err);
+
+/* Sums `whole` again, after the postures have changed. */
+void assembly_sum_islands(assembly *built);
+
+totals_record assembly_totals(const assembly *built);
+
+/* Returns the distance [m] from the centre of mass to the farthest point, or more. */
+double assembly_reach(const assembly *built);
+
+/* Points `where` at the posture of the island that holds its part. */
+void assembly_bend(const assembly *built, application *where);
 
 /* Sets what a stub keeps of its parts: totals, resources, crash speed, reach and drag area. The
  * stub then shares the assembly's memory. */

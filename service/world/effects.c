@@ -3,6 +3,8 @@
 #include "physics/math/axes.h"
 #include "schema/records/limits.h"
 #include "service/motion/dynamics.h"
+#include "service/world/ground.h"
+#include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
 
@@ -23,6 +25,19 @@ double effects_next_time(effect_list effects, double now) {
         next = fmin(next, effect->start.seconds > now ? effect->start.seconds : end_of(effect));
     }
     return fmax(next, now);
+}
+
+static bool lasts_through(const effect_record *effect, double now) {
+    return effect->start.seconds <= now && end_of(effect) > now;
+}
+
+bool effects_are_pushing(effect_list effects, double now) {
+    for (size_t i = 0; i < effects.count; i++) {
+        if (lasts_through(&effects.items[i], now)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool acts_on_the_whole(const push_record *push) {
@@ -48,7 +63,7 @@ status effects_gather_pushes(effect_list effects, double now, dynamics_record *d
                              arena *memory, error *err) {
     for (size_t i = 0; i < effects.count; i++) {
         const effect_record *effect = &effects.items[i];
-        if (effect->start.seconds > now || end_of(effect) <= now) {
+        if (!lasts_through(effect, now)) {
             continue;
         }
         push_record push = {effect->type, tensor_vector(&effect->value), effect->frame, effect->at};
@@ -87,9 +102,29 @@ static void change_attitude(const vessel_record *record, const effect_record *ef
     at->angular_momentum = inertia_momentum(inertia, at->rotation, locks_clear(locks, spin));
 }
 
-static void apply_instant(const vessel_record *record, const effect_record *effect, pose *at) {
-    const totals_record *totals = &record->anchor.totals;
-    quat axes = dynamics_frame(effect->frame, at);
+/* The impulses of one instant that a part takes, with their moments about the centre of mass. */
+typedef struct blows {
+    size_t count;
+    size_t parts[MOST_EFFECTS];
+    wrench impulses[MOST_EFFECTS];
+} blows;
+
+static void strike(const totals_record *totals, const effect_record *effect, vec3 value, pose *at,
+                   blows *struck) {
+    wrench impulse = effect->type == EFFECT_IMPULSE
+                         ? dynamics_apply_at(&effect->at, value, totals, at)
+                         : (wrench){.torque = value};
+    at->state.velocity = vec3_add_scaled(at->state.velocity, 1 / totals->mass, impulse.force);
+    at->angular_momentum = vec3_add(at->angular_momentum, impulse.torque);
+    if (effect->at.part != NO_INTEGER) {
+        struck->parts[struck->count] = (size_t)effect->at.part;
+        struck->impulses[struck->count++] = impulse;
+    }
+}
+
+static void apply_instant(const vessel_record *record, const effect_record *effect, pose *at,
+                          blows *struck) {
+    quat axes = dynamics_frame_at(effect->frame, &effect->at, at);
     vec3 value = quat_rotate(axes, tensor_vector(&effect->value));
     state_vector *state = &at->state;
     switch (effect->type) {
@@ -108,12 +143,8 @@ static void apply_instant(const vessel_record *record, const effect_record *effe
         state->velocity = vec3_add(state->velocity, value);
         break;
     case EFFECT_IMPULSE:
-        state->velocity = vec3_add_scaled(state->velocity, 1 / totals->mass, value);
-        at->angular_momentum = vec3_add(at->angular_momentum,
-                                        dynamics_apply_at(&effect->at, value, totals, at).torque);
-        break;
     case EFFECT_ANGULAR_IMPULSE:
-        at->angular_momentum = vec3_add(at->angular_momentum, value);
+        strike(&record->anchor.totals, effect, value, at, struck);
         break;
     default:
         change_attitude(record, effect, axes, at);
@@ -121,7 +152,7 @@ static void apply_instant(const vessel_record *record, const effect_record *effe
 }
 
 /* Overrides, then impulses, then deltas; the list is already in order of name. */
-static bool apply_instants(const vessel_record *record, double now, pose *at) {
+static bool apply_instants(const vessel_record *record, double now, pose *at, blows *struck) {
     static const effect_kind stages[][2] = {
         {EFFECT_POSITION_OVERRIDE, EFFECT_ANGULAR_VELOCITY_OVERRIDE},
         {EFFECT_IMPULSE, EFFECT_ANGULAR_IMPULSE},
@@ -133,7 +164,7 @@ static bool apply_instants(const vessel_record *record, double now, pose *at) {
             const effect_record *effect = &record->effects.items[i];
             if (effect->type >= stages[stage][0] && effect->type <= stages[stage][1] &&
                 !effect_lasts(effect) && effect->start.seconds <= now) {
-                apply_instant(record, effect, at);
+                apply_instant(record, effect, at, struck);
                 any = true;
             }
         }
@@ -169,7 +200,8 @@ static status is_lifted(const world *live, const vessel *craft, const pose *at, 
                         error *err) {
     arena scratch = {0};
     anchor_record anchor = craft->record.anchor;
-    status result = propagator_dynamics(live, &craft->record, at, &anchor.dynamics, &scratch, err);
+    status result = propagator_dynamics(live, &craft->record, at, FOOTING_NONE, &anchor.dynamics,
+                                        &scratch, err);
     *lifted = false;
     if (result == STATUS_OK && anchor.dynamics && anchor.dynamics->pushes.count > 0) {
         axis_locks locks = move_locks(anchor.dynamics->locks);
@@ -186,55 +218,79 @@ static status is_lifted(const world *live, const vessel *craft, const pose *at, 
     return result;
 }
 
-/* The ground takes whatever does not lift a vessel, though it may be turned where it stands. */
-static status run_on_ground(world *live, vessel *craft, const pose *before, pose *after,
-                            error *err) {
-    vec3 up = vec3_unit(before->state.position);
+static bool leaves_ground(const vessel *craft, const pose *before, const pose *after) {
     axis_locks locks = move_locks(handling_locks(&craft->record.handling));
     vec3 kick = locks_clear(locks, vec3_subtract(after->state.velocity, before->state.velocity));
     double round_off = LEVEL_TOLERANCE * (vec3_length(kick) + vec3_length(before->state.velocity));
-    bool lifted = vec3_distance(before->state.position, after->state.position) > 0 ||
-                  vec3_dot(kick, up) > round_off;
+    return vec3_distance(before->state.position, after->state.position) > 0 ||
+           vec3_dot(kick, vec3_unit(before->state.position)) > round_off;
+}
+
+/* Out of physics, the ground takes whatever does not lift a vessel, though it may be turned where
+ * it stands. A pin in the air, or by command, takes the lift too. */
+static status run_pinned(world *live, vessel *craft, const pose *before, pose *after, error *err) {
+    path_record path = craft->record.anchor.path;
+    bool held = path.clamped || path.aloft;
+    bool lifted = !held && leaves_ground(craft, before, after);
     pose standing = {before->body, before->state, after->rotation, before->angular_momentum};
     if (!lifted) {
-        TRY(is_lifted(live, craft, &standing, &lifted, err));
+        TRY(held ? STATUS_OK : is_lifted(live, craft, &standing, &lifted, err));
         *after = standing;
     }
-    if (lifted) {
+    if (lifted || quat_equal(before->rotation, after->rotation)) {
+        return restart_vessel(live, craft, lifted ? after : NULL, RESTART_DISTURBED, err);
+    }
+    spin_record spin = craft->record.anchor.spin;
+    spin.time = live->now;
+    spin.rotation =
+        quat_multiply(quat_inverse(body_rotation(before->body, live->now)), after->rotation);
+    path.settled = false;
+    return restart_settle(live, craft, path, spin, err);
+}
 
-        event_record event = event_of(EVENT_LIFTOFF, craft->record.id, live->now);
-        event.body = before->body->name;
-        TRY(journal_log(live, event, err, "lifted off from %s", event.body));
-        return restart_vessel(live, craft, after, RESTART_DISTURBED, err);
+static status run_free(world *live, vessel *craft, const pose *before, const pose *after,
+                       const blows *struck, error *err) {
+    footing stands_on = after && leaves_ground(craft, before, after)
+                            ? FOOTING_NONE
+                            : anchor_footing(&craft->record.anchor);
+    TRY(restart_standing(live, craft, after, RESTART_DISTURBED, stands_on, err));
+    for (size_t i = 0; i < struck->count; i++) {
+        islands_kick(craft, struck->parts[i], struck->impulses[i]);
     }
-    const quat *a = &before->rotation;
-    const quat *b = &after->rotation;
-    if (a->x == b->x && a->y == b->y && a->z == b->z && a->w == b->w) {
-        return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
-    }
-    quat fixed = quat_multiply(quat_inverse(body_rotation(before->body, live->now)), *b);
-    return restart_settle(live, craft, craft->record.anchor.path,
-                          (spin_record){.time = live->now, .rotation = fixed}, err);
+    return STATUS_OK;
+}
+
+/* A vessel that sleeps on the ground wakes, and one with joints takes up its present posture. */
+static status prepare_to_run(world *live, vessel *craft, error *err) {
+    const vessel_record *record = &craft->record;
+    bool wakes = record->anchor.path.type == PATH_PINNED && ground_is_solid_for(live, record);
+    TRY(record->flight ? residents_load_detail(live, craft, err) : STATUS_OK);
+    bool stale = record->flight && craft->detail->built.structure.islands.count > 1;
+    return wakes || stale ? restart_vessel(live, craft, NULL, RESTART_DISTURBED, err) : STATUS_OK;
 }
 
 status effects_run(world *live, vessel *craft, bool refuses, error *err) {
     vessel_record *record = &craft->record;
+    TRY(prepare_to_run(live, craft, err));
     pose before = present_pose(live, craft);
     pose after = before;
-    bool moved = apply_instants(record, live->now, &after);
+    blows struck;
+    struck.count = 0;
+    bool moved = apply_instants(record, live->now, &after, &struck);
     drop_finished(&record->effects, live->now);
     TRY(residents_mark_changed(live, craft, err));
     if (moved && check_limits(record, &after, err) != STATUS_OK) {
         error cause = *err;
         return refuses ? STATUS_INVALID : restart_stop(live, craft, cause.detail, err);
     }
-    if (vec3_distance(before.state.position, after.state.position) > 0) {
+    bool held = record->anchor.path.type == PATH_PINNED &&
+                (record->anchor.path.clamped || record->anchor.path.aloft);
+    if (!held && vec3_distance(before.state.position, after.state.position) > 0) {
         after.body = body_holding(after.body, &after.state, live->now);
         TRY(refuses ? state_check(after.body, after.state, err) : STATUS_OK);
         TRY(journal_log_sphere_change(live, craft, after.body, err));
     }
-    if (record->anchor.path.type == PATH_PINNED) {
-        return run_on_ground(live, craft, &before, &after, err);
-    }
-    return restart_vessel(live, craft, moved ? &after : NULL, RESTART_DISTURBED, err);
+    return record->anchor.path.type == PATH_PINNED
+               ? run_pinned(live, craft, &before, &after, err)
+               : run_free(live, craft, &before, moved ? &after : NULL, &struck, err);
 }

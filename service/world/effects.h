@@ -7,6 +7,9 @@
 /* Returns the first time, not before `now`, at which an effect starts, ends or is applied. */
 double effects_next_time(effect_list effects, double now);
 
+/* Returns whether any effect lasts through `now`. */
+bool effects_are_pushing(effect_list effects, double now);
+
 /* Gives `dynamics` the pushes of the effects that last through `now`. */
 status effects_gather_pushes(effect_list effects, double now, dynamics_record *dynamics,
                              arena *memory, error *err);

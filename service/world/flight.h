@@ -7,6 +7,7 @@
 /* Takes every awake vessel to grid step `index`, which is now. */
 status flight_step(world *live, int64_t index, error *err);
 
-void flight_release_arrays(step_arrays *arrays);
+/* Frees the scratch memory of steps. */
+void flight_release(world *live);
 
 #endif

@@ -51,6 +51,7 @@ static status collect(const world *copy, const vessel *craft, forecast_kind kind
 
 static status populate(world *live, world *copy, const vessel_record *record, forecast_kind kind,
                        vessel **craft, error *err) {
+    copy->library = live->library;
     copy->planets = live->planets;
     copy->save = live->save;
     copy->work_left = live->work_left;

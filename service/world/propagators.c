@@ -2,6 +2,8 @@
 
 #include "service/motion/dynamics.h"
 #include "service/world/effects.h"
+#include "service/world/ground.h"
+#include "service/world/pinning.h"
 
 /* The gravity gradient turns a vessel that spins at less than this many times its orbit's rate. On
  * a faster one it nearly averages out, and following it would cost a step for every few degrees. */
@@ -84,13 +86,15 @@ static void choose_restraints(const handling_record *handling, const pose *at,
 }
 
 status propagator_dynamics(const world *live, const vessel_record *record, const pose *at,
-                           dynamics_record **dynamics, arena *memory, error *err) {
-    dynamics_record chosen = {.first_step = NAN};
+                           footing stands_on, dynamics_record **dynamics, arena *memory,
+                           error *err) {
+    dynamics_record chosen = {.stands_on = stands_on, .first_step = NAN};
     choose_surroundings(live, record, at, &chosen);
     TRY(effects_gather_pushes(record->effects, live->now, &chosen, memory, err));
     choose_restraints(&record->handling, at, &chosen);
     bool acts = chosen.full_gravity || chosen.drag_area > 0 || chosen.pushes.count > 0 ||
-                chosen.locks != 0 || chosen.linear_damping > 0 || chosen.angular_damping > 0;
+                chosen.locks != 0 || chosen.linear_damping > 0 || chosen.angular_damping > 0 ||
+                stands_on != FOOTING_NONE;
     *dynamics = NULL;
     if (acts || propagator_nears_kernel(at->body, at->state)) {
         TRY(ARENA_NEW(memory, *dynamics, 1, err));
@@ -144,12 +148,20 @@ static bool is_still_on_conic(const draft *next) {
 
 /* A conic that nothing has disturbed is kept, so packing and unpacking cost it no bit. */
 static status anchor_falling(draft *next, error *err) {
+    const vessel_record *record = &next->craft->record;
     if (is_on(next, PATH_PINNED)) {
+        if (!pinning_is_over(next)) {
+            return STATUS_OK;
+        }
+        next->at = pinning_released_pose(next->live, next->craft);
+    } else if (pinning_is_due(next)) {
+        pinning_hold(next);
         return STATUS_OK;
     }
     restrain(next);
     dynamics_record *dynamics = NULL;
-    TRY(propagator_dynamics(next->live, &next->craft->record, &next->at, &dynamics, next->memory,
+    footing stands_on = ground_is_solid_for(next->live, record) ? next->stands_on : FOOTING_NONE;
+    TRY(propagator_dynamics(next->live, record, &next->at, stands_on, &dynamics, next->memory,
                             err));
     if (dynamics || !is_still_on_conic(next)) {
         start_path(next, dynamics ? PATH_INTEGRATED : PATH_CONIC);
@@ -172,6 +184,11 @@ static status anchor_linear(draft *next, error *err) {
 
 static status anchor_static(draft *next, error *err) {
     if (is_on(next, PATH_PINNED) || is_on(next, PATH_FIXED) || is_on(next, PATH_NOWHERE)) {
+        return STATUS_OK;
+    }
+    if (!next->moved && footing_is_firm(next->stands_on)) {
+        pinning_hold(next);
+        next->anchor.path.state.velocity = next->anchor.spin.angular_momentum = (vec3){0, 0, 0};
         return STATUS_OK;
     }
     vec3 position = next->at.state.position;
@@ -208,7 +225,9 @@ static status anchor_nowhere(draft *next, error *err) {
     if (is_on(next, PATH_NOWHERE)) {
         return STATUS_OK;
     }
-    if (!is_on(next, PATH_PINNED)) {
+    if (!is_on(next, PATH_PINNED) && footing_is_firm(next->stands_on)) {
+        pinning_hold(next);
+    } else if (!is_on(next, PATH_PINNED)) {
         bool placed = vec3_is_finite(next->at.state.position);
         next->at.state = placed ? next->at.state : (state_vector){0};
         start_path(next, placed ? PATH_CONIC : PATH_NOWHERE);

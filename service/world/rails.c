@@ -7,13 +7,11 @@
 #include "service/motion/replay.h"
 #include "service/world/effects.h"
 #include "service/world/grid.h"
+#include "service/world/ground.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
 #include "service/world/watch.h"
 #include "service/world/work.h"
-
-/* [m] How far around the place where a vessel last stood the ground is at that height. */
-static const double SITE_RADIUS = 2500;
 
 static milestone_record sooner(milestone_record a, milestone_record b) {
     return b.time < a.time ? b : a;
@@ -54,13 +52,24 @@ static shell range_in_flight(const world *live, const track *path) {
     return travel < radius / 2 ? (shell){radius - travel, radius + travel} : (shell){0, INFINITY};
 }
 
+/* In physics the ground is for the step to find, and a sleeping vessel must wake before it. */
+static track track_to_search(const world *live, const vessel *craft) {
+    track path = craft->track;
+    if (ground_is_solid_for(live, &craft->record)) {
+        path.ground = path.flight ? 0 : ground_waking_radius(craft, path.body, &path.orbit);
+    }
+    return path;
+}
+
 static milestone_record next_in_flight(const world *live, const vessel *craft, double until) {
     double step_time = grid_time(live->save.settings.step, live->next_step);
-    return lookahead_step(&craft->track, fmin(until, step_time));
+    track path = track_to_search(live, craft);
+    return lookahead_step(&path, fmin(until, step_time));
 }
 
 static milestone_record next_on_path(world *live, const vessel *craft, double until, shell *radii) {
-    const track *path = &craft->track;
+    const track searched = track_to_search(live, craft);
+    const track *path = &searched;
     const path_record *anchored = &path->anchor->path;
     double radius = vec3_length(anchored->state.position);
     milestone_record found = NO_MILESTONE;
@@ -162,25 +171,18 @@ static path_record resting_place(const world *live, const vessel *craft, vec3 fi
     const body *centre = craft->track.body;
     const path_record *site = craft->record.site;
     vec3 up = vec3_is_zero(fixed) ? (vec3){1, 0, 0} : vec3_unit(fixed);
-    double radius = site ? vec3_length(site->state.position) : centre->radius;
+    double radius = site && !site->afloat ? vec3_length(site->state.position) : centre->radius;
     path_record path =
         path_pinned(centre, vec3_scale(radius, up), site ? site->ground_altitude : 0, live->now);
     path.afloat = site ? site->afloat : centre->record->ocean;
     return path;
 }
 
-static bool is_far_from_site(const vessel *craft, vec3 fixed) {
-    const path_record *site = craft->record.site;
-    return site &&
-           craft->track.ground * vec3_distance(vec3_unit(fixed), vec3_unit(site->state.position)) >
-               SITE_RADIUS;
-}
-
-/* At the ground a vessel is a point: it lands if its weakest part can take the speed. */
+/* Out of physics a vessel is a point: it lands if its weakest part can take the speed. */
 static status hit_ground(world *live, vessel *craft, error *err) {
     pose at = present_pose(live, craft);
     state_vector fixed = body_to_fixed(at.body, at.state, live->now);
-    if (is_far_from_site(craft, fixed.position)) {
+    if (craft->record.site && !ground_site_holds(craft->record.site, fixed.position)) {
         craft->record.site = NULL;
         craft->record.searched_from = live->now;
         TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
@@ -228,7 +230,9 @@ status rails_arrive(world *live, vessel *craft, error *err) {
     case MILESTONE_ATMOSPHERE:
         return enter_air(live, craft, err);
     case MILESTONE_SURFACE:
-        return hit_ground(live, craft, err);
+        return ground_is_solid_for(live, record)
+                   ? restart_vessel(live, craft, NULL, RESTART_DISTURBED, err)
+                   : hit_ground(live, craft, err);
     case MILESTONE_SOI_EXIT:
     case MILESTONE_SOI_ENTRY:
         return change_sphere(live, craft, err);

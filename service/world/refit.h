@@ -12,6 +12,7 @@ typedef struct vessel_motion {
     rigid_motion *parts; /* Each one's design axes and their origin, relative to `origin`. */
     path_record path;    /* If this is pinned, so is whatever is made from it. */
     path_record *site;
+    footing stands_on;
     simulation_state simulation;
 } vessel_motion;
 

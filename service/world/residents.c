@@ -37,13 +37,15 @@ status residents_admit(world *live, const vessel_record *record, vessel **reside
     *resident = craft;
     TRY(name_map_put(&live->by_id, craft->record.id, craft, err));
     TRY(record->flight ? vessel_array_insert(&live->awake, craft, err) : STATUS_OK);
+    TRY(record->simulation == SIMULATION_PHYSICAL ? vessel_array_insert(&live->physical, craft, err)
+                                                  : STATUS_OK);
     TRY(queue_set(&live->due, craft, record->next.time, err));
     return residents_list(live, craft, err);
 }
 
 status world_read_stub(world *live, const char *id, vessel_record **record, arena *memory,
                        error *err) {
-    TRY(store_find_vessel(live->records, id, record, memory, err));
+    TRY(store_find_vessel(live->library, id, record, memory, err));
     return *record ? STATUS_OK : FAIL(err, STATUS_NOT_FOUND, "there is no vessel \"%s\"", id);
 }
 
@@ -76,6 +78,7 @@ void residents_evict(world *live, vessel *craft) {
     queue_remove(&live->due, craft);
     queue_remove(&live->looks, craft);
     vessel_array_remove(&live->awake, craft);
+    vessel_array_remove(&live->physical, craft);
     vessel_array_remove(&live->observers, craft);
     vessel_destroy(craft);
 }
@@ -86,20 +89,37 @@ status residents_assemble(world *live, const vessel_record *record, assembly *bu
         *built = assembly_of_nothing();
         return STATUS_OK;
     }
-    structure_record stored = {0};
-    TRY(store_read_structure(live->records, record->id, &stored, memory, err));
-    return assembly_build(world_part_source(live), &stored, record->mass_override, built, memory,
+    const vessel *resident = name_map_get(&live->by_id, record->id);
+    structure_record structure = {0};
+    if (resident && resident->detail) {
+        detail_record_loads(resident->detail);
+        structure = resident->detail->built.structure;
+        TRY(record_adopt(&STRUCTURE_RECORD, &structure, memory, err));
+    } else {
+        TRY(store_read_structure(live->library, record->id, &structure, memory, err));
+    }
+    return assembly_build(world_part_source(live), &structure, record->mass_override, built, memory,
                           err);
 }
 
 status residents_load_detail(world *live, vessel *craft, error *err) {
-    if (craft->detail || !live->records || isnan(craft->record.anchor.totals.mass)) {
+    if (craft->detail || isnan(craft->record.anchor.totals.mass)) {
         return STATUS_OK;
     }
-    vessel_detail *detail = craft->detail = calloc(1, sizeof *detail);
-    TRY(ALLOCATED(detail, err));
-    TRY(residents_assemble(live, &craft->record, &detail->built, &detail->memory, err));
-    return stress_build(&detail->built, &detail->stress, &detail->memory, err);
+    TRY(residents_list(live, craft, err));
+    return detail_read(world_part_source(live), &craft->record, &craft->detail, err);
+}
+
+void residents_replace_detail(world *live, vessel *craft, vessel_detail *detail) {
+    if (craft->detail) {
+        craft->detail->next_retired = live->journal.retired;
+        live->journal.retired = craft->detail;
+    }
+    craft->detail = detail;
+    craft->parts_removed = !detail;
+    if (detail) {
+        detail->structure_changed = true;
+    }
 }
 
 status journal_log(world *live, event_record event, error *err, const char *pattern, ...) {

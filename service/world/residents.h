@@ -3,7 +3,6 @@
 #ifndef SERVICE_WORLD_RESIDENTS_H
 #define SERVICE_WORLD_RESIDENTS_H
 
-#include "physics/rigid/step.h"
 #include "schema/base/name_map.h"
 #include "schema/base/text.h"
 #include "schema/records/event.h"
@@ -20,22 +19,12 @@ typedef struct journal {
     arena memory;
     event_list events;
     LIST_OF(closed_segment) segments;
+    vessel_detail *retired; /* Replaced, and kept for whatever still points into them. */
 } journal;
 
-/* The flat arrays of a physics step, by awake vessel. */
-typedef struct step_arrays {
-    arena memory;
-    rigid_body *bodies;
-    const track **tracks;
-    stress_model **stresses;
-    const conic **orbits; /* Two for each vessel, as are the next two: the step's start and end. */
-    double *times;
-    state_vector *references;
-    size_t capacity;
-} step_arrays;
-
 struct world {
-    store *records; /* Null in a prediction, where the residents are all that exists. */
+    store *records; /* Null in a prediction, where only the residents move. */
+    store *library; /* For reading alone: the same, or that of the world that is predicted. */
     char id[ID_SIZE];
     world_def def;
     bool packed_only; /* In a prediction of a path: no vessel wakes. */
@@ -58,12 +47,15 @@ struct world {
     vessel_array listed; /* Loaded or changed since the last commit. */
     vessel_queue due;
 
-    /* Kept by watch.c and flight.c: */
+    /* Kept by watch.c and step/: */
     bool unwatched; /* During an import, while the observers may not have arrived. */
     bool observers_known, neighbours_known;
-    vessel_array observers, awake; /* By id. */
+    vessel_array observers, physical, awake; /* By id. */
     vessel_queue looks;
-    step_arrays step;
+    int64_t crowd_step; /* Before this grid step no sleeping vessel can come near another. */
+    struct step_arrays *step;
+    struct prefetcher *slow_lane;
+    world *foreseen; /* The last prediction of a bubble, which serves all its vessels. */
 };
 
 /* Builds the planets from `system`, which must last, with the kernels that the save lists. */
@@ -102,12 +94,15 @@ status residents_list(world *live, vessel *craft, error *err);
 /* Has the next commit store it too. */
 status residents_mark_changed(world *live, vessel *craft, error *err);
 
-/* Reads and assembles a stored vessel's parts and graph. */
+/* Assembles a vessel's parts and graph: its detail's, or else the stored ones. */
 status residents_assemble(world *live, const vessel_record *record, assembly *built, arena *memory,
                           error *err);
 
-/* Brings the parts and graph into memory, if they are not. A prediction does without. */
+/* Brings the parts and graph into memory, if they are not and it has any. */
 status residents_load_detail(world *live, vessel *craft, error *err);
+
+/* Gives the vessel other parts, or with null none, to be stored at the next flush. */
+void residents_replace_detail(world *live, vessel *craft, vessel_detail *detail);
 
 /* Logs `event` with a message from a printf pattern. Its text is copied. */
 status journal_log(world *live, event_record event, error *err, const char *pattern, ...)

@@ -2,6 +2,8 @@
 
 #include "schema/codec/encode.h"
 #include "service/motion/replay.h"
+#include "service/world/ground.h"
+#include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
 #include "service/world/snapshot.h"
@@ -21,39 +23,89 @@ static bool can_fly(const world *live, const vessel *craft, const anchor_record 
            (type == PATH_CONIC || type == PATH_INTEGRATED);
 }
 
-static bool must_fly(const world *live, const anchor_record *anchor, const pose *at) {
+/* Of the waking radius: one that has just been woken there must not doze off by round-off. */
+static const double WAKING_SLACK = 1e-9;
+
+static bool nears_ground(const world *live, const vessel *craft, const anchor_record *anchor,
+                         const pose *at) {
+    if (!ground_is_solid_for(live, &craft->record) || at->body->radius == 0) {
+        return false;
+    }
+    conic orbit = conic_from_state(at->body->gm, anchor->path.state, anchor->path.time);
+    double waking = ground_waking_radius(craft, at->body, &orbit);
+    return vec3_length(at->state.position) <= waking * (1 + WAKING_SLACK);
+}
+
+bool restart_must_fly(const world *live, const vessel *craft, const anchor_record *anchor,
+                      const pose *at) {
+    const dynamics_record *dynamics = anchor->dynamics;
     return !live->save.settings.sleep || vec3_length(at->state.position) < at->body->air_radius ||
-           (anchor->dynamics && anchor->dynamics->pushes.count > 0);
+           (dynamics && (dynamics->pushes.count > 0 || dynamics->stands_on != FOOTING_NONE)) ||
+           nears_ground(live, craft, anchor, at);
 }
 
 static status set_awake(world *live, vessel *craft, const pose *at, bool awake, bool keeps_calm,
                         error *err) {
     bool was_awake = craft->record.flight != NULL;
-    craft->record.flight = awake ? &craft->flight : NULL;
+    flight_record *flight = &craft->flight;
     if (!awake) {
+        craft->record.flight = NULL;
         vessel_array_remove(&live->awake, craft);
         return STATUS_OK;
     }
-    craft->flight =
-        (flight_record){.spin = {live->now, at->rotation, at->angular_momentum},
-                        .calm_steps = was_awake && keeps_calm ? craft->flight.calm_steps : 0};
-    flight_normalise(&craft->flight);
+    bool jumped = !was_awake ||
+                  vec3_distance(present_pose(live, craft).state.position, at->state.position) > 0;
+    *flight = (flight_record){.spin = {live->now, at->rotation, at->angular_momentum},
+                              .calm_steps = was_awake && keeps_calm ? flight->calm_steps : 0,
+                              .fresh = jumped || flight->fresh,
+                              .contacts = was_awake ? flight->contacts : (contact_list){0}};
+    flight_normalise(flight);
+    craft->record.flight = flight;
     return was_awake ? STATUS_OK : vessel_array_insert(&live->awake, craft, err);
 }
 
-/* A vessel that leaves the ground remembers where, until it is down again or about another body. */
-static path_record *site_after(const vessel *craft, const draft *next, path_record *left) {
+/* A vessel remembers where it last stood, until it is down again or about another body. `room`
+ * holds a site that is new. */
+static status update_site(world *live, vessel *craft, const draft *next, path_record *room,
+                          error *err) {
+    vessel_record *record = &craft->record;
     const path_record *path = &next->anchor.path;
-    if (next->centre != craft->track.body || path->type == PATH_PINNED || path_is_gone(path)) {
-        return NULL;
+    bool was_pinned = record->anchor.path.type == PATH_PINNED && !record->anchor.path.aloft;
+    if (next->centre != craft->track.body || path_is_gone(path) ||
+        (path->type == PATH_PINNED && !path->aloft)) {
+        record->site = NULL;
+    } else if (was_pinned) {
+        *room = record->anchor.path;
+        record->site = room;
+        if (record->flight) {
+            TRY(residents_load_detail(live, craft, err));
+            ground_make_room(&craft->detail->built, next->centre, record->anchor.spin.rotation,
+                             room);
+        }
+    } else if (footing_is_firm(anchor_footing(&next->anchor))) {
+        *room = ground_site(craft, &next->at, anchor_footing(&next->anchor), live->now);
+        record->site = room;
     }
-    return left->type == PATH_PINNED ? left : craft->record.site;
+    return STATUS_OK;
+}
+
+static status log_liftoff(world *live, const vessel *craft, const draft *next, error *err) {
+    path_kind type = next->anchor.path.type;
+    if (!footing_is_firm(anchor_footing(&craft->record.anchor)) ||
+        footing_is_firm(anchor_footing(&next->anchor)) ||
+        (type != PATH_CONIC && type != PATH_INTEGRATED)) {
+        return STATUS_OK;
+    }
+    event_record event = event_of(EVENT_LIFTOFF, craft->record.id, live->now);
+    event.body = craft->track.body->name;
+    return journal_log(live, event, err, "lifted off from %s", event.body);
 }
 
 static status install(world *live, vessel *craft, draft *next, error *err) {
     vessel_record *record = &craft->record;
-    path_record left = record->anchor.path;
-    record->site = site_after(craft, next, &left);
+    path_record site;
+    TRY(log_liftoff(live, craft, next, err));
+    TRY(update_site(live, craft, next, &site, err));
     if (next->new_path || next->new_spin) {
         TRY(journal_close_anchor(live, craft, live->now, err));
         next->anchor.start = live->now;
@@ -64,7 +116,9 @@ static status install(world *live, vessel *craft, draft *next, error *err) {
         record->entered_air = false;
     }
     TRY(vessel_refresh(craft, &live->planets, next->centre, err));
+    TRY(islands_follow_flight(live, craft, err));
     TRY(rails_plan(live, craft, err));
+    live->crowd_step = record->simulation == SIMULATION_PHYSICAL ? INT64_MIN : live->crowd_step;
     return next->new_path ? watch_path_changed(live, craft, err) : STATUS_OK;
 }
 
@@ -91,39 +145,51 @@ static status recall(world *live, vessel *craft, bool *recalled, error *err) {
 }
 
 static status restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
-                      arena *scratch, error *err) {
+                      footing stands_on, arena *scratch, error *err) {
     bool recalled = false;
     TRY(recall(live, craft, &recalled, err));
     draft next = draft_of(live, craft, scratch);
     next.at = moved ? *moved : present_pose(live, craft);
     next.moved = moved != NULL;
+    next.disturbed = cause == RESTART_DISTURBED;
+    next.stands_on = recalled ? anchor_footing(&next.anchor) : stands_on;
     next.new_path = recalled;
+    TRY(islands_take_posture(live, craft, &next.at, &next.anchor.totals, err));
     TRY(propagator_of(&craft->record)->anchor(&next, err));
     bool was_awake = craft->record.flight != NULL;
     if (cause == RESTART_ROUTINE && next.anchor.dynamics && craft->track.replay) {
         next.anchor.dynamics->continues = true;
         next.anchor.dynamics->first_step = was_awake ? NAN : craft->track.replay->solver.next_step;
     }
-    bool wanted = cause == RESTART_DISTURBED || (was_awake && cause != RESTART_CALM);
-    bool awake =
-        can_fly(live, craft, &next.anchor) && (wanted || must_fly(live, &next.anchor, &next.at));
-    TRY(set_awake(live, craft, &next.at, awake, cause != RESTART_DISTURBED, err));
+    bool woken = cause == RESTART_DISTURBED || cause == RESTART_UNPACKED;
+    bool wanted = woken || (was_awake && cause != RESTART_CALM);
+    bool awake = can_fly(live, craft, &next.anchor) &&
+                 (wanted || restart_must_fly(live, craft, &next.anchor, &next.at));
+    TRY(set_awake(live, craft, &next.at, awake, !woken, err));
     return install(live, craft, &next, err);
 }
 
-status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cause cause,
-                      error *err) {
-    if (craft->record.anchor.path.type == PATH_WRECK) {
+status restart_standing(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                        footing stands_on, error *err) {
+    if (craft->record.anchor.path.type == PATH_WRECK || craft->record.docked_to) {
         return rails_plan(live, craft, err);
     }
     arena scratch = {0};
-    status result = restart(live, craft, moved, cause, &scratch, err);
+    status result = restart(live, craft, moved, cause, stands_on, &scratch, err);
     arena_release(&scratch);
     return result;
 }
 
+status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                      error *err) {
+    footing stands_on = moved ? FOOTING_NONE : anchor_footing(&craft->record.anchor);
+    return restart_standing(live, craft, moved, cause, stands_on, err);
+}
+
 status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err) {
     draft next = draft_of(live, craft, NULL);
+    next.at = present_pose(live, craft);
+    TRY(islands_take_posture(live, craft, &next.at, &next.anchor.totals, err));
     next.anchor.path = path;
     next.anchor.spin = spin;
     next.anchor.dynamics = NULL;
@@ -141,13 +207,15 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
     pose at =
         anchor->dynamics ? replay_at(&craft->track, anchor->start) : present_pose(live, craft);
     anchor_record wanted = *anchor;
-    TRY(propagator_dynamics(live, &craft->record, &at, &wanted.dynamics, scratch, err));
+    footing stands_on = craft->record.flight ? anchor_footing(anchor) : FOOTING_NONE;
+    TRY(propagator_dynamics(live, &craft->record, &at, stands_on, &wanted.dynamics, scratch, err));
     if (wanted.dynamics && anchor->dynamics) {
         wanted.dynamics->continues = anchor->dynamics->continues;
         wanted.dynamics->first_step = anchor->dynamics->first_step;
     }
     TRY(encode_compare(&member, anchor, &wanted, right, err));
-    if (!craft->record.flight && can_fly(live, craft, anchor) && must_fly(live, anchor, &at)) {
+    if (!craft->record.flight && can_fly(live, craft, anchor) &&
+        restart_must_fly(live, craft, anchor, &at)) {
         *right = false;
     }
     return STATUS_OK;
@@ -156,7 +224,8 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
 status restart_reconcile(world *live, vessel *craft, error *err) {
     const propagator *source = propagator_of(&craft->record);
     path_kind type = craft->record.anchor.path.type;
-    bool right = type == PATH_WRECK || (source->paths & VARIANT(type)) != 0;
+    bool right =
+        type == PATH_WRECK || craft->record.docked_to || (source->paths & VARIANT(type)) != 0;
     if (right && (type == PATH_CONIC || type == PATH_INTEGRATED)) {
         arena scratch = {0};
         status result = has_right_dynamics(live, craft, &right, &scratch, err);

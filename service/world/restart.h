@@ -9,6 +9,7 @@
 typedef enum restart_cause {
     RESTART_CHANGED,   /* It stays awake or asleep, unless it has to wake. */
     RESTART_DISTURBED, /* A physical vessel wakes. */
+    RESTART_UNPACKED,  /* The same, unless it has settled on the ground. */
     RESTART_CALM,      /* It sleeps, if it may. */
     RESTART_ROUTINE    /* Nothing has changed; the anchor has only grown old. */
 } restart_cause;
@@ -19,6 +20,14 @@ pose present_pose(const world *live, const vessel *craft);
 /* Starts the vessel afresh from `moved`, or with null from where it is. */
 status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cause cause,
                       error *err);
+
+/* The same, on another footing than it had. */
+status restart_standing(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                        footing stands_on, error *err);
+
+/* Returns whether a physical vessel in the pose `at` has work for physics, whatever is near it. */
+bool restart_must_fly(const world *live, const vessel *craft, const anchor_record *anchor,
+                      const pose *at);
 
 /* Puts the vessel on a path that is pinned, fixed or a wreck's, about its present body. */
 status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err);

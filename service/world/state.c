@@ -80,8 +80,9 @@ static situation situation_of(const snapshot *taken, state_vector state) {
     if (path->type == PATH_WRECK) {
         return SITUATION_DESTROYED;
     }
-    if (path->type == PATH_PINNED) {
-        return path->afloat ? SITUATION_SPLASHED : SITUATION_LANDED;
+    footing stands_on = anchor_footing(taken->track.anchor);
+    if (footing_is_firm(stands_on)) {
+        return stands_on == FOOTING_WATER ? SITUATION_SPLASHED : SITUATION_LANDED;
     }
     if (vec3_length(state.position) < centre->air_radius) {
         return SITUATION_FLYING;
@@ -121,11 +122,12 @@ static void describe_motion(const snapshot *taken, state_view *view) {
     view->angular_momentum = isnan(anchor->totals.mass) ? NO_VECTOR : at.angular_momentum;
     view->angular_velocity = track_spin(&taken->track, &at);
     view->acceleration = view->angular_acceleration = (vec3){0, 0, 0};
-    if (type == PATH_INTEGRATED) {
+    bool borne = footing_is_firm(anchor_footing(anchor));
+    if (type == PATH_INTEGRATED && !borne) {
         describe_forced(taken, &at, view);
     } else if (type == PATH_KERNEL) {
         view->acceleration = kernel_acceleration(taken);
-    } else if (path_turns_with_body(&anchor->path)) {
+    } else if (borne || path_turns_with_body(&anchor->path)) {
         view->acceleration = vec3_cross(at.body->spin, at.state.velocity);
     } else if (type != PATH_LINEAR) {
         view->acceleration = body_gravity(at.body, at.state.position);
@@ -175,14 +177,16 @@ status state_describe(const snapshot *taken, state_vector state, view_frame fram
     view->velocity = seen.velocity;
     view->situation = situation_of(taken, state);
     view->pinned = anchor->path.type == PATH_FIXED ||
-                   (anchor->path.type == PATH_PINNED && taken->simulation != SIMULATION_PHYSICAL);
+                   (anchor->path.type == PATH_PINNED &&
+                    (taken->simulation != SIMULATION_PHYSICAL || anchor->path.clamped));
     describe_motion(taken, view);
     view->acceleration =
         vec3_add(view->acceleration, body_acceleration_from(taken->track.body, origin, time));
     if (frame.axes == FRAME_FIXED) {
         turn_with(origin, time, view);
     }
-    if (anchor->path.type != PATH_PINNED && anchor->path.type != PATH_WRECK) {
+    if (anchor->path.type != PATH_PINNED && anchor->path.type != PATH_WRECK &&
+        !footing_is_firm(anchor_footing(anchor))) {
         conic orbit = snapshot_conic(taken, origin, seen);
         TRY(state_describe_orbit(origin, &orbit, time, &view->orbit, memory, err));
     }

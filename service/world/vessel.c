@@ -27,7 +27,7 @@ status vessel_refresh(vessel *craft, const planets *all, const body *centre, err
     anchor_normalise(&record->anchor);
     craft->track = track_about(all, centre, &record->anchor);
     craft->track.flight = flight;
-    if (record->site) {
+    if (record->site && !record->site->afloat) {
         craft->track.ground = vec3_length(record->site->state.position) * (1 - STANDING_CLEARANCE);
     }
     return record->anchor.dynamics ? ARENA_NEW(&craft->memory, craft->track.replay, 1, err)
@@ -43,6 +43,12 @@ static status take_record(const planets *all, vessel *craft, error *err) {
     if (record->flight) {
         craft->flight = *record->flight;
         record->flight = &craft->flight;
+        contact_list contacts = craft->flight.contacts;
+        TRY(contact_store_reset(&craft->contacts, contacts.count, err));
+        for (size_t i = 0; i < contacts.count; i++) {
+            contact_store_add(&craft->contacts, &contacts.items[i]);
+        }
+        craft->flight.contacts = contact_store_list(&craft->contacts);
     }
     return vessel_refresh(craft, all, centre, err);
 }
@@ -63,16 +69,13 @@ status vessel_create(const planets *all, const vessel_record *record, vessel **c
 }
 
 void vessel_drop_detail(vessel *craft) {
-    if (craft->detail) {
-        arena_release(&craft->detail->memory);
-        free(craft->detail);
-        craft->detail = NULL;
-    }
+    detail_destroy(craft->detail);
+    craft->detail = NULL;
 }
 
 void vessel_destroy(vessel *craft) {
     vessel_drop_detail(craft);
-
+    contact_store_release(&craft->contacts);
     arena_release(&craft->memory);
     free(craft);
 }

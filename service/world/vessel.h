@@ -5,25 +5,20 @@
 
 #include "schema/base/text.h"
 #include "service/motion/track.h"
-#include "service/vessel/stress.h"
+#include "service/vessel/detail.h"
+#include "service/world/contact_store.h"
 
 typedef enum queue_kind { QUEUE_DUE, QUEUE_LOOK, QUEUE_KINDS } queue_kind;
-
-/* The parts and graph, which only a vessel in a bubble has in memory. */
-typedef struct vessel_detail {
-    arena memory;
-    assembly built;
-    stress_model stress;
-    bool loads_changed;
-} vessel_detail;
 
 typedef struct vessel {
     vessel_record record;
     char id[ID_SIZE]; /* What `record.id` points to, which never moves. */
     arena memory;     /* All else that the record and the track point to. */
     track track;
-    flight_record flight; /* What `record.flight` points to, while it is awake. */
-    vessel_detail *detail;
+    flight_record flight;   /* What `record.flight` points to, while it is awake. */
+    contact_store contacts; /* What `flight.contacts` points to. */
+    vessel_detail *detail;  /* Of a vessel in a bubble, or one whose parts have changed. */
+    bool parts_removed;     /* Since it was stored. */
     size_t resident_index;
     size_t queue_slots[QUEUE_KINDS]; /* From 1; 0 if it is not in that queue. */
     int64_t look_step;

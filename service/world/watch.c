@@ -34,7 +34,8 @@ static status stop_looking(world *live, vessel *craft, error *err) {
     return residents_list(live, craft, err);
 }
 
-/* An observer that is destroyed, or has no place, stays in the list and carries no bubble. */
+/* An observer that is destroyed, or has no place, stays in the list and carries no bubble. One
+ * that has docked looks out from its carrier. */
 static status know_observers(world *live, error *err) {
     if (live->observers_known) {
         return STATUS_OK;
@@ -45,8 +46,11 @@ static status know_observers(world *live, error *err) {
     for (size_t i = 0; i < live->save.observers.count; i++) {
         vessel *craft = NULL;
         TRY(residents_find(live, live->save.observers.items[i], &craft, err));
+        if (craft->record.docked_to) {
+            TRY(residents_find(live, craft->record.docked_to, &craft, err));
+        }
+        TRY(craft->observes ? STATUS_OK : vessel_array_insert(&live->observers, craft, err));
         craft->observes = true;
-        TRY(vessel_array_insert(&live->observers, craft, err));
     }
     live->observers_known = true;
     return STATUS_OK;
@@ -125,7 +129,7 @@ status watch_start(world *live, error *err) {
     return live->neighbours_known ? STATUS_OK : enlist(live, NULL, live->next_step, err);
 }
 
-static status change_state(world *live, vessel *craft, simulation_state to, error *err) {
+status watch_admit(world *live, vessel *craft, simulation_state to, error *err) {
     simulation_state from = craft->record.simulation;
     if (to == from) {
         return STATUS_OK;
@@ -135,11 +139,17 @@ static status change_state(world *live, vessel *craft, simulation_state to, erro
     event.to = SIMULATION_CHOICE.choices[to];
     TRY(journal_log(live, event, err, "went from %s to %s", event.from, event.to));
     craft->record.simulation = to;
+    vessel_array_remove(&live->physical, craft);
+    TRY(to == SIMULATION_PHYSICAL ? vessel_array_insert(&live->physical, craft, err) : STATUS_OK);
+    return residents_mark_changed(live, craft, err);
+}
+
+static status change_state(world *live, vessel *craft, simulation_state to, error *err) {
+    simulation_state from = craft->record.simulation;
+    TRY(watch_admit(live, craft, to, err));
     TRY(to == SIMULATION_BACKGROUND ? STATUS_OK : residents_load_detail(live, craft, err));
-    if (to != SIMULATION_PHYSICAL && from != SIMULATION_PHYSICAL) {
-        return residents_mark_changed(live, craft, err);
-    }
-    return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
+    bool crosses = (to == SIMULATION_PHYSICAL) != (from == SIMULATION_PHYSICAL);
+    return crosses ? restart_vessel(live, craft, NULL, RESTART_UNPACKED, err) : STATUS_OK;
 }
 
 static simulation_state classify(const settings_record *settings, simulation_state was,
@@ -259,6 +269,19 @@ status watch_path_changed(world *live, vessel *craft, error *err) {
         return watch_look(live, craft, err);
     }
     return live->observers.count > 0 ? hasten_look(live, craft, live->next_step, err) : STATUS_OK;
+}
+
+status watch_docking_changed(world *live, vessel *craft, error *err) {
+    if (!save_find_observer(&live->save, craft->id)) {
+        return STATUS_OK;
+    }
+    live->observers_known = false;
+    TRY(know_observers(live, err));
+    TRY(enlist(live, NULL, live->next_step, err));
+    for (size_t i = 0; i < live->observers.count; i++) {
+        TRY(watch_look(live, live->observers.items[i], err));
+    }
+    return STATUS_OK;
 }
 
 int64_t watch_next_step(const world *live) {

@@ -28,6 +28,12 @@ status watch_reconcile(world *live, error *err);
  * once. */
 status watch_path_changed(world *live, vessel *craft, error *err);
 
+/* Puts a vessel in the simulation state `to`, and logs that. The caller restarts it. */
+status watch_admit(world *live, vessel *craft, simulation_state to, error *err);
+
+/* Moves the vessel's bubble, if it is an observer, after its `docked_to` has changed. */
+status watch_docking_changed(world *live, vessel *craft, error *err);
+
 /* Returns the grid step of the first look, or INT64_MAX. */
 int64_t watch_next_step(const world *live);
 

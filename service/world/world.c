@@ -14,8 +14,9 @@
 status world_open(store *records, const char *id, world_def def, world **opened, error *err) {
     world *live = calloc(1, sizeof *live);
     TRY(ALLOCATED(live, err));
-    live->records = records;
+    live->records = live->library = records;
     live->def = def;
+    live->crowd_step = INT64_MIN;
     live->due.kind = QUEUE_DUE;
     live->looks.kind = QUEUE_LOOK;
     snprintf(live->id, sizeof live->id, "%s", id);
@@ -24,6 +25,11 @@ status world_open(store *records, const char *id, world_def def, world **opened,
 }
 
 static void clear_journal(journal *log) {
+    while (log->retired) {
+        vessel_detail *next = log->retired->next_retired;
+        detail_destroy(log->retired);
+        log->retired = next;
+    }
     arena_release(&log->memory);
     *log = (journal){0};
 }
@@ -37,10 +43,12 @@ static void forget(world *live) {
     vessel_array_release(&live->residents);
     vessel_array_release(&live->listed);
     vessel_array_release(&live->observers);
+    vessel_array_release(&live->physical);
     vessel_array_release(&live->awake);
     queue_release(&live->due);
     queue_release(&live->looks);
-    flight_release_arrays(&live->step);
+    flight_release(live);
+    live->crowd_step = INT64_MIN;
     clear_journal(&live->journal);
     live->observers_known = live->neighbours_known = live->altered = false;
 }
@@ -134,18 +142,25 @@ status world_begin(world *live, error *err) {
     return STATUS_OK;
 }
 
-static status write_vessel(world *live, vessel *craft, error *err) {
-    if (craft->changed) {
-        TRY(store_write_vessel(live->records, &craft->record, err));
-        craft->changed = false;
+static status write_detail(world *live, const char *id, vessel_detail *detail, error *err) {
+    const structure_record *structure = &detail->built.structure;
+    detail_record_loads(detail);
+    if (detail->structure_changed) {
+        TRY(store_write_structure(live->records, id, structure, err));
+    } else if (detail->state_changed) {
+        TRY(store_write_motion(live->records, id, structure, err));
     }
-    if (craft->detail && craft->detail->loads_changed) {
-        stress_record(&craft->detail->stress);
-        TRY(store_write_loads(live->records, craft->record.id,
-                              craft->detail->built.structure.graph.edges, err));
-        craft->detail->loads_changed = false;
-    }
+    detail->structure_changed = detail->state_changed = false;
     return STATUS_OK;
+}
+
+static status write_vessel(world *live, vessel *craft, error *err) {
+    TRY(craft->changed ? store_write_vessel(live->records, &craft->record, err) : STATUS_OK);
+    if (craft->parts_removed) {
+        TRY(store_write_structure(live->records, craft->id, &(structure_record){0}, err));
+    }
+    craft->changed = craft->parts_removed = false;
+    return craft->detail ? write_detail(live, craft->id, craft->detail, err) : STATUS_OK;
 }
 
 static status write_journal(world *live, error *err) {
@@ -215,7 +230,7 @@ size_t world_event_count(const world *live) {
 }
 
 part_source world_part_source(const world *live) {
-    return (part_source){live->records, &live->save};
+    return (part_source){live->library, &live->save};
 }
 
 status world_generate_id(world *live, const char *prefix, const char **id, error *err) {

@@ -109,6 +109,7 @@ static status pin(const config_entry *vessel, const body_record *body, path_reco
     }
     path->type = PATH_PINNED;
     path->state = (state_vector){.position = vec3_scale(radius, up)};
+    path->settled = true;
     path->afloat = config_value_is(vessel, "sit", "SPLASHED");
     double ground = height >= 0 && height < radius ? altitude - height : altitude;
     path->ground_altitude = path->afloat ? 0 : ground;

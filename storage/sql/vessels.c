@@ -129,17 +129,21 @@ status store_write_structure(store *save, const char *id, const structure_record
     return STATUS_OK;
 }
 
-static sql_value finite_or_null(double value) {
-    return isfinite(value) ? sql_real(value) : sql_text(NULL);
-}
-
-status store_write_loads(store *save, const char *id, edge_list edges, error *err) {
-    for (const edge_record *edge = edges.items; edge < edges.items + edges.count; edge++) {
+status store_write_motion(store *save, const char *id, const structure_record *structure,
+                          error *err) {
+    for (size_t i = 0; structure->islands.count > 1 && i < structure->islands.count; i++) {
+        const island_record *island = &structure->islands.items[i];
         const query update = {
-            "UPDATE edges SET load_force = ?3, load_torque = ?4 WHERE vessel = ?1 AND id = ?2",
-            WITH(sql_text(id), sql_text(edge->id), finite_or_null(edge->load.force),
-                 finite_or_null(edge->load.torque))};
-        TRY(query_run(save, &update, NULL, err));
+            "UPDATE islands SET ({columns}) = ({values}) WHERE vessel = ?1 AND id = ?2",
+            &ISLAND_STATE, WITH(sql_text(id), sql_text(island->id))};
+        TRY(query_run(save, &update, island, err));
+    }
+    for (size_t i = 0; i < structure->graph.edges.count; i++) {
+        const edge_record *edge = &structure->graph.edges.items[i];
+        const query update = {
+            "UPDATE edges SET ({columns}) = ({values}) WHERE vessel = ?1 AND id = ?2", &EDGE_STATE,
+            WITH(sql_text(id), sql_text(edge->id))};
+        TRY(query_run(save, &update, edge, err));
     }
     return STATUS_OK;
 }

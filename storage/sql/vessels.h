@@ -46,7 +46,8 @@ status store_read_structure(store *save, const char *id, structure_record *struc
 status store_write_structure(store *save, const char *id, const structure_record *structure,
                              error *err);
 
-/* Writes the edges' loads alone. */
-status store_write_loads(store *save, const char *id, edge_list edges, error *err);
+/* Writes only what a physics step changes: the islands' rows, and the state of the edges. */
+status store_write_motion(store *save, const char *id, const structure_record *structure,
+                          error *err);
 
 #endif

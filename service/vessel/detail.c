@@ -1,0 +1,61 @@
+#include "service/vessel/detail.h"
+
+#include <stdlib.h>
+
+#include "storage/sql/vessels.h"
+
+static bool has_ports(const assembly *built) {
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
+        for (size_t j = 0; j < built->traits[i].components.count; j++) {
+            if (built->traits[i].components.items[j].type == COMPONENT_DOCKING_PORT) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Takes `structure`, or if that is null reads the vessel `id`. */
+static status assemble(part_source source, const structure_record *structure, const char *id,
+                       const mass_override *override, vessel_detail *detail, error *err) {
+    structure_record own = structure ? *structure : (structure_record){0};
+    TRY(structure ? record_adopt(&STRUCTURE_RECORD, &own, &detail->memory, err)
+                  : store_read_structure(source.catalog, id, &own, &detail->memory, err));
+    TRY(assembly_build(source, &own, override, &detail->built, &detail->memory, err));
+    detail->has_ports = has_ports(&detail->built);
+    return STATUS_OK;
+}
+
+static status create(part_source source, const structure_record *structure, const char *id,
+                     const mass_override *override, vessel_detail **created, error *err) {
+    vessel_detail *detail = calloc(1, sizeof *detail);
+    TRY(ALLOCATED(detail, err));
+    status result = assemble(source, structure, id, override, detail, err);
+    if (result != STATUS_OK) {
+        detail_destroy(detail);
+        return result;
+    }
+    *created = detail;
+    return STATUS_OK;
+}
+
+status detail_create(part_source source, const structure_record *structure,
+                     const mass_override *override, vessel_detail **created, error *err) {
+    return create(source, structure, NULL, override, created, err);
+}
+
+status detail_read(part_source source, const vessel_record *record, vessel_detail **created,
+                   error *err) {
+    return create(source, NULL, record->id, record->mass_override, created, err);
+}
+
+void detail_record_loads(vessel_detail *detail) {
+    (void)detail;
+}
+
+void detail_destroy(vessel_detail *detail) {
+    if (detail) {
+        arena_release(&detail->memory);
+        free(detail);
+    }
+}

@@ -1,0 +1,32 @@
+/* A vessel's parts and graph in memory. While it has a detail, that is the truth about them, and
+ * the store follows at the next flush. */
+#ifndef SERVICE_VESSEL_DETAIL_H
+#define SERVICE_VESSEL_DETAIL_H
+
+#include "service/vessel/assembly.h"
+
+typedef struct vessel_detail {
+    arena memory;
+    assembly built;
+    struct rig *machinery; /* Null until physics needs it. */
+    bool has_ports;
+    bool state_changed;     /* Islands have moved, or edges have new loads. */
+    bool structure_changed; /* Anything else. */
+    struct vessel_detail *next_retired;
+} vessel_detail;
+
+/* Assembles a copy of `structure`. */
+status detail_create(part_source source, const structure_record *structure,
+                     const mass_override *override, vessel_detail **created, error *err);
+
+/* Assembles the stored vessel of `record`. */
+status detail_read(part_source source, const vessel_record *record, vessel_detail **created,
+                   error *err);
+
+/* Brings the edges' records up to date with the last step. */
+void detail_record_loads(vessel_detail *detail);
+
+/* Takes null. */
+void detail_destroy(vessel_detail *detail);
+
+#endif

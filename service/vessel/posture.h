@@ -1,0 +1,30 @@
+/* How a vessel's islands stand to each other. Parts keep the places that they were designed with;
+ * a posture says where the joints have since taken each island, so rest poses cannot creep. */
+#ifndef SERVICE_VESSEL_POSTURE_H
+#define SERVICE_VESSEL_POSTURE_H
+
+#include "service/vessel/assembly.h"
+
+/* Gives each island's motion from the centre of mass, when they all move as one rigid whole. */
+void posture_unpack(const assembly *built, quat rotation, vec3 angular_momentum,
+                    rigid_motion *links);
+
+/* Returns where the island's design axes are in the main island's, by `links`. */
+transform posture_of(const assembly *built, const rigid_motion *links, size_t island);
+
+/* Makes that every island's posture, and sums the whole again. */
+void posture_take(assembly *built, const rigid_motion *links);
+
+/* Sets whether `built->links` are part of the vessel's stored state. */
+void posture_set_moving(assembly *built, bool moving);
+bool posture_is_moving(const assembly *built);
+
+/* Gives each island's motion when the main one has `rotation`, and the whole `angular_momentum`:
+ * the stored links moved as one to suit, or without them the rigid whole. */
+void posture_links(const assembly *built, quat rotation, vec3 angular_momentum,
+                   rigid_motion *links);
+
+/* Turns -0.0 into 0.0 in the stored links, as storage does. */
+void posture_normalise(assembly *built);
+
+#endif

@@ -1,0 +1,117 @@
+#include "service/world/pinning.h"
+
+#include "service/motion/dynamics.h"
+#include "service/world/effects.h"
+#include "service/world/ground.h"
+#include "service/world/restart.h"
+
+pose pinning_released_pose(const world *live, const vessel *craft) {
+    const anchor_record *anchor = &craft->record.anchor;
+    pose at = present_pose(live, craft);
+    if (anchor->path.type == PATH_PINNED) {
+        quat axes = body_rotation(at.body, live->now);
+        at.state.velocity =
+            vec3_add(at.state.velocity, quat_rotate(axes, anchor->path.state.velocity));
+        at.angular_momentum =
+            vec3_add(at.angular_momentum, quat_rotate(axes, anchor->spin.angular_momentum));
+    }
+    return at;
+}
+
+void pinning_hold(draft *next) {
+    const pose *at = &next->at;
+    double now = next->live->now;
+    quat to_fixed = quat_inverse(body_rotation(at->body, now));
+    vec3 carried = inertia_momentum(&next->anchor.totals.inertia, at->rotation, at->body->spin);
+    next->centre = at->body;
+    next->anchor.path = ground_site(next->craft, at, next->stands_on, now);
+    next->anchor.path.state = body_to_fixed(at->body, at->state, now);
+    next->anchor.spin =
+        (spin_record){now, quat_multiply(to_fixed, at->rotation),
+                      quat_rotate(to_fixed, vec3_subtract(at->angular_momentum, carried))};
+    next->anchor.dynamics = NULL;
+    next->new_path = next->new_spin = true;
+}
+
+bool pinning_is_due(const draft *next) {
+    const vessel_record *record = &next->craft->record;
+    if (ground_is_solid_for(next->live, record)) {
+        return false;
+    }
+    bool leaves_bubble = record->flight && record->simulation != SIMULATION_PHYSICAL;
+    bool in_air = vec3_length(next->at.state.position) < next->at.body->air_radius;
+    bool rests =
+        footing_is_firm(next->stands_on) && record->handling.propagator == PROPAGATOR_PHYSICS;
+    return rests || (leaves_bubble && in_air && next->live->save.settings.pin_airborne);
+}
+
+bool pinning_is_over(const draft *next) {
+    const vessel_record *record = &next->craft->record;
+    const path_record *path = &next->anchor.path;
+    if (path->clamped || record->simulation != SIMULATION_PHYSICAL || next->live->packed_only) {
+        return false;
+    }
+    bool may_sleep = path->settled && next->live->save.settings.sleep && !next->disturbed &&
+                     !effects_are_pushing(record->effects, next->live->now);
+    return path->aloft || (ground_is_solid_for(next->live, record) && !may_sleep);
+}
+
+static status pin_now(world *live, vessel *craft, bool settled, error *err) {
+    draft next = {.live = live,
+                  .craft = craft,
+                  .at = pinning_released_pose(live, craft),
+                  .anchor = craft->record.anchor,
+                  .stands_on = anchor_footing(&craft->record.anchor)};
+    pinning_hold(&next);
+    next.anchor.path.settled = settled;
+    next.anchor.path.clamped = !settled;
+    if (settled) {
+        next.anchor.path.state.velocity = next.anchor.spin.angular_momentum = (vec3){0, 0, 0};
+    }
+    return restart_settle(live, craft, next.anchor.path, next.anchor.spin, err);
+}
+
+status pinning_settle(world *live, vessel *craft, error *err) {
+    return pin_now(live, craft, true, err);
+}
+
+static status log_pinning(world *live, const vessel *craft, event_kind type, error *err) {
+    event_record event = event_of(type, craft->record.id, live->now);
+    event.body = craft->track.body->name;
+    return journal_log(live, event, err, "was %s %s",
+                       type == EVENT_PINNED ? "pinned to" : "unpinned from", event.body);
+}
+
+status pinning_clamp(world *live, vessel *craft, error *err) {
+    const vessel_record *record = &craft->record;
+    if (!propagator_of(record)->feels_forces || path_is_gone(&record->anchor.path)) {
+        return FAIL(err, STATUS_CONFLICT, "\"%s\" is not moved by physics, so it cannot be pinned",
+                    record->id);
+    }
+    if (record->anchor.path.type == PATH_PINNED && record->anchor.path.clamped) {
+        return FAIL(err, STATUS_CONFLICT, "\"%s\" is already pinned by command", record->id);
+    }
+    pose at = present_pose(live, craft);
+    at.state.velocity = vec3_cross(at.body->spin, at.state.position);
+    if (!state_is_within_limits(at.state)) {
+        return FAIL(err, STATUS_CONFLICT, "turning with %s so far out would be faster than light",
+                    at.body->name);
+    }
+    TRY(log_pinning(live, craft, EVENT_PINNED, err));
+    return pin_now(live, craft, false, err);
+}
+
+/* One on the ground is then pinned only for as long as it is out of physics. */
+status pinning_release(world *live, vessel *craft, error *err) {
+    anchor_record anchor = craft->record.anchor;
+    if (anchor.path.type != PATH_PINNED || !(anchor.path.clamped || anchor.path.aloft) ||
+        !propagator_of(&craft->record)->feels_forces) {
+        return FAIL(err, STATUS_CONFLICT, "\"%s\" is not pinned by command, or in the air",
+                    craft->record.id);
+    }
+    TRY(log_pinning(live, craft, EVENT_UNPINNED, err));
+    anchor.path.clamped = false;
+    pose at = pinning_released_pose(live, craft);
+    TRY(restart_settle(live, craft, anchor.path, anchor.spin, err));
+    return restart_vessel(live, craft, anchor.path.aloft ? &at : NULL, RESTART_DISTURBED, err);
+}

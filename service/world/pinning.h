@@ -1,0 +1,27 @@
+/* Vessels that are fixed to their turning body: asleep on the ground, out of physics, or held by
+ * command. The motion that one had over the ground is kept, and given back when it unpins. */
+#ifndef SERVICE_WORLD_PINNING_H
+#define SERVICE_WORLD_PINNING_H
+
+#include "service/world/propagators.h"
+
+/* Returns the pose that a pinned vessel has once it is let go; of any other, its present one. */
+pose pinning_released_pose(const world *live, const vessel *craft);
+
+/* Pins the draft where it is, on its footing. */
+void pinning_hold(draft *next);
+
+/* Returns whether the draft's vessel, which is not pinned, is to be, as it leaves physics. */
+bool pinning_is_due(const draft *next);
+
+/* Returns whether the draft's vessel, which is pinned, is to be let go. */
+bool pinning_is_over(const draft *next);
+
+/* Puts a vessel that has come to rest on the ground, or afloat, to sleep. */
+status pinning_settle(world *live, vessel *craft, error *err);
+
+/* The `pin` and `unpin` commands. Each refuses with STATUS_CONFLICT if it does not apply. */
+status pinning_clamp(world *live, vessel *craft, error *err);
+status pinning_release(world *live, vessel *craft, error *err);
+
+#endif

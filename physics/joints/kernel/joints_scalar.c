@@ -1,0 +1,72 @@
+/* The joint kernel, one lane wide: for a whole step, and in stages. */
+#define LANE_COUNT 1
+
+#include "physics/joints/kernel/builds.h"
+#include "physics/joints/kernel/step.h"
+
+/* A step among contacts cannot be cut and tried again, so it is let off with a larger error, which
+ * the next one mends. */
+static const double FAILURE_AMONG_CONTACTS = 0.25;
+
+bool joint_kernel_scalar(joint_job *jobs, size_t count, double duration, joint_scratch *scratch) {
+    return pack_step(jobs, count, duration, scratch);
+}
+
+size_t joint_stages_size(const linkage *frame) {
+    return pack_size(frame->node_count, frame->bond_count);
+}
+
+/* Contacts may cancel the torque, so none of it is held back. */
+joint_stages *joint_stages_begin(void *memory, joint_job *job, double duration) {
+    pack *all = pack_load(memory, job, 1, duration);
+    pack_begin(all, 0);
+    return all;
+}
+
+static lane_node *node_of(const pack *all, size_t link) {
+    return &all->nodes[all->jobs->frame->node_of[link]];
+}
+
+static twist twist_of(spatial velocity) {
+    twist result;
+    LANE_TAKE(result, velocity, 0);
+    return result;
+}
+
+void joint_stages_push(joint_stages *stages, size_t link, wrench impulse) {
+    lane_node *pushed = node_of(stages, link);
+    spatial given;
+    LANE_PUT(given, 0, impulse);
+    pushed->owed = spatial_add(pushed->owed, given);
+    stages->angular_momentum =
+        lvec_add(stages->angular_momentum, impulse_from(given, pushed->motion.position).angular);
+}
+
+bool joint_stages_solve(joint_stages *stages) {
+    bool changed = pack_settle(stages);
+    pack_accept(stages, 0);
+    return changed;
+}
+
+twist joint_stages_velocity(const joint_stages *stages, size_t link) {
+    return twist_of(node_of(stages, link)->motion.velocity);
+}
+
+void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, const uint32_t *links,
+                          size_t count, twist *responses) {
+    LANE_PUT(node_of(stages, link)->owed, 0, impulse);
+    pack_solve(stages, false);
+    for (size_t i = 0; i < count; i++) {
+        responses[i] = twist_of(node_of(stages, links[i])->change);
+    }
+}
+
+void joint_stages_finish(joint_stages *stages) {
+    pack_solve(stages, true);
+    pack_finish(stages, FAILURE_AMONG_CONTACTS);
+    LANE_TAKE(stages->jobs->angular_momentum, stages->angular_momentum, 0);
+}
+
+void joint_stages_store(const joint_stages *stages) {
+    pack_store(stages, 0);
+}

@@ -1,0 +1,206 @@
+/* A pack: one linkage in each lane, node beside node. They need not be alike. Each lane's bonds
+ * have their own parents, and a short linkage is padded with dead nodes that hang on a spare one.
+ */
+#ifndef PHYSICS_JOINTS_KERNEL_PACK_H
+#define PHYSICS_JOINTS_KERNEL_PACK_H
+
+#include "physics/joints/axis.h"
+#include "physics/joints/solver.h"
+#include "physics/math/lane_algebra.h"
+
+/* A velocity with its spin, or an impulse with its moment. */
+typedef struct spatial {
+    lvec linear, angular;
+} spatial;
+
+/* The symmetric 6×6 matrix from the one to the other. `coupling` is its upper right. */
+typedef struct spatial_inertia {
+    lmat linear, coupling, angular;
+} spatial_inertia;
+
+/* These four are node_shape, spring, bond_shape and rigid_motion, in lanes. */
+typedef struct lane_node_shape {
+    lanes mass;
+    lmat inertia, inverse_inertia;
+    lanes steadiness;
+} lane_node_shape;
+
+typedef struct lane_spring {
+    lanes stiffness, damping, mobility, least, most, has_axis;
+} lane_spring;
+
+typedef struct lane_bond_shape {
+    lvec parent_arm, child_arm, axis;
+    lane_spring linear, angular;
+} lane_bond_shape;
+
+typedef struct lane_motion {
+    lvec position;
+    lquat rotation;
+    spatial velocity;
+} lane_motion;
+
+_Static_assert(sizeof(lane_node_shape) == LANE_COUNT * sizeof(node_shape) &&
+                   sizeof(lane_bond_shape) == LANE_COUNT * sizeof(bond_shape) &&
+                   sizeof(lane_motion) == LANE_COUNT * sizeof(rigid_motion),
+               "each must mirror its scalar form");
+
+/* Where the present velocities take a node. */
+typedef struct lane_arrival {
+    lvec position;
+    lquat turn; /* From its rotation at the start. */
+} lane_arrival;
+
+typedef struct lane_node {
+    lane_node_shape shape;
+    lane_motion motion; /* The pose at the start, and the velocities that are being solved for. */
+    lanes live;         /* 1, or 0 in padding. */
+    lmat inertia;       /* In inertial axes. */
+    lanes ballast;      /* kg m², added to it against whipping */
+    lvec gyroscopic;    /* Angular momentum that the spin has been allowed for its own turning. */
+    spatial owed;       /* Impulses that the velocities do not yet show. */
+    spatial change;     /* Of the velocities, by the last solve. */
+    lane_arrival arrival;
+    spatial_inertia carried; /* Its own, and what its children hand it. */
+} lane_node;
+
+/* One half of a joint in this step: impulse = -firmness × (error at the end - rest) / step. */
+typedef struct lane_law {
+    lanes across, along; /* The firmness, across the axis and along it. */
+    lvec rest;
+    lvec given; /* An impulse that was known beforehand, and is not under that law. */
+} lane_law;
+
+typedef struct lane_bond {
+    lane_bond_shape shape; /* Its vectors are turned to inertial axes as it is prepared. */
+    lvec lever;            /* From the parent's centre of mass to the child's anchor. */
+    lquat bend;            /* The child's rotation from the parent's, at the start. */
+    lane_law linear, angular;
+    lanes force;     /* N, in the step before */
+    lanes travel;    /* At the end of the step, by the present velocities. */
+    lanes target;    /* The travel that is held, if any is. */
+    spatial impulse; /* On the child, under the laws. */
+    spatial miss;    /* The relative velocity at the anchor that the laws still ask for. */
+
+    spatial_inertia carried;                  /* The child's, about the anchor. */
+    spatial owed;                             /* Likewise. */
+    lmat linear_yield, angular_yield, follow; /* Its sum with the firmness, factored. */
+
+    uint32_t child, parents[LANE_COUNT];
+    bool one_parent;
+    axis_plan plans[LANE_COUNT];
+} lane_bond;
+
+typedef struct joint_stages {
+    lanes duration;
+    lanes size;  /* m */
+    lanes error; /* The square of the worst joint's, in radians or as a share of the size. */
+    lvec angular_momentum; /* That the step is to end with. */
+    joint_job *jobs;
+    size_t job_count, node_count, bond_count;
+    lane_node *nodes; /* With the spare one last. */
+    lane_bond *bonds;
+    block_vector *unknowns; /* For loops. */
+    bool has_axes;
+    bool singular; /* Loops could not be factored. */
+} pack;
+
+/* Copies the member of each lane's parent, or adds to it. */
+#define PARENT_GET(to, nodes, joint, member)                                                       \
+    parent_get(&(to), nodes, joint, offsetof(lane_node, member), sizeof(to))
+#define PARENT_ADD(nodes, joint, member, from)                                                     \
+    parent_add(nodes, joint, offsetof(lane_node, member), &(from), sizeof(from))
+
+LANES_INLINE void parent_get(void *to, const lane_node *nodes, const lane_bond *joint,
+                             size_t offset, size_t size) {
+    if (LANE_COUNT == 1 || joint->one_parent) {
+        memcpy(to, (const char *)&nodes[joint->parents[0]] + offset, size);
+        return;
+    }
+    for (size_t at = 0; at < size; at += sizeof(lanes)) {
+        lanes value = lanes_of(0);
+#pragma GCC unroll 4
+        for (int lane = 0; lane < LANE_COUNT; lane++) {
+            const char *parent = (const char *)&nodes[joint->parents[lane]];
+            LANE(value, lane) = LANE(*(const lanes *)(parent + offset + at), lane);
+        }
+        memcpy((char *)to + at, &value, sizeof value);
+    }
+}
+
+LANES_INLINE void parent_add(lane_node *nodes, const lane_bond *joint, size_t offset,
+                             const void *from, size_t size) {
+    const lanes *values = from;
+    if (LANE_COUNT == 1 || joint->one_parent) {
+        lanes *sums = (lanes *)((char *)&nodes[joint->parents[0]] + offset);
+#pragma GCC unroll 32
+        for (size_t i = 0; i < size / sizeof(lanes); i++) {
+            sums[i] += values[i];
+        }
+        return;
+    }
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        lanes *sums = (lanes *)((char *)&nodes[joint->parents[lane]] + offset);
+        for (size_t i = 0; i < size / sizeof(lanes); i++) {
+            LANE(sums[i], lane) += LANE(values[i], lane);
+        }
+    }
+}
+
+LANES_INLINE spatial spatial_add(spatial a, spatial b) {
+    return (spatial){lvec_add(a.linear, b.linear), lvec_add(a.angular, b.angular)};
+}
+
+LANES_INLINE spatial spatial_subtract(spatial a, spatial b) {
+    return (spatial){lvec_subtract(a.linear, b.linear), lvec_subtract(a.angular, b.angular)};
+}
+
+LANES_INLINE spatial spatial_negate(spatial s) {
+    return (spatial){lvec_negate(s.linear), lvec_negate(s.angular)};
+}
+
+/* Returns the velocity at `arm` from the point that `velocity` is of. */
+LANES_INLINE spatial velocity_at(spatial velocity, lvec arm) {
+    return (spatial){lvec_add(velocity.linear, lvec_cross(velocity.angular, arm)),
+                     velocity.angular};
+}
+
+/* Returns an impulse that acts at `arm`, with its moment about the origin. */
+LANES_INLINE spatial impulse_from(spatial impulse, lvec arm) {
+    return (spatial){impulse.linear, lvec_add(impulse.angular, lvec_cross(arm, impulse.linear))};
+}
+
+/* Returns the same inertia about the point at `arm`. */
+LANES_INLINE spatial_inertia inertia_at(const spatial_inertia *inertia, lvec arm) {
+    lmat coupling = lmat_add(inertia->coupling, lmat_times_cross(inertia->linear, arm));
+    lmat before = lmat_times_cross(lmat_transpose(inertia->coupling), arm);
+    lmat after = lmat_transpose(lmat_times_cross(lmat_transpose(coupling), arm));
+    return (spatial_inertia){inertia->linear, coupling,
+                             lmat_mirrored(lmat_add(inertia->angular, lmat_add(before, after)))};
+}
+
+LANES_INLINE spatial inertia_apply(const spatial_inertia *inertia, spatial velocity) {
+    return (spatial){lvec_add(lmat_apply(inertia->linear, velocity.linear),
+                              lmat_apply(inertia->coupling, velocity.angular)),
+                     lvec_add(lmat_apply_transposed(inertia->coupling, velocity.linear),
+                              lmat_apply(inertia->angular, velocity.angular))};
+}
+
+LANES_INLINE spatial_inertia node_inertia(const lane_node *link) {
+    return (spatial_inertia){.linear = lmat_uniform(link->shape.mass),
+                             .angular = lmat_add(link->inertia, lmat_uniform(link->ballast))};
+}
+
+LANES_INLINE lmat law_firmness(const lane_law *law, lvec axis) {
+    return lmat_add(lmat_uniform(law->across), lmat_square(law->along - law->across, axis));
+}
+
+/* Owes the child an impulse at its anchor, and the parent the opposite at the same point. */
+LANES_INLINE void bond_push(pack *all, const lane_bond *joint, spatial impulse) {
+    lane_node *child = &all->nodes[joint->child];
+    spatial reaction = impulse_from(spatial_negate(impulse), joint->lever);
+    child->owed = spatial_add(child->owed, impulse_from(impulse, joint->shape.child_arm));
+    PARENT_ADD(all->nodes, joint, owed, reaction);
+}
+
+#endif

@@ -1,22 +1,36 @@
-/* The pushes give the whole body's motion, by Newton's and Euler's equations. One pass from the
- * leaves of a spanning tree then gives the loads that carry each part along with it, and
- * truss_loops.c shares them out where there are loops. Each link's sums are about its own anchor,
- * so that distance from the origin costs no accuracy. */
+/* The pushes give the whole body's motion, by Newton's and Euler's equations. A member of the
+ * spanning tree carries what the limb beyond it needs to follow that motion, less the pushes on
+ * that limb, and truss_loops.c then shares those loads out where there are loops. Each limb is
+ * weighed once, so limbs need not wait for each other and go two at a time. Sums are about a link's
+ * own anchor, so that distance from the origin costs no accuracy. */
 #include "physics/rigid/truss.h"
 
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define LANE_COUNT 2
+#include "physics/math/lane_algebra.h"
 #include "physics/rigid/truss_loops.h"
+
+/* A link and all beyond it, as one body. */
+typedef struct limb_lanes {
+    lanes mass;
+    lvec offset; /* m, of its centre from the whole's */
+    lvec arm;    /* m, of its centre from its anchor */
+    lmat inertia;
+} limb_lanes;
 
 struct truss {
     truss_tree tree;
-    truss_loops *loops;      /* Null if there are none. */
-    mass_properties *masses; /* By link. */
-    wrench *pushes;          /* By link. */
-    wrench *loads;           /* By member. */
-    wrench outside;          /* All the pushes, about the centre. */
+    truss_loops *loops; /* Null if there are none. */
+    limb_lanes *limbs;  /* From link 1 on. */
+    wrench *loads;      /* By member, and one more for a spare lane. */
+
+    wrench *pushes;      /* By link. */
+    wrench *limb_pushes; /* Likewise. */
+    size_t pushed_end;   /* No link from here on has been pushed. */
+    wrench outside;      /* All the pushes, about the centre. */
 
     /* Of the whole. */
     vec3 centre;
@@ -27,8 +41,8 @@ struct truss {
 
 /* The acceleration of the point at r from the centre is `linear` + `gradient` r. */
 typedef struct acceleration_field {
-    vec3 linear, angular, spin;
-    mat3 gradient;
+    lvec linear, angular, spin;
+    lmat gradient;
 } acceleration_field;
 
 static vec3 each_times(vec3 a, vec3 b) {
@@ -41,10 +55,7 @@ static double inverse_moment(double moment, vec3 all) {
     return positive > 0 ? 1 / positive : 0;
 }
 
-static void weigh(truss *frame, const truss_def *def) {
-    for (size_t part = 0; part < def->part_count; part++) {
-        frame->masses[frame->tree.link_of[part]] = def->masses[part];
-    }
+static void weigh_whole(truss *frame, const truss_def *def) {
     mass_properties whole = mass_sum(def->masses, def->part_count);
     principal_inertia inertia = inertia_principal(whole.inertia);
     vec3 moments = inertia.moments;
@@ -57,14 +68,46 @@ static void weigh(truss *frame, const truss_def *def) {
                inverse_moment(moments.z, moments)};
 }
 
+/* Centres are taken from each link's anchor while they are summed. */
+static bool weigh_limbs(truss *frame, const truss_def *def) {
+    const truss_member *members = frame->tree.members;
+    mass_properties *limbs = calloc(def->part_count, sizeof *limbs);
+    if (!limbs) {
+        return false;
+    }
+    for (size_t part = 0; part < def->part_count; part++) {
+        uint32_t link = frame->tree.link_of[part];
+        limbs[link] = def->masses[part];
+        limbs[link].center = vec3_subtract(limbs[link].center, members[link].anchor);
+    }
+    for (size_t link = def->part_count - 1; link > 0; link--) {
+        const truss_member *member = &members[link];
+        mass_properties limb = limbs[link];
+        vec3 offset = vec3_add(limb.center, vec3_subtract(member->anchor, frame->centre));
+        limb_lanes *packed = &frame->limbs[(link - 1) / LANE_COUNT];
+        size_t lane = (link - 1) % LANE_COUNT;
+        LANE(packed->mass, lane) = limb.mass;
+        LANE_PUT(packed->offset, lane, offset);
+        LANE_PUT(packed->arm, lane, limb.center);
+        LANE_PUT(packed->inertia, lane, limb.inertia);
+        limb.center =
+            vec3_add(limb.center, vec3_subtract(member->anchor, members[member->from].anchor));
+        limbs[member->from] = mass_sum((mass_properties[]){limbs[member->from], limb}, 2);
+    }
+    free(limbs);
+    return true;
+}
+
 static build_result build(truss *frame, const truss_def *def) {
-    frame->masses = calloc(def->part_count, sizeof *frame->masses);
+    weigh_whole(frame, def);
+    frame->limbs = calloc(def->part_count / LANE_COUNT + 1, sizeof *frame->limbs);
+    frame->loads = calloc(def->edge_count + 2, sizeof *frame->loads);
     frame->pushes = calloc(def->part_count, sizeof *frame->pushes);
-    frame->loads = calloc(def->edge_count + 1, sizeof *frame->loads);
-    if (!frame->masses || !frame->pushes || !frame->loads || !truss_tree_grow(def, &frame->tree)) {
+    frame->limb_pushes = calloc(def->part_count, sizeof *frame->limb_pushes);
+    if (!frame->limbs || !frame->loads || !frame->pushes || !frame->limb_pushes ||
+        !truss_tree_grow(def, &frame->tree) || !weigh_limbs(frame, def)) {
         return BUILD_NO_MEMORY;
     }
-    weigh(frame, def);
     return frame->tree.member_count > frame->tree.link_count
                ? truss_loops_create(&frame->tree, &frame->loops)
                : BUILD_DONE;
@@ -89,7 +132,8 @@ void truss_destroy(truss *frame) {
     if (frame) {
         truss_loops_destroy(frame->loops);
         truss_tree_free(&frame->tree);
-        free(frame->masses);
+        free(frame->limbs);
+        free(frame->limb_pushes);
         free(frame->pushes);
         free(frame->loads);
         free(frame);
@@ -97,12 +141,15 @@ void truss_destroy(truss *frame) {
 }
 
 void truss_clear(truss *frame) {
-    memset(frame->pushes, 0, frame->tree.link_count * sizeof *frame->pushes);
+    memset(frame->pushes, 0, frame->pushed_end * sizeof *frame->pushes);
+    frame->pushed_end = 0;
     frame->outside = (wrench){0};
 }
 
 void truss_push(truss *frame, size_t part, wrench push, vec3 about) {
-    truss_tree_add(&frame->tree, frame->pushes, frame->tree.link_of[part], 1, push, about);
+    uint32_t link = frame->tree.link_of[part];
+    truss_tree_add(&frame->tree, frame->pushes, link, 1, push, about);
+    frame->pushed_end = link < frame->pushed_end ? frame->pushed_end : link + 1;
     frame->outside = wrench_gathered(frame->outside, 1, push, vec3_subtract(about, frame->centre));
 }
 
@@ -115,42 +162,57 @@ static vec3 angular_acceleration(const truss *frame, vec3 angular_velocity) {
                       each_times(frame->inverse_moments, torque));
 }
 
+static lvec in_every_lane(vec3 v) {
+    return (lvec){lanes_of(v.x), lanes_of(v.y), lanes_of(v.z)};
+}
+
 /* The gradient takes r to α × r + ω × (ω × r). */
 static acceleration_field field_of(const truss *frame, vec3 w) {
     vec3 a = angular_acceleration(frame, w);
     const mat3 gradient = {{-w.y * w.y - w.z * w.z, w.x * w.y - a.z, w.x * w.z + a.y},
                            {w.x * w.y + a.z, -w.x * w.x - w.z * w.z, w.y * w.z - a.x},
                            {w.x * w.z - a.y, w.y * w.z + a.x, -w.x * w.x - w.y * w.y}};
-    return (acceleration_field){vec3_scale(frame->inverse_mass, frame->outside.force), a, w,
-                                gradient};
+    return (acceleration_field){
+        in_every_lane(vec3_scale(frame->inverse_mass, frame->outside.force)),
+        in_every_lane(a),
+        in_every_lane(w),
+        {in_every_lane(gradient.x), in_every_lane(gradient.y), in_every_lane(gradient.z)}};
 }
 
-/* Returns the force, and the torque about its centre, that `part` needs to follow the field. */
-static wrench wrench_to_follow(const mass_properties *part, vec3 centre,
-                               const acceleration_field *field) {
-    vec3 relative = mat3_apply(field->gradient, vec3_subtract(part->center, centre));
-    vec3 gyroscopic = vec3_cross(field->spin, mat3_apply(part->inertia, field->spin));
-    return (wrench){vec3_scale(part->mass, vec3_add(field->linear, relative)),
-                    vec3_add(mat3_apply(part->inertia, field->angular), gyroscopic)};
+static void carry_limbs(truss *frame, const acceleration_field *field) {
+    const limb_lanes *limb = frame->limbs;
+    for (size_t link = 1; link < frame->tree.link_count; link += LANE_COUNT, limb++) {
+        lmat inertia = lmat_mirrored(limb->inertia);
+        lvec force = lvec_scale(limb->mass,
+                                lvec_add(field->linear, lmat_apply(field->gradient, limb->offset)));
+        lvec gyroscopic = lvec_cross(field->spin, lmat_apply(inertia, field->spin));
+        lvec torque = lvec_add(lvec_add(lmat_apply(inertia, field->angular), gyroscopic),
+                               lvec_cross(limb->arm, force));
+        wrench *loads = &frame->loads[link];
+        loads[0] =
+            (wrench){{force.x[0], force.y[0], force.z[0]}, {torque.x[0], torque.y[0], torque.z[0]}};
+        loads[1] =
+            (wrench){{force.x[1], force.y[1], force.z[1]}, {torque.x[1], torque.y[1], torque.z[1]}};
+    }
+}
+
+static void subtract_pushes(truss *frame) {
+    wrench *sums = frame->limb_pushes, *loads = frame->loads;
+    memcpy(sums, frame->pushes, frame->pushed_end * sizeof *sums);
+    for (size_t link = frame->pushed_end; link-- > 1;) {
+        const truss_member *member = &frame->tree.members[link];
+        truss_tree_add(&frame->tree, sums, member->from, 1, sums[link], member->anchor);
+        loads[link].force = vec3_subtract(loads[link].force, sums[link].force);
+        loads[link].torque = vec3_subtract(loads[link].torque, sums[link].torque);
+    }
 }
 
 void truss_solve(truss *frame, vec3 angular_velocity) {
-    const truss_tree *tree = &frame->tree;
     const acceleration_field field = field_of(frame, angular_velocity);
-    wrench *loads = frame->loads;
-    memset(loads, 0, tree->member_count * sizeof *loads);
-    for (size_t link = tree->link_count - 1; link > 0; link--) {
-        const truss_member *member = &tree->members[link];
-        const mass_properties *part = &frame->masses[link];
-        wrench load = {vec3_subtract(loads[link].force, frame->pushes[link].force),
-                       vec3_subtract(loads[link].torque, frame->pushes[link].torque)};
-        load = wrench_gathered(load, 1, wrench_to_follow(part, frame->centre, &field),
-                               vec3_subtract(part->center, member->anchor));
-        loads[link] = load;
-        truss_tree_add(tree, loads, member->from, 1, load, member->anchor);
-    }
+    carry_limbs(frame, &field);
+    subtract_pushes(frame);
     if (frame->loops) {
-        truss_loops_share(frame->loops, loads);
+        truss_loops_share(frame->loops, frame->loads);
     }
 }
 

@@ -261,6 +261,8 @@ static void relieve_branches(truss_loops *loops, wrench *loads) {
 }
 
 void truss_loops_share(truss_loops *loops, wrench *loads) {
+    const truss_tree *tree = loops->tree;
+    memset(&loads[tree->link_count], 0, (tree->member_count - tree->link_count) * sizeof *loads);
     if (!loops->factored) {
         return;
     }

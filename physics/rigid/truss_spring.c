@@ -13,13 +13,11 @@ truss_spring truss_spring_of(const truss_tree *tree, const member_use *steps, si
     truss_spring spring = {.centre = mean_anchor(tree, steps, count),
                            .angular = length * length / (double)count,
                            .member_compliance = 1 / (length * length)};
-    mat3 compliance = {0};
+    mat3 compliance = mat3_scale((double)count, mat3_diagonal((vec3){1, 1, 1}));
     for (size_t i = 0; i < count; i++) {
-        vec3 offset = vec3_subtract(tree->members[steps[i].member].anchor, spring.centre);
-        vec3 arm = vec3_scale(1 / length, offset);
-        double across = 1 + vec3_dot(arm, arm);
-        compliance = mat3_add(compliance, mat3_add(mat3_diagonal((vec3){across, across, across}),
-                                                   mat3_outer(vec3_scale(-1, arm), arm)));
+        vec3 arm = vec3_subtract(tree->members[steps[i].member].anchor, spring.centre);
+        compliance =
+            mat3_add(compliance, mat3_scale(spring.member_compliance, mat3_point_inertia(arm)));
     }
     /* By principal axes, since a straight run is far stiffer along itself than across. */
     principal_inertia principal = inertia_principal(compliance);

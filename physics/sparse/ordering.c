@@ -128,6 +128,7 @@ static bool add_row(const elimination *graph, uint32_t node, ordering *order) {
     }
     order->columns.items[order->columns.count++] = node;
     for (uint32_t i = graph->vertices[node].neighbours; order->columns.count < wanted;) {
+        assert(i < graph->neighbours.count);
         const neighbour *other = &graph->neighbours.items[i];
         if (order->ranks[other->node] == NONE) {
             order->columns.items[order->columns.count++] = other->node;

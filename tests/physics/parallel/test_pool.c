@@ -167,9 +167,6 @@ static void test_sleeping_workers_wake_and_take_no_signals(void **state) {
 
 static void test_the_caller_does_it_all_if_no_thread_can_start(void **state) {
     (void)state;
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip(); /* Their own pthread_create does not expect to fail. */
-#endif
     random_source source = random_start(__func__);
     pthread_attr_t usual, impossible;
     pthread_getattr_default_np(&usual);

@@ -5,7 +5,7 @@
 static const char *const KINDS[] = {"engine",    "rcs",          "reaction_wheel",
                                     "control",   "converter",    "solar_panel",
                                     "decoupler", "docking_port", "parachute"};
-static const value_type KIND = {CHOICE(KINDS)};
+const value_type COMPONENT_CHOICE = {CHOICE(KINDS)};
 
 status direction_check(vec3 direction, const char *pointer, error *err) {
     return vec3_length(direction) == 0 ? INVALID(err, pointer, "a direction cannot be zero")
@@ -48,7 +48,7 @@ static status check_component(void *record, error *err) {
 #define STAGED (THRUSTERS | VARIANT(COMPONENT_PARACHUTE))
 
 static const field COMPONENT_FIELDS[] = {
-    {OWN(type, KIND, "What it does."), .required = true},
+    {OWN(type, COMPONENT_CHOICE, "What it does."), .required = true},
     {OWN(id, ID_TYPE, "Unique on its part.")},
     {OWN(active, BOOLEAN_TYPE, "Whether it runs."), .variants = STAGED, DEFAULT(bool, false)},
     {OWN(active, BOOLEAN_TYPE, "Whether it runs."), .variants = ~STAGED, DEFAULT(bool, true)},
@@ -92,13 +92,16 @@ static const field COMPONENT_FIELDS[] = {
     {OWN(edge, ID_TYPE, "The edge that it cuts."), ONLY(DECOUPLER)},
     {OWN(impulse, NUMBER_TYPE, "Given to each side."), ONLY(DECOUPLER), .unit = "N·s", NOT_NEGATIVE,
      DEFAULT(double, 0)},
-    {OWN(node, ID_TYPE, "The part's node at which it docks."), ONLY(DOCKING_PORT)},
+    {OWN(node, ID_TYPE, "Where it docks; the part's origin, facing +z, if left out."),
+     ONLY(DOCKING_PORT)},
     {OWN(size, NUMBER_TYPE, "Only ports of one size mate."), ONLY(DOCKING_PORT), .unit = "m",
-     POSITIVE},
+     POSITIVE, DEFAULT(double, 1.25)},
     {OWN(capture_range, NUMBER_TYPE, "How near it captures."), ONLY(DOCKING_PORT), .unit = "m",
-     NOT_NEGATIVE},
+     NOT_NEGATIVE, DEFAULT(double, 0.3)},
     {OWN(capture_speed, NUMBER_TYPE, "The fastest capture."), ONLY(DOCKING_PORT), .unit = "m/s",
-     NOT_NEGATIVE},
+     NOT_NEGATIVE, DEFAULT(double, 0.5)},
+    {OWN(parting, ID_TYPE, "Two ports that share it have parted, and not yet been out of range."),
+     ONLY(DOCKING_PORT), .read_only = true},
     {OWN(area, NUMBER_TYPE, "Drag area when open."), ONLY(PARACHUTE), .unit = "m²", POSITIVE,
      .required = true},
     {OWN(deploy_altitude, NUMBER_TYPE, "Where it opens."), ONLY(PARACHUTE), .unit = "m",

@@ -50,11 +50,12 @@ typedef struct component_record {
     double impulse;
     const char *node;
     double size, capture_range, capture_speed;
+    const char *parting; /* Shared with the port that it has left, until they are out of range. */
     double area, deploy_altitude;
     const char *meta;
 } component_record;
 
-extern const value_type COMPONENT_RECORD;
+extern const value_type COMPONENT_CHOICE, COMPONENT_RECORD;
 
 /* Refuses a direction of zero length, at `pointer`. One that was left out passes. */
 status direction_check(vec3 direction, const char *pointer, error *err);

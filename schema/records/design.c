@@ -96,7 +96,22 @@ static const field EDGE_STATE_FIELDS[] = {
 };
 const value_type EDGE_STATE = {RECORD(edge_record, "edge", EDGE_STATE_FIELDS, "")};
 
-static const field VESSEL_EDGE_FIELDS[] = {{EXTENDS(EDGE)}, {EXTENDS(EDGE_STATE)}};
+static const field HOME_FIELDS[] = {
+    {FIELD(edge_home, vessel, ID_TYPE, "The docked vessel that it belongs to."), .required = true},
+    {FIELD(edge_home, id, ID_TYPE, "Its id there."), .required = true},
+    {FIELD(edge_home, anchor, VECTOR_TYPE, "In that vessel's design axes."), IN_DESIGN,
+     .required = true},
+    {FIELD(edge_home, axis, VECTOR_TYPE, "Of a hinge or slider, likewise.")},
+};
+static const value_type HOME = {
+    RECORD(edge_home, "edge_home", HOME_FIELDS, "What undocking gives back to an edge.")};
+
+static const field VESSEL_EDGE_FIELDS[] = {
+    {EXTENDS(EDGE)},
+    {EXTENDS(EDGE_STATE)},
+    {FIELD(edge_record, docking, BOOLEAN_TYPE, "Whether two ports made it."), DEFAULT(bool, false)},
+    {FIELD(edge_record, home, HOME, "Left out if it is this vessel's own."), .form = FORM_OPTIONAL},
+};
 const value_type VESSEL_EDGE = {
     RECORD(edge_record, "vessel_edge", VESSEL_EDGE_FIELDS, "An edge of a vessel.")};
 

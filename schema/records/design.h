@@ -25,6 +25,12 @@ typedef struct edge_load {
     double force, torque;
 } edge_load;
 
+/* What an edge was before its vessel was absorbed by docking, and will be again. */
+typedef struct edge_home {
+    const char *vessel, *id;
+    vec3 anchor, axis;
+} edge_home;
+
 typedef struct edge_record {
     const char *id, *parent, *child, *parent_node, *child_node;
     vec3 anchor;
@@ -36,6 +42,8 @@ typedef struct edge_record {
     edge_load load;
     double travel; /* Of a hinge or slider, from the design pose. */
     axis_hold hold;
+    bool docking;    /* Two ports made it, at its nodes. */
+    edge_home *home; /* Null if it is the vessel's own. */
 } edge_record;
 
 typedef struct pipe_record {

@@ -145,12 +145,23 @@ static const field DESIGN_PART_FIELDS[] = {
 const value_type DESIGN_PART = {
     RECORD(part_record, "part", DESIGN_PART_FIELDS, "A part of a design."), .check = check_part};
 
+static const field HOME_FIELDS[] = {
+    {FIELD(part_home, vessel, ID_TYPE, "The docked vessel that it belongs to."), .required = true},
+    {FIELD(part_home, id, ID_TYPE, "Its id there."), .required = true},
+    {FIELD(part_home, position, VECTOR_TYPE, "In that vessel's design axes."), IN_DESIGN,
+     .required = true},
+    {FIELD(part_home, rotation, ROTATION_TYPE, "Likewise."), .required = true},
+};
+static const value_type HOME = {
+    RECORD(part_home, "part_home", HOME_FIELDS, "What undocking gives back to a part.")};
+
 static const field VESSEL_PART_FIELDS[] = {
     {EXTENDS(DESIGN_PART)},
     {FIELD(part_record, ref_revision, INTEGER_TYPE, "The revision of `ref` at launch.")},
     {FIELD(part_record, parent, ID_TYPE, "The parent in the first edge whose child this is."),
      .read_only = true},
     {FIELD(part_record, island, ID_TYPE, "The island that it is in."), .read_only = true},
+    {FIELD(part_record, home, HOME, "Left out if it is this vessel's own."), .form = FORM_OPTIONAL},
 };
 const value_type VESSEL_PART = {
     RECORD(part_record, "vessel_part", VESSEL_PART_FIELDS, "A part of a vessel.")};

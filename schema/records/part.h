@@ -40,6 +40,13 @@ typedef struct part_traits {
     double friction, restitution, crash_speed, drag_coefficient;
 } part_traits;
 
+/* What a part was before its vessel was absorbed by docking, and will be again. */
+typedef struct part_home {
+    const char *vessel, *id;
+    vec3 position;
+    quat rotation;
+} part_home;
+
 typedef struct part_record {
     const char *id, *name, *ref;
     vec3 position;
@@ -49,6 +56,7 @@ typedef struct part_record {
     /* Only on a vessel: */
     int64_t ref_revision;
     const char *parent, *island;
+    part_home *home; /* Null if it is the vessel's own. */
 } part_record;
 
 typedef LIST_OF(part_record) part_list;

@@ -125,17 +125,23 @@ static uint32_t find_root(uint32_t *link, uint32_t part) {
     return part;
 }
 
-/* Union-find in which every link points to an earlier part, so that one pass in order can turn the
- * links into piece numbers. With `edges` null, every edge holds. */
-static size_t number_pieces(const graph *joined, const edge_record *edges, uint32_t *piece_of) {
+void graph_unite(uint32_t *link, uint32_t first, uint32_t second) {
+    uint32_t a = find_root(link, first);
+    uint32_t b = find_root(link, second);
+    link[a > b ? a : b] = a > b ? b : a;
+}
+
+/* Every link points to an earlier part, so one pass in order can turn the links into piece numbers.
+ * With `edges` null, joints hold too. */
+static size_t number_pieces(const graph *joined, const edge_record *edges, const bool *severed,
+                            uint32_t *piece_of) {
     for (uint32_t i = 0; i < joined->part_count; i++) {
         piece_of[i] = i;
     }
     for (size_t i = 0; i < joined->edge_count; i++) {
-        if (!edges || !edges[i].joint || edges[i].joint->type == JOINT_RIGID) {
-            uint32_t a = find_root(piece_of, joined->ends[i].parent);
-            uint32_t b = find_root(piece_of, joined->ends[i].child);
-            piece_of[a > b ? a : b] = a > b ? b : a;
+        bool holds = !edges || !edges[i].joint || edges[i].joint->type == JOINT_RIGID;
+        if (holds && !(severed && severed[i])) {
+            graph_unite(piece_of, joined->ends[i].parent, joined->ends[i].child);
         }
     }
     uint32_t count = 0;
@@ -149,7 +155,7 @@ static status check_connected(const graph *joined, part_list parts, arena *memor
     uint32_t *piece_of = NULL;
     uint32_t *sizes = NULL;
     TRY(ARENA_NEW(memory, piece_of, parts.count, err));
-    size_t piece_count = number_pieces(joined, NULL, piece_of);
+    size_t piece_count = number_pieces(joined, NULL, NULL, piece_of);
     TRY(ARENA_NEW(memory, sizes, piece_count, err));
     for (size_t i = 0; i < parts.count; i++) {
         sizes[piece_of[i]]++;
@@ -181,7 +187,39 @@ status graph_build(const structure_record *structure, graph *built, arena *memor
 }
 
 size_t graph_find_islands(const graph *joined, edge_list edges, uint32_t *island_of) {
-    return number_pieces(joined, edges.items, island_of);
+    return number_pieces(joined, edges.items, NULL, island_of);
+}
+
+size_t graph_find_pieces(const graph *joined, const bool *severed, uint32_t *piece_of) {
+    return number_pieces(joined, NULL, severed, piece_of);
+}
+
+size_t graph_find_islands_left(const graph *joined, edge_list edges, const bool *severed,
+                               uint32_t *island_of) {
+    return number_pieces(joined, edges.items, severed, island_of);
+}
+
+status graph_span(const graph *joined, uint32_t root, uint32_t **towards_root, arena *memory,
+                  error *err) {
+    uint32_t *queue = NULL;
+    bool *reached = NULL;
+    TRY(ARENA_NEW(memory, *towards_root, joined->part_count, err));
+    TRY(ARENA_NEW(memory, queue, joined->part_count, err));
+    TRY(ARENA_NEW(memory, reached, joined->part_count, err));
+    queue[0] = root;
+    reached[root] = true;
+    for (size_t next = 0, count = 1; next < count; next++) {
+        uint32_t part = queue[next];
+        for (uint32_t i = joined->first[part]; i < joined->first[part + 1]; i++) {
+            uint32_t other = graph_other_end(joined, joined->incident[i], part);
+            if (!reached[other]) {
+                reached[other] = true;
+                (*towards_root)[other] = joined->incident[i];
+                queue[count++] = other;
+            }
+        }
+    }
+    return STATUS_OK;
 }
 
 uint32_t graph_other_end(const graph *joined, uint32_t edge, uint32_t part) {

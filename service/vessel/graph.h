@@ -28,6 +28,18 @@ status graph_build(const structure_record *structure, graph *built, arena *memor
  * and returns how many there are. `island_of` has room for every part. */
 size_t graph_find_islands(const graph *joined, edge_list edges, uint32_t *island_of);
 
+/* The same for the pieces, and the islands, that are left without the edges marked in `severed`. */
+size_t graph_find_pieces(const graph *joined, const bool *severed, uint32_t *piece_of);
+size_t graph_find_islands_left(const graph *joined, edge_list edges, const bool *severed,
+                               uint32_t *island_of);
+
+/* Joins two sets of a union-find, in which each member links to itself or to an earlier one. */
+void graph_unite(uint32_t *link, uint32_t first, uint32_t second);
+
+/* Gives, for each part but `root`, the first edge of a shortest way from it to `root`. */
+status graph_span(const graph *joined, uint32_t root, uint32_t **towards_root, arena *memory,
+                  error *err);
+
 /* Returns the part at the end of `edge` that is not `part`. */
 uint32_t graph_other_end(const graph *joined, uint32_t edge, uint32_t part);
 

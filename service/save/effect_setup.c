@@ -1,8 +1,5 @@
 #include "service/save/effect_setup.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "schema/base/number.h"
 
 /* [s] A shorter window would turn a fair impulse into a force too large to compute with. */
@@ -33,14 +30,4 @@ status effect_set_times(const world *live, effect_record *effect, error *err) {
                        number_format(effect->start.seconds).text);
     }
     return STATUS_OK;
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const effect_record *)a)->name, ((const effect_record *)b)->name);
-}
-
-void effects_sort(effect_list effects) {
-    if (effects.count > 1) {
-        qsort(effects.items, effects.count, sizeof *effects.items, compare_names);
-    }
 }

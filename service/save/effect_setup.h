@@ -8,7 +8,4 @@
 /* Makes its start and end save times, and gives one that lasts a step its end. */
 status effect_set_times(const world *live, effect_record *effect, error *err);
 
-/* Puts a vessel's effects in order of name. */
-void effects_sort(effect_list effects);
-
 #endif

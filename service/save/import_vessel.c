@@ -5,6 +5,7 @@
 
 #include "service/motion/lookahead.h"
 #include "service/vessel/posture.h"
+#include "service/world/effects.h"
 #include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"

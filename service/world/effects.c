@@ -1,5 +1,8 @@
 #include "service/world/effects.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "physics/math/axes.h"
 #include "schema/records/limits.h"
 #include "service/motion/dynamics.h"
@@ -293,4 +296,14 @@ status effects_run(world *live, vessel *craft, bool refuses, error *err) {
     return record->anchor.path.type == PATH_PINNED
                ? run_pinned(live, craft, &before, &after, err)
                : run_free(live, craft, &before, moved ? &after : NULL, &struck, err);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const effect_record *)a)->name, ((const effect_record *)b)->name);
+}
+
+void effects_sort(effect_list effects) {
+    if (effects.count > 1) {
+        qsort(effects.items, effects.count, sizeof *effects.items, compare_names);
+    }
 }

@@ -19,4 +19,7 @@ status effects_gather_pushes(effect_list effects, double now, dynamics_record *d
  * STATUS_INVALID, as it is for going underground, and otherwise the vessel is stopped. */
 status effects_run(world *live, vessel *craft, bool refuses, error *err);
 
+/* Puts a vessel's effects in order of name. */
+void effects_sort(effect_list effects);
+
 #endif

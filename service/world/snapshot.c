@@ -65,12 +65,29 @@ static status take_present(const world *live, const vessel_record *record, snaps
     return STATUS_OK;
 }
 
-/* Whether another vessel will be near an observer is not predicted. */
-static simulation_state future_simulation(const world *live, const vessel_record *future) {
-    if (live->save.observers.count == 0 || path_is_gone(&future->anchor.path)) {
-        return SIMULATION_BACKGROUND;
+/* A vessel is an observer if it is listed, or carries one that is. */
+static status is_observer(world *live, const vessel_record *record, bool *observes, error *err) {
+    text_list ids = live->save.observers;
+    *observes = save_find_observer(&live->save, record->id) != NULL;
+    for (size_t i = 0; !*observes && record->simulation == SIMULATION_PHYSICAL && i < ids.count;
+         i++) {
+        vessel *observer = NULL;
+        TRY(residents_find(live, ids.items[i], &observer, err));
+        *observes = text_equal(observer->record.docked_to, record->id);
     }
-    return save_find_observer(&live->save, future->id) ? SIMULATION_PHYSICAL : SIMULATION_UNKNOWN;
+    return STATUS_OK;
+}
+
+/* Whether another vessel will be near an observer is not predicted. */
+static status future_simulation(world *live, const vessel_record *future, simulation_state *state,
+                                error *err) {
+    bool observes = false;
+    *state = SIMULATION_BACKGROUND;
+    if (live->save.observers.count > 0 && !path_is_gone(&future->anchor.path)) {
+        TRY(is_observer(live, future, &observes, err));
+        *state = observes ? SIMULATION_PHYSICAL : SIMULATION_UNKNOWN;
+    }
+    return STATUS_OK;
 }
 
 static status choose_anchor(world *live, const vessel_record *record, double time, snapshot *taken,
@@ -87,7 +104,7 @@ static status choose_anchor(world *live, const vessel_record *record, double tim
         record = &future->vessel;
     }
     if (time > live->now) {
-        taken->simulation = future_simulation(live, record);
+        TRY(future_simulation(live, record, &taken->simulation, err));
     }
     return take_present(live, record, taken, memory, err);
 }
@@ -110,8 +127,20 @@ void snapshot_charge(world *live, const snapshot *taken) {
     }
 }
 
+status snapshot_holder(world *live, const vessel_record *record, double time,
+                       const vessel_record **holder, error *err) {
+    *holder = record;
+    if (record->docked_to && time >= record->anchor.start) {
+        vessel *carrier = NULL;
+        TRY(residents_find(live, record->docked_to, &carrier, err));
+        *holder = &carrier->record;
+    }
+    return STATUS_OK;
+}
+
 status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
                      arena *memory, error *err) {
+    TRY(snapshot_holder(live, record, time, &record, err));
     TRY(choose_anchor(live, record, time, taken, memory, err));
     taken->track = snapshot_of(taken->track, time).track;
     snapshot_charge(live, taken);

@@ -12,8 +12,13 @@ typedef struct snapshot {
     stock_list resources;
 } snapshot;
 
-/* Takes the vessel at `time`. The result may point into `record`. A time before the vessel's launch
- * or before the history that is kept gives STATUS_INVALID. */
+/* Gives `record`, or its carrier's if it has been docked to that since `time` or before. A
+ * carrier's lasts until that vessel changes. */
+status snapshot_holder(world *live, const vessel_record *record, double time,
+                       const vessel_record **holder, error *err);
+
+/* Takes the vessel's holder at `time`. The result may point into its record. A time before the
+ * vessel's launch or before the history that is kept gives STATUS_INVALID. */
 status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
                      arena *memory, error *err);
 

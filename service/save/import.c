@@ -5,6 +5,7 @@
 #include "schema/builtin/builtin.h"
 #include "service/bodies/kernels.h"
 #include "service/fields/fields.h"
+#include "service/save/import_docking.h"
 #include "service/save/import_vessel.h"
 #include "service/save/settings.h"
 #include "service/world/watch.h"
@@ -162,6 +163,7 @@ static status import_all(world *live, archive_record *archive, arena *memory, er
     TRY(import_save(live, archive, memory, err));
     TRY(import_library(live, archive, memory, err));
     TRY(import_events(live, archive->events, err));
+    TRY(import_check_docking(archive, err));
     live->unwatched = true;
     TRY(import_vessels(live, archive, err));
     live->unwatched = false;

@@ -1,6 +1,7 @@
 /* Routes by which clients move vessels. */
 #include "service/save/steering.h"
 #include "api/route.h"
+#include "service/commands/commands.h"
 
 static status list_effects(call *request, error *err) {
     page effects;
@@ -26,6 +27,12 @@ static status delete_effect(call *request, error *err) {
     return steering_remove_effect(request->live, request->item, request->member, err);
 }
 
+static status post_command(call *request, error *err) {
+    command_result result;
+    TRY(commands_run(request->live, request->item, request->body, &result, &request->memory, err));
+    return reply_record(request, &result, err);
+}
+
 #define EFFECT_PATH VESSEL_PATH "/effects/{name}"
 
 const route STEERING_ROUTES[] = {
@@ -35,5 +42,7 @@ const route STEERING_ROUTES[] = {
      .body = &EFFECT_RECORD, .reply = &EFFECT_RECORD, .creates = true},
     {"DELETE", EFFECT_PATH, "deleteEffect", "Removes an effect.", ACCESS_WRITE,
      .handle = delete_effect},
+    {"POST", VESSEL_PATH "/commands", "postCommand", "Has a vessel carry out a command now.",
+     ACCESS_WRITE, post_command, .body = &COMMAND_RECORD, .reply = &COMMAND_RESULT},
     {0},
 };

@@ -60,7 +60,7 @@ static status patch_vessel(call *request, error *err) {
 }
 
 static status delete_vessel(call *request, error *err) {
-    return fleet_remove(request->live, request->item, err);
+    return fleet_remove(request->live, request->item, &request->memory, err);
 }
 
 static status list_islands(call *request, error *err) {

@@ -1,6 +1,7 @@
 #include "service/save/editing.h"
 
 #include "schema/codec/encode.h"
+#include "service/save/steering.h"
 #include "service/world/effects.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
@@ -117,6 +118,7 @@ status editing_apply(world *live, const char *id, const vessel_record *edits, er
         return FAIL_AT(err, STATUS_CONFLICT, same_override ? "" : "/mass_override",
                        "\"%s\" was destroyed", id);
     }
+    TRY(same_override && same_handling ? STATUS_OK : steering_check_undocked(craft, err));
     TRY(residents_mark_changed(live, craft, err));
     craft->record.name = edits->name;
     craft->record.meta = edits->meta;

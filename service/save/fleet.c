@@ -4,6 +4,7 @@
 
 #include "schema/records/limits.h"
 #include "service/save/placement.h"
+#include "service/vessel/homes.h"
 #include "service/world/restart.h"
 #include "service/world/state.h"
 #include "service/world/watch.h"
@@ -121,21 +122,44 @@ status fleet_launch(world *live, const launch_record *launches, size_t count, ve
     return STATUS_OK;
 }
 
-status fleet_remove(world *live, const char *id, error *err) {
+static status remove_one(world *live, const char *id, error *err) {
     vessel *craft = NULL;
     TRY(residents_find(live, id, &craft, err));
     TRY(journal_log(live, event_of(EVENT_REMOVED, id, live->now), err, "was removed"));
     live->altered = true;
     residents_evict(live, craft);
-    TRY(store_delete_vessel(live->records, id, err));
     text_list *observers = &live->save.observers;
     const char **entry = save_find_observer(&live->save, id);
-    if (!entry) {
-        return STATUS_OK;
+    if (entry) {
+        memmove(entry, entry + 1,
+                (--observers->count - (size_t)(entry - observers->items)) * sizeof *entry);
     }
-    memmove(entry, entry + 1,
-            (--observers->count - (size_t)(entry - observers->items)) * sizeof *entry);
-    return watch_refresh(live, err);
+    return store_delete_vessel(live->records, id, err);
+}
+
+static status leave_parts(world *live, const vessel *docked, error *err) {
+    vessel *carrier = NULL;
+    TRY(residents_find(live, docked->record.docked_to, &carrier, err));
+    TRY(residents_load_detail(live, carrier, err));
+    homes_forget(&carrier->detail->built.structure, docked->id);
+    carrier->detail->structure_changed = true;
+    return residents_mark_changed(live, carrier, err);
+}
+
+status fleet_remove(world *live, const char *id, arena *memory, error *err) {
+    vessel *craft = NULL;
+    text_list docked = {0};
+    size_t observer_count = live->save.observers.count;
+    TRY(residents_find(live, id, &craft, err));
+    TRY(craft->record.docked_to ? leave_parts(live, craft, err)
+                                : residents_load_detail(live, craft, err));
+    TRY(craft->detail ? homes_list(craft->detail->built.structure.parts, &docked, memory, err)
+                      : STATUS_OK);
+    TRY(remove_one(live, id, err));
+    for (size_t i = 0; i < docked.count; i++) {
+        TRY(remove_one(live, docked.items[i], err));
+    }
+    return live->save.observers.count < observer_count ? watch_refresh(live, err) : STATUS_OK;
 }
 
 status fleet_describe(world *live, const char *id, vessel_view *view, arena *memory, error *err) {

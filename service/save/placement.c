@@ -43,11 +43,11 @@ static status read_near(world *live, const near_placement *place, given_state *g
         return INVALID(err, "/vessel", "there is no vessel \"%s\"", place->vessel);
     }
     TRY(found);
-    if (other->record.anchor.path.type == PATH_WRECK) {
-        return FAIL_AT(err, STATUS_CONFLICT, "/vessel", "\"%s\" was destroyed", place->vessel);
-    }
     snapshot taken;
     TRY(snapshot_take(live, &other->record, live->now, &taken, memory, err));
+    if (taken.track.anchor->path.type == PATH_WRECK) {
+        return FAIL_AT(err, STATUS_CONFLICT, "/vessel", "\"%s\" was destroyed", place->vessel);
+    }
     TRY_UNDER(snapshot_require_place(&taken, place->vessel, err), err, "/vessel");
     *given = (given_state){taken.track.body,
                            state_vector_add(snapshot_state(&taken), place->relative), live->now};

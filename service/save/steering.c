@@ -23,12 +23,20 @@ status steering_list_effects(world *live, const char *id, page_query query, page
     return STATUS_OK;
 }
 
-static status find_steerable(world *live, const char *id, vessel **craft, error *err) {
+status steering_check_undocked(const vessel *craft, error *err) {
+    const char *carrier = craft->record.docked_to;
+    return carrier ? FAIL(err, STATUS_CONFLICT,
+                          "the vessel \"%s\" is docked to \"%s\", which acts for it", craft->id,
+                          carrier)
+                   : STATUS_OK;
+}
+
+status steering_find(world *live, const char *id, vessel **craft, error *err) {
     TRY(residents_find(live, id, craft, err));
     if ((*craft)->record.anchor.path.type == PATH_WRECK) {
         return FAIL(err, STATUS_CONFLICT, "the vessel \"%s\" was destroyed", id);
     }
-    return STATUS_OK;
+    return steering_check_undocked(*craft, err);
 }
 
 static status refuse_propagator(const vessel *craft, const char *what, error *err) {
@@ -75,7 +83,7 @@ static status effects_changed(world *live, vessel *craft, bool refuses, error *e
 status steering_put_effect(world *live, const char *id, effect_record *effect, bool *replaced,
                            arena *memory, error *err) {
     vessel *craft = NULL;
-    TRY(find_steerable(live, id, &craft, err));
+    TRY(steering_find(live, id, &craft, err));
     if (!propagator_of(&craft->record)->holds_effects) {
         return refuse_propagator(craft, "effects", err);
     }
@@ -102,6 +110,7 @@ status steering_put_effect(world *live, const char *id, effect_record *effect, b
 status steering_remove_effect(world *live, const char *id, const char *name, error *err) {
     vessel *craft = NULL;
     TRY(residents_find(live, id, &craft, err));
+    TRY(steering_check_undocked(craft, err));
     if (!take_out(&craft->record.effects, name)) {
         return FAIL(err, STATUS_NOT_FOUND, "the vessel \"%s\" has no effect \"%s\"", id, name);
     }
@@ -151,7 +160,7 @@ static status read_telemetry(const world *live, const vessel *craft, const telem
 status steering_put_state(world *live, const char *id, const telemetry_record *telemetry,
                           error *err) {
     vessel *craft = NULL;
-    TRY(find_steerable(live, id, &craft, err));
+    TRY(steering_find(live, id, &craft, err));
     vessel_record *record = &craft->record;
     if (!propagator_of(record)->takes_telemetry) {
         return refuse_propagator(craft, "telemetry", err);

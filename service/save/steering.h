@@ -3,7 +3,13 @@
 #define SERVICE_SAVE_STEERING_H
 
 #include "schema/records/request.h"
-#include "service/world/world.h"
+#include "service/world/residents.h"
+
+/* Refuses a vessel that is docked to another. */
+status steering_check_undocked(const vessel *craft, error *err);
+
+/* Gives the vessel `id`, unless it is docked or was destroyed. */
+status steering_find(world *live, const char *id, vessel **craft, error *err);
 
 /* Pages of effect_record, by name. */
 status steering_list_effects(world *live, const char *id, page_query query, page *effects,

@@ -71,11 +71,10 @@ static status add_events(tracing *work, event_list events, error *err) {
 }
 
 /* Reads a page at a time, so that a short span early in a long history stays cheap. */
-static status gather_past(tracing *work, error *err) {
+static status gather_past(tracing *work, const char *id, double from, error *err) {
     enum { SEGMENTS_A_READ = 256 };
     store *records = work->live->records;
-    const char *id = work->record->id;
-    for (double after = work->path->from; after <= work->path->to;) {
+    for (double after = from; after <= work->path->to;) {
         segment_list found;
         TRY(store_list_segments(records, id, after, SEGMENTS_A_READ, &found, work->memory, err));
         for (size_t i = 0; i < found.count; i++) {
@@ -83,11 +82,18 @@ static status gather_past(tracing *work, error *err) {
         }
         after = found.count == SEGMENTS_A_READ ? found.items[found.count - 1].end : INFINITY;
     }
-    event_filter filter = {.vessel = id, .from = work->path->from, .to = work->path->to};
+    event_filter filter = {.vessel = id, .from = from, .to = work->path->to};
     event_list events;
     TRY(snapshot_first_event(work->live, id, &filter.after, work->memory, err));
     TRY(store_list_events(records, filter, STORE_ALL, &events, work->memory, err));
     return add_events(work, events, err);
+}
+
+/* From when it docked, a vessel's path is its carrier's. */
+static status follow_carrier(tracing *work, error *err) {
+    double from = fmax(work->path->from, work->record->anchor.start);
+    TRY(snapshot_holder(work->live, work->record, from, &work->record, err));
+    return gather_past(work, work->record->id, from, err);
 }
 
 static status gather_future(tracing *work, error *err) {
@@ -217,7 +223,8 @@ status trajectory_trace(world *live, const char *id, const trajectory_query *que
     TRY(choose_span(&work, query, err));
     TRY(count_samples(query, path->to - path->from, &sample_count, err));
     TRY(ARENA_NEW(memory, path->events.items, 0, err));
-    TRY(gather_past(&work, err));
+    TRY(gather_past(&work, record->id, path->from, err));
+    TRY(record->docked_to ? follow_carrier(&work, err) : STATUS_OK);
     TRY(gather_future(&work, err));
     if (work.segments.count == 0) {
         return INVALID(err, "/from", "the vessel \"%s\" has no history at that time", id);

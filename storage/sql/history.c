@@ -45,6 +45,12 @@ status store_list_events(store *save, event_filter filter, int64_t limit, event_
     return query_list(save, &select, events, memory, err);
 }
 
+status store_find_latest_event(store *save, event_record **event, arena *memory, error *err) {
+    const query select = {.text = "SELECT {columns} FROM events ORDER BY seq DESC LIMIT 1",
+                          &EVENT_RECORD};
+    return query_first(save, &select, event, memory, err);
+}
+
 status store_find_last_event(store *save, const char *vessel, event_kind type, double time,
                              event_record **event, arena *memory, error *err) {
     const query select = {

@@ -31,6 +31,9 @@ typedef struct event_filter {
 status store_list_events(store *save, event_filter filter, int64_t limit, event_list *events,
                          arena *memory, error *err);
 
+/* Finds the last event in the log. */
+status store_find_latest_event(store *save, event_record **event, arena *memory, error *err);
+
 /* Finds the last event of `type` that `vessel` had at or before `time`. */
 status store_find_last_event(store *save, const char *vessel, event_kind type, double time,
                              event_record **event, arena *memory, error *err);

@@ -1,0 +1,67 @@
+#include "service/commands/order.h"
+
+#include <string.h>
+
+#include "schema/records/limits.h"
+#include "service/world/propagators.h"
+#include "service/world/separation.h"
+
+status order_require_parts(world *live, vessel *craft, error *err) {
+    TRY(residents_load_detail(live, craft, err));
+    return craft->detail ? STATUS_OK
+                         : FAIL(err, STATUS_CONFLICT, "the vessel \"%s\" has no parts", craft->id);
+}
+
+status order_require_forces(const vessel *craft, error *err) {
+    return propagator_of(&craft->record)->feels_forces
+               ? STATUS_OK
+               : FAIL(err, STATUS_CONFLICT, "\"%s\" has the %s propagator, which feels no forces",
+                      craft->id, PROPAGATOR_CHOICE.choices[craft->record.handling.propagator]);
+}
+
+/* Parts and edges both begin with their id. */
+static status find_member(const void *items, size_t count, size_t size, const char *noun,
+                          const char *id, uint32_t *index, error *err) {
+    suggestion best = {.word = id};
+    for (*index = 0; *index < count; ++*index) {
+        const char *candidate = *(const char *const *)((const char *)items + *index * size);
+        if (strcmp(candidate, id) == 0) {
+            return STATUS_OK;
+        }
+        suggestion_offer(&best, candidate);
+    }
+    return best.nearest ? INVALID(err, "", "the vessel has no %s \"%s\"; the nearest is \"%s\"",
+                                  noun, id, best.nearest)
+                        : INVALID(err, "", "the vessel has no %ss", noun);
+}
+
+status order_find_part(const vessel *craft, const char *id, uint32_t *index, error *err) {
+    part_list parts = craft->detail->built.structure.parts;
+    return find_member(parts.items, parts.count, sizeof *parts.items, "part", id, index, err);
+}
+
+status order_find_edge(const vessel *craft, const char *id, uint32_t *index, error *err) {
+    edge_list edges = craft->detail->built.structure.graph.edges;
+    return find_member(edges.items, edges.count, sizeof *edges.items, "edge", id, index, err);
+}
+
+/* The part alone takes it at worst, and whatever it is joined to only slows it. */
+static bool can_take(const mass_properties *part, vec3 anchor, double impulse) {
+    vec3 moments = inertia_principal(part->inertia).moments;
+    double least = fmin(moments.x, fmin(moments.y, moments.z));
+    return impulse / part->mass <= MOST_SPEED / 2.0 &&
+           impulse * vec3_distance(anchor, part->center) / least <= MOST_SPIN;
+}
+
+status order_release(const order *given, uint32_t edge, double impulse, error *err) {
+    const assembly *built = &given->craft->detail->built;
+    edge_ends ends = built->joined.ends[edge];
+    vec3 anchor = built->structure.graph.edges.items[edge].anchor;
+    if (!can_take(&built->masses[ends.parent], anchor, impulse) ||
+        !can_take(&built->masses[ends.child], anchor, impulse)) {
+        return INVALID(err, given->command->type == COMMAND_UNDOCK ? "/impulse" : "/edge",
+                       "a push of %g N·s could take a part past the limits on speed or spin",
+                       impulse);
+    }
+    return separation_release(given->live, given->craft, edge, impulse, err);
+}

@@ -60,9 +60,8 @@ static status find_nearest(port_list own, port_list theirs, const port *best[2],
             }
         }
     }
-    return least < INFINITY
-               ? STATUS_OK
-               : FAIL(err, STATUS_CONFLICT, "no two of their ports have the same size");
+    return best[0] ? STATUS_OK
+                   : FAIL(err, STATUS_CONFLICT, "no two of their ports have the same size");
 }
 
 static status check_gap(const port *a, const port *b, error *err) {
@@ -84,7 +83,7 @@ status order_dock(const order *given, error *err) {
     const command_record *command = given->command;
     vessel *pair[2] = {given->craft};
     port_list all, own, theirs;
-    const port *best[2];
+    const port *best[2] = {NULL};
     TRY_UNDER(find_target(given, &pair[1], err), err, "/target");
     TRY(docking_list_ports(given->live, pair, &all, given->memory, err));
     TRY_UNDER(select_ports(pair[0], all, 0, command->port, &own, given->memory, err), err, "%s",

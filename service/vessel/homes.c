@@ -49,8 +49,8 @@ static void round_part(part_record *part, double scale) {
 
 static void round_edge(edge_record *edge, double scale) {
     vec3 *axis = edge_axis(edge);
-    if (axis) {
-        round_to(axis, edge->home->axis, 0);
+    if (axis && vec3_distance(*axis, vec3_unit(edge->home->axis)) <= ROUND_OFF) {
+        *axis = edge->home->axis;
     }
     round_to(&edge->anchor, edge->home->anchor, scale);
 }

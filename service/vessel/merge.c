@@ -143,7 +143,8 @@ status merge_mates(mate *kept, mate *absorbed, bool held, section *merged, arena
     TRY(bring_together(kept, absorbed, held, &to_kept, memory, err));
     if (!section_fits(&absorbed->parts, to_kept)) {
         return FAIL(err, STATUS_CONFLICT,
-                    "a part would lie past the limit of 1e9 m from the design's origin");
+                    "in the design axes of \"%s\", a part or an effect would be past its limits",
+                    kept->id);
     }
     TRY(homes_record(&absorbed->parts.structure, absorbed->id, memory, err));
     TRY(naming_make_way(&absorbed->parts, absorbed->id, &kept->parts, memory, err));

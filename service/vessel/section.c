@@ -55,22 +55,6 @@ status section_of(const assembly *built, rigid_motion *motions, effect_list effe
     return STATUS_OK;
 }
 
-static bool is_in_design(vec3 place) {
-    return fmax(fabs(place.x), fmax(fabs(place.y), fabs(place.z))) <= MOST_PART_SIZE;
-}
-
-bool section_fits(const section *parts, transform to_new) {
-    const structure_record *structure = &parts->structure;
-    bool fits = true;
-    for (size_t i = 0; fits && i < structure->parts.count; i++) {
-        fits = is_in_design(transform_point(to_new, structure->parts.items[i].position));
-    }
-    for (size_t i = 0; fits && i < structure->graph.edges.count; i++) {
-        fits = is_in_design(transform_point(to_new, structure->graph.edges.items[i].anchor));
-    }
-    return fits;
-}
-
 vec3 *edge_axis(const edge_record *edge) {
     joint_record *joint = edge->joint;
     return joint && (joint->type == JOINT_HINGE || joint->type == JOINT_SLIDER) ? &joint->axis
@@ -86,6 +70,34 @@ static void express_effect(effect_record *effect, transform to_new) {
     if (effect->point_frame == POINT_DESIGN && !isnan(effect->point.x)) {
         effect->point = transform_point(to_new, effect->point);
     }
+}
+
+static bool is_within(vec3 v, double limit) {
+    return !(fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z))) > limit); /* True if it is left out. */
+}
+
+static bool effect_fits(effect_record effect, transform to_new) {
+    express_effect(&effect, to_new);
+    return is_within(effect.point, MOST_DISTANCE) &&
+           is_within(tensor_vector(&effect.value),
+                     field_range(field_find(&EFFECT_RECORD, "value")).most);
+}
+
+bool section_fits(const section *parts, transform to_new) {
+    const structure_record *structure = &parts->structure;
+    bool fits = true;
+    for (size_t i = 0; fits && i < structure->parts.count; i++) {
+        fits =
+            is_within(transform_point(to_new, structure->parts.items[i].position), MOST_PART_SIZE);
+    }
+    for (size_t i = 0; fits && i < structure->graph.edges.count; i++) {
+        fits = is_within(transform_point(to_new, structure->graph.edges.items[i].anchor),
+                         MOST_PART_SIZE);
+    }
+    for (size_t i = 0; fits && i < parts->effects.count; i++) {
+        fits = effect_fits(parts->effects.items[i], to_new);
+    }
+    return fits;
 }
 
 void section_express(section *parts, transform to_new) {
@@ -104,7 +116,7 @@ void section_express(section *parts, transform to_new) {
         edge->anchor = transform_point(to_new, edge->anchor);
         vec3 *axis = edge_axis(edge);
         if (axis) {
-            *axis = quat_rotate(to_new.rotation, *axis);
+            *axis = quat_rotate(to_new.rotation, vec3_unit(*axis));
         }
     }
     for (size_t i = 0; i < parts->effects.count; i++) {

@@ -21,7 +21,7 @@ status section_of(const assembly *built, rigid_motion *motions, effect_list effe
 /* Gives `part` a copy of its components: its own, or else those in its resolved `traits`. */
 status part_own_components(part_record *part, const part_traits *traits, arena *memory, error *err);
 
-/* Returns whether everything would still be within the limits of a design after section_express. */
+/* Returns whether everything would still be within its limits after section_express. */
 bool section_fits(const section *parts, transform to_new);
 
 /* Tells the same section in other design axes. Nothing moves. */

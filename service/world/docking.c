@@ -128,7 +128,8 @@ static bool can_capture(const port *a, const port *b, port_gap gap) {
            gap.angle <= radians(CAPTURE_ANGLE_DEG);
 }
 
-/* Gives the nearest pair that can capture, and returns whether there is one. */
+/* Puts the nearest pair that can capture in `best`, which starts null, and returns whether there is
+ * one. */
 static bool find_capture(port_list ports, const port *best[2]) {
     double least = INFINITY;
     const port *pair[2];
@@ -140,13 +141,13 @@ static bool find_capture(port_list ports, const port *best[2]) {
             best[1] = pair[1];
         }
     }
-    return least < INFINITY;
+    return best[0] != NULL;
 }
 
 static status capture(world *live, vessel *const pair[2], bool *docked, arena *scratch,
                       error *err) {
     port_list ports;
-    const port *best[2];
+    const port *best[2] = {NULL};
     TRY(docking_list_ports(live, pair, &ports, scratch, err));
     TRY(arm_clear_ports(live, pair, ports, err));
     if (!find_capture(ports, best)) {

@@ -32,7 +32,7 @@
     "{'type': 'decoupler', 'edge': 'bolt', 'impulse': 25}]}],"                                     \
     "'edges': [{'id': 'neck', 'parent': 'tank', 'child': 'port'},"                                 \
     "{'id': 'elbow', 'parent': 'tank', 'child': 'arm', 'joint': {'type': 'hinge',"                 \
-    "'axis': [0, 0.6, 0.8], 'motor': {'position': 0, 'max_effort': 500}}},"                        \
+    "'axis': [0, 3, 4], 'motor': {'position': 0, 'max_effort': 500}}},"                            \
     "{'id': 'bolt', 'parent': 'tank', 'child': 'stage'}],"                                         \
     "'pipes': [{'from': 'tank', 'to': 'stage'}]}"
 

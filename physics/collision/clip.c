@@ -108,13 +108,14 @@ void clip_segments(const facet facets[2], double width, double slop, manifold *f
     if (length <= slop) {
         return;
     }
+    double facing = length / vec3_length(edge);
     outline outlines[2];
     unsigned current = 0;
     trace_facet(&facets[1], 1, &outlines[0]);
     for (uint32_t end = 0; end < 2; end++) {
-        fence side = {frame->points[end], vec3_scale(end ? 1 : -1, seen),
-                      slop * length,      0,
-                      frame->names[end],  frame->names[end]};
+        fence side = {frame->points[end],     vec3_scale(end ? 1 : -1, seen),
+                      slop * facing * length, 0,
+                      frame->names[end],      frame->names[end]};
         current ^= cut(&outlines[current], &side, &outlines[1 - current]);
     }
     for (uint32_t i = 0; i < outlines[current].count; i++) {

@@ -5,8 +5,8 @@
 #include "physics/mass/solid.h"
 #include "physics/math/transform.h"
 
-/* One part's shape, which any number of parts may share. Spheres and capsules are exact; a mesh
- * collides as its convex hull. */
+/* One part's shape, which any number of parts may share. Primitives are exact; a mesh collides
+ * as its convex hull, thinned to 64 vertices. */
 typedef struct convex convex;
 
 /* Returns null if memory has run out. It keeps nothing of `shape`. */

@@ -17,11 +17,12 @@ static inline difference_point difference_support(const placed_convex parts[2], 
 }
 
 /* Finds the gap of the cores to within `precision` [m], by the method of Gilbert, Johnson and
- * Keerthi (1988). If they overlap, its separation is not positive, and is only a bound. */
-gap difference_distance(const placed_convex parts[2], double limit, double precision);
+ * Keerthi (1988), from a `guess` at the normal. If they overlap, its separation is not positive,
+ * and is only a bound. */
+gap difference_distance(const placed_convex parts[2], vec3 guess, double limit, double precision);
 
 /* Betters `bound` for cores that touch or overlap, by the expanding polytope algorithm (van den
- * Bergen 2001). One of the two must have a volume. */
+ * Bergen 2001). One of the two must have a volume. It finds no point if the other is a sphere's. */
 gap difference_depth(const placed_convex parts[2], gap bound, double precision);
 
 #endif

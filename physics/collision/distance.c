@@ -10,12 +10,8 @@ typedef struct nearest_point {
     double weights[4]; /* Of the simplex's corners. */
 } nearest_point;
 
-static double squared(vec3 v) {
-    return vec3_dot(v, v);
-}
-
 static void keep_nearer(nearest_point *best, nearest_point other) {
-    if (squared(other.at) < squared(best->at)) {
+    if (vec3_squared(other.at) < vec3_squared(best->at)) {
         *best = other;
     }
 }
@@ -29,7 +25,7 @@ static nearest_point on_segment(const difference_point *corners, int i, int j) {
         found.weights[past_a <= 0 ? i : j] = 1;
         return found;
     }
-    double scale = 1 / squared(edge);
+    double scale = 1 / vec3_squared(edge);
     found.at = vec3_scale(scale, vec3_cross(edge, vec3_cross(a, edge)));
     found.weights[i] = scale * before_b;
     found.weights[j] = scale * past_a;
@@ -54,7 +50,7 @@ static nearest_point on_triangle(const difference_point *corners, int i, int j, 
     if (outside.at.x < INFINITY) {
         return outside;
     }
-    inside.at = vec3_scale(vec3_dot(normal, a) / squared(normal), normal);
+    inside.at = vec3_scale(vec3_dot(normal, a) / vec3_squared(normal), normal);
     for (int side = 0; side < 3; side++) {
         inside.weights[ring[side]] /= total;
     }
@@ -104,9 +100,8 @@ static vec3 cut_down(difference_point *corners, int *count, const nearest_point 
     return second;
 }
 
-gap difference_distance(const placed_convex parts[2], double limit, double precision) {
-    vec3 between = vec3_unit(vec3_subtract(parts[1].centre, parts[0].centre));
-    vec3 normal = vec3_is_zero(between) ? parts[0].axes.z : between;
+gap difference_distance(const placed_convex parts[2], vec3 guess, double limit, double precision) {
+    vec3 normal = guess;
     gap best = {normal, -INFINITY, parts[1].centre};
     difference_point corners[4];
     double distance = INFINITY;

@@ -88,12 +88,13 @@ static void add_disc(const placed_convex *part, vec3 direction, uint32_t rim_poi
     bool upper = direction.z > 0;
     double radius = part->shape->half_size.x, z = copysign(part->shape->half_size.z, direction.z);
     vec3 lean = {radius * direction.x, radius * direction.y, 0};
-    double flatness = greater(slop - vec3_length(lean), 0);
+    double leaning = clamped(2 * vec3_length(lean) / slop - 1, 0, 1);
     uint32_t stride = MOST_RIM_POINTS / rim_points, nearest = nearest_step(lean, stride);
-    vec3 spoke = vec3_unit(vec3_add(lean, turn_by_steps((vec3){flatness, 0, 0}, nearest)));
+    vec3 fixed = turn_by_steps((vec3){(1 - leaning) * slop, 0, 0}, nearest);
+    vec3 spoke = vec3_unit(vec3_add_scaled(fixed, leaning, lean));
     /* On a leaning wheel, the points beside the furthest move towards the plane and never reach it.
      * If the solver would think that they do, only the furthest and its opposite are given. */
-    bool wheeling = flatness == 0 && part->whirl > PI / (2 * rim_points);
+    bool wheeling = leaning == 1 && part->whirl > PI / (2 * rim_points);
     found->normal = (vec3){0, 0, upper ? 1 : -1};
     for (uint32_t i = 0; i < MOST_RIM_POINTS; i += stride) {
         uint32_t step = upper ? i : (MOST_RIM_POINTS - i) % MOST_RIM_POINTS;

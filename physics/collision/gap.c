@@ -40,7 +40,9 @@ static gap gap_of_cores(const placed_convex parts[2], double limit) {
     if (first->rounding > 0 && second->rounding > 0) {
         return gap_of_segments(parts, precision);
     }
-    gap found = difference_distance(parts, limit, precision);
+    vec3 between = vec3_unit(vec3_subtract(parts[1].centre, parts[0].centre));
+    vec3 guess = vec3_is_zero(between) ? parts[0].axes.z : between;
+    gap found = difference_distance(parts, guess, limit, precision);
     if (found.separation > precision) {
         return found;
     }

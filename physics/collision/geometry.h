@@ -25,6 +25,10 @@ static inline double clamped(double value, double low, double high) {
     return lesser(greater(value, low), high);
 }
 
+static inline double vec3_squared(vec3 v) {
+    return vec3_dot(v, v);
+}
+
 static inline vec3 vec3_negate(vec3 v) {
     return (vec3){-v.x, -v.y, -v.z};
 }
@@ -80,8 +84,8 @@ typedef struct stretch {
 } stretch;
 
 /* Narrows `when` to where |offset + share × travel| ≤ width. Returns whether any of it is left. */
-static inline bool stretch_narrow(stretch *when, double offset, double travel, double width) {
-    double ahead = travel < 0 ? offset : -offset, length = fabs(travel);
+HOT_INLINE bool stretch_narrow(stretch *when, double offset, double travel, double width) {
+    double ahead = -offset * copysign(1, travel), length = fabs(travel);
     if (ahead - width > length || ahead + width < 0) {
         return false;
     }
@@ -94,7 +98,7 @@ static inline bool stretch_narrow(stretch *when, double offset, double travel, d
     return when->enter <= when->leave;
 }
 
-static inline bool stretch_narrow_to_box(stretch *when, vec3 offset, vec3 travel, vec3 half_size) {
+HOT_INLINE bool stretch_narrow_to_box(stretch *when, vec3 offset, vec3 travel, vec3 half_size) {
     return stretch_narrow(when, offset.x, travel.x, half_size.x) &&
            stretch_narrow(when, offset.y, travel.y, half_size.y) &&
            stretch_narrow(when, offset.z, travel.z, half_size.z);

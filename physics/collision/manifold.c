@@ -4,7 +4,6 @@
 #include "physics/collision/manifold.h"
 
 #include "physics/collision/clip.h"
-#include "physics/collision/touch.h"
 
 /* A face whose normal has a smaller cosine with the manifold's is seen too nearly edge on. */
 static const double LEAST_FACING = 0.1;
@@ -15,9 +14,6 @@ static const double FRAME_BIAS = 0.02;
 /* Round sides lie along each other if they are off line by under this share of their radius. */
 static const double SIDE_BY_SIDE = 0.05;
 
-/* A later mark must beat an earlier by this factor, so that round-off does not settle ties. */
-static const double CLEARLY_MORE = 1.01;
-
 static unsigned larger_of(const placed_convex parts[2]) {
     return parts[1].shape->reach > parts[0].shape->reach;
 }
@@ -27,8 +23,10 @@ static void find_facets(const placed_convex parts[2], vec3 normal, double slop, 
     facet_toward(&parts[1], vec3_negate(normal), MOST_RIM_POINTS, slop, &facets[1]);
 }
 
-static double girth(const convex *shape) {
-    return shape->half_size.x + shape->rounding;
+/* Returns how far [m] off line a segment may be and still lie along the side of `shape`. */
+static double side_width(const convex *shape, double slop) {
+    /* A cone has no radius at its apex. */
+    return shape->kind == SOLID_CONE ? slop : SIDE_BY_SIDE * (shape->half_size.x + shape->rounding);
 }
 
 static void clip_facets(const placed_convex parts[2], const facet facets[2], double slop,
@@ -39,24 +37,32 @@ static void clip_facets(const placed_convex parts[2], const facet facets[2], dou
     unsigned frame = facing[1 - larger] > facing[larger] + FRAME_BIAS ? 1 - larger : larger;
     found->count = 0;
     if (facing[frame] > LEAST_FACING) {
-        clip_to_polygon(facets, frame, slop, found);
+        /* The less slop there is across a steep face, the less it comes to along the normal. */
+        clip_to_polygon(facets, frame, slop * facing[frame] * facing[frame], found);
     } else if (facets[0].count == 2 && facets[1].count == 2) {
-        double width = SIDE_BY_SIDE * lesser(girth(parts[0].shape), girth(parts[1].shape));
+        double width = lesser(side_width(parts[0].shape, slop), side_width(parts[1].shape, slop));
         clip_segments(facets, width, slop, found);
     }
 }
 
-/* Takes the normal of a face if that parts them almost as well, so that what rests is steady. */
-static bool prefer_face(const placed_convex parts[2], const facet facets[2], double least_room,
-                        vec3 *normal) {
+/* Tries the normal of a face that parts them almost as well, so that what rests is steady. Returns
+ * whether there is one, and they touch on it. */
+static bool rest_on_face(const placed_convex parts[2], const facet facets[2], const gap *nearest,
+                         double slop, manifold *found) {
     for (unsigned turn = 0; turn < 2; turn++) {
         unsigned shape = larger_of(parts) ^ turn;
-        vec3 own = vec3_scale(shape == 0 ? 1 : -1, facets[shape].normal);
-        if (vec3_dot(own, *normal) > M_SQRT1_2 && gap_along(parts, own) >= least_room) {
-            *normal = own;
-            return true;
+        found->normal = vec3_scale(shape == 0 ? 1 : -1, facets[shape].normal);
+        if (vec3_dot(found->normal, nearest->normal) > M_SQRT1_2 &&
+            gap_along(parts, found->normal) >= nearest->separation - slop) {
+            facet square_on[2];
+            find_facets(parts, found->normal, slop, square_on);
+            clip_facets(parts, square_on, slop, found);
+            if (manifold_least_separation(found) <= nearest->separation + slop) {
+                return true;
+            }
         }
     }
+    found->normal = nearest->normal;
     return false;
 }
 
@@ -67,104 +73,10 @@ void manifold_of_shapes(const placed_convex parts[2], const gap *nearest, manifo
     if (parts[0].shape->reach > 0 && parts[1].shape->reach > 0) {
         facet facets[2];
         find_facets(parts, found->normal, limits.slop, facets);
-        if (prefer_face(parts, facets, nearest->separation - limits.slop, &found->normal)) {
-            find_facets(parts, found->normal, limits.slop, facets);
+        if (!rest_on_face(parts, facets, nearest, limits.slop, found)) {
+            clip_facets(parts, facets, limits.slop, found);
         }
-        clip_facets(parts, facets, limits.slop, found);
-    }
-    if (found->count == 0) {
-        found->normal = nearest->normal;
     }
     manifold_add_nearest(found, nearest, limits.slop);
     manifold_reduce(found, limits);
-}
-
-void manifold_of_boxes(const placed_convex parts[2], vec3 normal, manifold_limits limits,
-                       manifold *found) {
-    facet facets[2];
-    found->normal = normal;
-    find_facets(parts, normal, limits.slop, facets);
-    clip_facets(parts, facets, limits.slop, found);
-    if (found->count == 0) {
-        gap nearest = gap_find(parts, limits.range);
-        found->normal = nearest.normal;
-        manifold_add_nearest(found, &nearest, limits.slop);
-    }
-    manifold_reduce(found, limits);
-}
-
-static double least_separation(const manifold *found) {
-    double least = INFINITY;
-    for (uint32_t i = 0; i < found->count; i++) {
-        least = lesser(found->marks[i].separation, least);
-    }
-    return least;
-}
-
-void manifold_add_nearest(manifold *found, const gap *nearest, double slop) {
-    if (least_separation(found) > nearest->separation + slop) {
-        found->marks[found->count++] =
-            (mark){nearest->point, nearest->separation, FEATURE_ANYWHERE};
-    }
-}
-
-static void bring_forward(manifold *found, uint32_t place, uint32_t index) {
-    mark chosen = found->marks[index];
-    found->marks[index] = found->marks[place];
-    found->marks[place] = chosen;
-}
-
-/* Returns twice the area [m²] of a triangle, positive if it is anticlockwise about `normal`. */
-static double turning(vec3 a, vec3 b, vec3 c, vec3 normal) {
-    return vec3_dot(vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a)), normal);
-}
-
-/* Returns what `point` would add to the first `chosen` marks: a length squared, or twice an area.
- */
-HOT_INLINE double gain(const manifold *found, uint32_t chosen, vec3 point) {
-    vec3 a = found->marks[0].point, b = found->marks[1].point, c = found->marks[2].point;
-    if (chosen == 1) {
-        return vec3_dot(vec3_subtract(point, a), vec3_subtract(point, a));
-    }
-    double first = fabs(turning(a, b, point, found->normal));
-    if (chosen == 2) {
-        return first;
-    }
-    return first + fabs(turning(b, c, point, found->normal)) +
-           fabs(turning(c, a, point, found->normal));
-}
-
-HOT_INLINE void choose_next(manifold *found, uint32_t chosen) {
-    uint32_t best = chosen;
-    double most = 0;
-    for (uint32_t i = chosen; i < found->count; i++) {
-        double added = gain(found, chosen, found->marks[i].point);
-        if (added > CLEARLY_MORE * most) {
-            most = added;
-            best = i;
-        }
-    }
-    bring_forward(found, chosen, best);
-}
-
-void manifold_reduce(manifold *found, manifold_limits limits) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < found->count; i++) {
-        found->marks[count] = found->marks[i];
-        count += found->marks[i].separation <= limits.range;
-    }
-    found->count = count;
-    if (count <= MOST_TOUCH_POINTS) {
-        return;
-    }
-    double deep_enough = least_separation(found) + limits.slop;
-    uint32_t deepest = 0;
-    while (found->marks[deepest].separation > deep_enough) {
-        deepest++;
-    }
-    bring_forward(found, 0, deepest);
-    choose_next(found, 1);
-    choose_next(found, 2);
-    choose_next(found, 3);
-    found->count = MOST_TOUCH_POINTS;
 }

@@ -41,6 +41,9 @@ void manifold_of_shapes(const placed_convex parts[2], const gap *nearest, manifo
 void manifold_of_boxes(const placed_convex parts[2], vec3 normal, manifold_limits limits,
                        manifold *found);
 
+/* Returns that of the deepest mark [m], or INFINITY if there is none. */
+double manifold_least_separation(const manifold *found);
+
 /* Adds the point of `nearest`, unless some mark is as deep to within `slop` [m]. */
 void manifold_add_nearest(manifold *found, const gap *nearest, double slop);
 

@@ -113,8 +113,11 @@ static double safe_time(double start, double end, double stride, double bend) {
 static bool advance_to_impact(const search *hunt, snapshot *shot) {
     const meeting *pair = hunt->pair;
     double aim = hunt->touching / 2, stride = hunt->duration;
-    vec3 normal = hunt->boxes ? measure(hunt, shot, INFINITY, 0).normal : shot->nearest.normal;
+    if (hunt->boxes && shot->nearest.separation < 4 * hunt->slop) {
+        shot->nearest = measure(hunt, shot, INFINITY, 0); /* A preferred face may leave no room. */
+    }
     for (int advance = 0; advance < MOST_ADVANCES; advance++) {
+        vec3 normal = shot->nearest.normal;
         double time = shot->time, left = hunt->duration - time;
         double room = room_along(pair, shot, normal), bend = bend_along(pair, shot, normal);
         if (!(room > hunt->touching)) {
@@ -130,7 +133,6 @@ static bool advance_to_impact(const search *hunt, snapshot *shot) {
             move_to(pair, time + step, shot);
         }
         shot->nearest = measure(hunt, shot, INFINITY, 0);
-        normal = shot->nearest.normal;
         stride = LOOK_AHEAD * step;
     }
     return false;

@@ -17,7 +17,7 @@ enum {
     MOST_PARTINGS = 16 /* Of one box's crowds, which keeps the work linear. */
 };
 
-/* The least width of a column, in root-mean-square widths of a box. By the Cauchy-Schwarz
+/* The width of a column, in root-mean-square widths of a box. By the Cauchy-Schwarz
  * inequality the mean box then stands in at most (1 + 1/2)² columns. */
 static const double COLUMN_WIDTH = 2;
 
@@ -26,9 +26,10 @@ typedef struct crowd {
     unsigned partings;
 } crowd;
 
-/* The two axes across a sweep. A lattice coordinate, shifted down, is a column's. */
+/* The axis of a sweep, and the two across it. */
 typedef struct column_grid {
-    unsigned along, across[2], shifts[2];
+    unsigned along, across[2];
+    uint64_t scales[2]; /* Columns to the whole lattice. */
 } column_grid;
 
 struct sweeper {
@@ -135,25 +136,36 @@ static bool part_along(sweeper *scratch, crowd whole, unsigned axis) {
 static column_grid choose_grid(const double widths[3]) {
     column_grid grid = {.along = vec3_greatest_axis((vec3){-widths[0], -widths[1], -widths[2]})};
     for (unsigned side = 0; side < 2; side++) {
-        unsigned axis = (grid.along + 1 + side) % 3, shift = LATTICE_BITS - COLUMN_BITS;
-        while (shift < LATTICE_BITS && (1U << shift) < COLUMN_WIDTH * widths[axis]) {
-            shift++;
-        }
+        unsigned axis = (grid.along + 1 + side) % 3;
+        double columns = (1 << LATTICE_BITS) / (COLUMN_WIDTH * widths[axis] + 1);
         grid.across[side] = axis;
-        grid.shifts[side] = shift;
+        grid.scales[side] = (uint64_t)clamped(columns, 1, 1 << COLUMN_BITS);
     }
     return grid;
+}
+
+static uint32_t column_at(const column_grid *grid, unsigned side, uint32_t step) {
+    return (uint32_t)(step * grid->scales[side] >> LATTICE_BITS);
+}
+
+/* Renames the axes of `box`, so that the sweep is along the first. */
+static lattice_box turn_to_grid(const lattice_box *box, const column_grid *grid) {
+    unsigned x = grid->along, y = grid->across[0], z = grid->across[1];
+    return (lattice_box){{box->low[x], box->low[y], box->low[z]},
+                         {box->high[x], box->high[y], box->high[z]},
+                         box->index,
+                         box->owner};
 }
 
 /* Leaves a word for each column that each member stands in, by column and then by member. */
 static bool fill_columns(sweeper *scratch, const lattice_box *members, size_t count,
                          const column_grid *grid) {
-    const unsigned *axes = grid->across, *shifts = grid->shifts;
     scratch->words.count = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t *low = members[i].low, *high = members[i].high;
-        for (uint32_t u = low[axes[0]] >> shifts[0]; u <= high[axes[0]] >> shifts[0]; u++) {
-            for (uint32_t v = low[axes[1]] >> shifts[1]; v <= high[axes[1]] >> shifts[1]; v++) {
+        uint32_t last_u = column_at(grid, 0, high[1]), last_v = column_at(grid, 1, high[2]);
+        for (uint32_t u = column_at(grid, 0, low[1]); u <= last_u; u++) {
+            for (uint32_t v = column_at(grid, 1, low[2]); v <= last_v; v++) {
                 if (!ARRAY_ADD(scratch->words, word_of(u << COLUMN_BITS | v, i))) {
                     return false;
                 }
@@ -163,39 +175,36 @@ static bool fill_columns(sweeper *scratch, const lattice_box *members, size_t co
     return sort_words(scratch, scratch->words.items, scratch->words.count, KEY_SHIFT);
 }
 
-/* Two boxes may share several columns. Their pair belongs to the one where their overlap begins. */
-static bool overlap_begins_in(const lattice_box *a, const lattice_box *b, const column_grid *grid,
-                              uint32_t column) {
-    uint32_t key = 0;
-    bool overlap = true;
-    for (int side = 0; side < 2; side++) {
-        unsigned axis = grid->across[side];
+/* Two boxes may share several columns. Their pair belongs to the one where their overlap begins,
+ * which is where on each axis at least one of them begins. `edges` are where this column does. */
+static bool overlap_begins_in(const lattice_box *a, const lattice_box *b, const uint32_t edges[3]) {
+    int overlap = 1;
+    for (int axis = 1; axis < 3; axis++) {
         uint32_t low = a->low[axis] > b->low[axis] ? a->low[axis] : b->low[axis];
-        uint32_t high = a->high[axis] < b->high[axis] ? a->high[axis] : b->high[axis];
-        overlap &= low <= high;
-        key = key << COLUMN_BITS | low >> grid->shifts[side];
+        overlap &= (low <= a->high[axis]) & (low <= b->high[axis]) & (low >= edges[axis]);
     }
-    return overlap & (key == column);
+    return overlap;
+}
+
+/* Returns the least lattice coordinate that is in `column`. */
+static uint32_t column_edge(const column_grid *grid, unsigned side, uint64_t column) {
+    return (uint32_t)(((column << LATTICE_BITS) + grid->scales[side] - 1) / grid->scales[side]);
 }
 
 static bool sweep_column(sweeper *scratch, const swept_box *boxes, size_t count,
-                         const column_grid *grid, uint32_t column) {
+                         const uint32_t edges[3]) {
     const lattice_box *row = scratch->copies.items;
     size_t *strangers = scratch->strangers.items;
     for (size_t i = count; i-- > 0;) {
-        bool run = i + 1 < count && row[i + 1].owner == row[i].owner;
-        strangers[i] = run ? strangers[i + 1] : i + 1;
-        size_t j = strangers[i];
-        while (j < count && row[j].low[grid->along] <= row[i].high[grid->along]) {
-            if (row[j].owner == row[i].owner) {
-                j = strangers[j];
-                continue;
-            }
-            if (overlap_begins_in(&row[i], &row[j], grid, column) &&
-                !try_pair(scratch, boxes, row[i].index, row[j].index)) {
+        const lattice_box own = row[i];
+        strangers[i] = i + 1 < count && row[i + 1].owner == own.owner ? strangers[i + 1] : i + 1;
+        for (size_t j = strangers[i]; j < count && row[j].low[0] <= own.high[0]; j++) {
+            if (row[j].owner == own.owner) {
+                j = strangers[j] - 1;
+            } else if (overlap_begins_in(&own, &row[j], edges) &&
+                       !try_pair(scratch, boxes, own.index, row[j].index)) {
                 return false;
             }
-            j++;
         }
     }
     return true;
@@ -203,8 +212,10 @@ static bool sweep_column(sweeper *scratch, const swept_box *boxes, size_t count,
 
 static bool sweep_crowd(sweeper *scratch, const swept_box *boxes, lattice_box *members,
                         size_t count, column_grid grid) {
-    if (!sort_along(scratch, members, count, grid.along) ||
-        !fill_columns(scratch, members, count, &grid)) {
+    for (size_t i = 0; i < count; i++) {
+        members[i] = turn_to_grid(&members[i], &grid);
+    }
+    if (!sort_along(scratch, members, count, 0) || !fill_columns(scratch, members, count, &grid)) {
         return false;
     }
     const uint64_t *word = scratch->words.items, *end = word + scratch->words.count;
@@ -214,7 +225,9 @@ static bool sweep_crowd(sweeper *scratch, const swept_box *boxes, lattice_box *m
         for (; word < end && key_of(*word) == column; word++) {
             scratch->copies.items[length++] = members[(uint32_t)*word];
         }
-        if (!sweep_column(scratch, boxes, length, &grid, column)) {
+        const uint32_t edges[] = {0, column_edge(&grid, 0, column >> COLUMN_BITS),
+                                  column_edge(&grid, 1, column % (1 << COLUMN_BITS))};
+        if (!sweep_column(scratch, boxes, length, edges)) {
             return false;
         }
     }

@@ -44,6 +44,13 @@ HOT_INLINE vec3 blend(double a, vec3 u, double b, vec3 v) {
     return vec3_add_scaled(vec3_scale(a, u), b, v);
 }
 
+/* Boxes with an axis in common, as in a stack, are parted by faces if at all. */
+HOT_INLINE bool share_an_axis(const mat3 *spread, const placed_convex parts[2], double slop) {
+    double cosine = greatest(vec3_greater(vec3_greater(spread->x, spread->y), spread->z));
+    double span = parts[0].shape->reach + parts[1].shape->reach;
+    return (1 + ROUND_OFF - cosine * cosine) * span * span < slop * slop;
+}
+
 gap gap_of_boxes(const placed_convex parts[2], double limit, double slop) {
     const mat3 *first = &parts[0].axes, *second = &parts[1].axes;
     vec3 a = parts[0].shape->half_size, b = parts[1].shape->half_size;
@@ -63,9 +70,11 @@ gap gap_of_boxes(const placed_convex parts[2], double limit, double slop) {
     }
 
     edge_axis edges = {face_room * fabs(face_room), 0, 0};
-    try_edge(&edges, 0, turn.x, blend(b.y, spread.z, b.z, spread.y), between, a);
-    try_edge(&edges, 1, turn.y, blend(b.z, spread.x, b.x, spread.z), between, a);
-    try_edge(&edges, 2, turn.z, blend(b.x, spread.y, b.y, spread.x), between, a);
+    if (!share_an_axis(&spread, parts, slop)) {
+        try_edge(&edges, 0, turn.x, blend(b.y, spread.z, b.z, spread.y), between, a);
+        try_edge(&edges, 1, turn.y, blend(b.z, spread.x, b.x, spread.z), between, a);
+        try_edge(&edges, 2, turn.z, blend(b.x, spread.y, b.y, spread.x), between, a);
+    }
     double room = copysign(sqrt(fabs(edges.signed_square)), edges.signed_square);
 
     vec3 normal;

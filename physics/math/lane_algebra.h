@@ -31,9 +31,9 @@ LANES_INLINE void lane_copy(void *to, size_t to_width, const void *from, size_t 
 
 #define LANE_START(wide, lane) ((char *)&(wide) + (size_t)(lane) * sizeof(double))
 #define LANE_PUT(wide, lane, scalar)                                                               \
-    lane_copy(LANE_START(wide, lane), LANE_COUNT, &(scalar), 1, sizeof(wide) / sizeof(lanes))
+    lane_copy(LANE_START(wide, lane), LANE_COUNT, &(scalar), 1, sizeof(wide) / (sizeof(lanes)))
 #define LANE_TAKE(scalar, wide, lane)                                                              \
-    lane_copy(&(scalar), 1, LANE_START(wide, lane), LANE_COUNT, sizeof(wide) / sizeof(lanes))
+    lane_copy(&(scalar), 1, LANE_START(wide, lane), LANE_COUNT, sizeof(wide) / (sizeof(lanes)))
 
 LANES_INLINE lanes lanes_max(lanes a, lanes b) {
     return lanes_if_less(a, b, b, a);

@@ -9,4 +9,9 @@ typedef struct wrench {
     vec3 torque; /* N m */
 } wrench;
 
+/* The two must be about one point. */
+static inline wrench wrench_add(wrench a, wrench b) {
+    return (wrench){vec3_add(a.force, b.force), vec3_add(a.torque, b.torque)};
+}
+
 #endif

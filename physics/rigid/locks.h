@@ -11,6 +11,9 @@ typedef unsigned axis_locks;
 /* Returns `v` with its locked components zero. */
 vec3 locks_clear(axis_locks locks, vec3 v);
 
+/* Returns the inverse of `tensor` on the free axes, with zeros in the locked rows and columns. */
+mat3 locks_inverse(axis_locks locks, mat3 tensor);
+
 /* Returns the angular velocity, zero about the locked axes, whose angular momentum agrees with
  * `momentum` about the free ones. Given a torque, it likewise returns the angular acceleration.
  * Vectors are in inertial axes. */

@@ -77,6 +77,8 @@ typedef struct contact_key {
     uint32_t parts[2];
 } contact_key;
 
+int contact_key_compare(const contact_key *a, const contact_key *b);
+
 /* What a step hands on to the next about two parts that touch. */
 typedef struct contact_memory {
     contact_key key;
@@ -89,11 +91,11 @@ typedef struct contact_memory {
 typedef struct contact {
     contact_memory memory;
     uint32_t links[2];
-    bool was_met;
-    bool crashed[2]; /* Whether that part was hit faster than it can stand. */
-    bool on_water;   /* It is the sea's surface that was hit. */
-    double speed;    /* m/s, of a confirmed impact; else 0 */
-    wrench loads[2]; /* On each part, about its link's centre of mass. */
+    bool was_met, pressed; /* Before this step, and in it. */
+    bool crashed[2];       /* Whether that part was hit faster than it can stand. */
+    bool on_water;         /* It is the sea's surface that was hit. */
+    double speed;          /* m/s, of a confirmed impact; else 0 */
+    wrench loads[2];       /* On each part, about its link's centre of mass. */
 } contact;
 
 /* What the water does to one part. */

@@ -145,7 +145,7 @@ static inline void pack_iterate(pack *all, lanes active) {
 
 /* Returns whether any hold changed. */
 static inline bool pack_settle(pack *all) {
-    pack_iterate(all, lanes_of(1));
+    pack_iterate(all, all->nodes->live);
     for (int guess = 0; guess < MOST_GUESSES; guess++) {
         lanes changed = axes_revise(all, guess < RELEASING_GUESSES);
         if (!lanes_any(changed)) {

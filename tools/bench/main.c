@@ -14,6 +14,14 @@ typedef struct scene {
 static const scene SCENES[] = {
     {"kepler", "the states of a million Earth orbits, up to a year ahead", scene_kepler},
     {"crossing", "the next boundary of orbits about a planet with two moons", scene_crossing},
+    {"fleet", "256 jointed stacks of 16 cubes, under thrust", scene_fleet},
+    {"fleet-rigid", "the same with rigid edges, and their loads", scene_fleet_rigid},
+    {"fleet-mixed", "256 different jointed trees of 4 to 28 cubes", scene_fleet_mixed},
+    {"noodle", "40 cubes of 10 t and 10 kg in turn, pushed off their axis", scene_noodle},
+    {"pile", "2,000 cubes dropped on the ground", scene_pile},
+    {"tumble", "a box and a jointed stack, left to spin", scene_tumble},
+    {"station", "10,000 parts in 200 islands with 500 struts, under thrust", scene_station},
+    {"landers", "256 jointed landers at rest on the ground", scene_landers},
 };
 enum { SCENE_COUNT = sizeof SCENES / sizeof *SCENES };
 

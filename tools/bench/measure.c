@@ -5,7 +5,7 @@
 
 enum { REPEATS = 9 };
 
-static double seconds_now(void) {
+double measure_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
@@ -14,9 +14,9 @@ static double seconds_now(void) {
 double measure_seconds(void (*work)(void *context), void *context) {
     double shortest = INFINITY;
     for (int i = 0; i < REPEATS; i++) {
-        double start = seconds_now();
+        double start = measure_now();
         work(context);
-        shortest = fmin(shortest, seconds_now() - start);
+        shortest = fmin(shortest, measure_now() - start);
     }
     return shortest;
 }
@@ -25,4 +25,8 @@ double measure_uniform(uint64_t *seed, double low, double high) {
     /* The top 53 bits of Knuth's 64-bit linear congruential generator. */
     *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return low + (high - low) * (double)(*seed >> 11) * 0x1p-53;
+}
+
+uint32_t measure_below(uint64_t *seed, uint32_t count) {
+    return (uint32_t)measure_uniform(seed, 0, count);
 }

@@ -14,7 +14,7 @@ void report_figure(report *out, const char *name, double value, const char *unit
             printf("null");
         }
     } else {
-        printf("%-12s %-24s %10.4g  %s\n", out->scene, name, value, unit);
+        printf("%-12s %-26s %10.4g  %s\n", out->scene, name, value, unit);
     }
     out->count++;
     fflush(stdout);
@@ -25,6 +25,11 @@ void report_variant(report *out, const char *variant, const char *name, double v
     char key[KEY_SIZE];
     snprintf(key, sizeof key, "%s_%s", variant, name);
     report_figure(out, key, value, unit);
+}
+
+void report_skipped(const report *out, const char *peer) {
+    fprintf(out->json ? stderr : stdout, "%-12s %-26s %10s  built without it\n", out->scene, peer,
+            "skipped");
 }
 
 void report_finish(const report *out) {

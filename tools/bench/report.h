@@ -17,6 +17,9 @@ void report_figure(report *out, const char *name, double value, const char *unit
 void report_variant(report *out, const char *variant, const char *name, double value,
                     const char *unit);
 
+/* Says that a peer was not there to be linked. With JSON, that goes to the error stream. */
+void report_skipped(const report *out, const char *peer);
+
 void report_finish(const report *out);
 
 #endif

@@ -1,0 +1,155 @@
+/* Every engine takes all of a scene's steps, and only the steps are timed. The first run is watched
+ * by the gauges. A short one is then repeated, and the best time counts. */
+#include "tools/bench/rigid/contest.h"
+
+#include <stdio.h>
+
+#include "tools/bench/measure.h"
+
+enum { MOST_RUNS = 9, TEXT_SIZE = 128 };
+
+static const double PATIENCE = 1; /* s of steps, after which an engine is not run again */
+
+typedef struct trial {
+    const contest *rules;
+    engine_setup setup;
+    rigid_motion *now; /* By box. */
+} trial;
+
+typedef struct score {
+    double step_time; /* s */
+    double readings[MOST_CHECKS];
+} score;
+
+static void read_gauges(const trial *run, bool last, double *readings) {
+    for (int i = 0; i < MOST_CHECKS && run->rules->checks[i].measure; i++) {
+        const gauge *measure = run->rules->checks[i].measure;
+        if (measure->every_step || last) {
+            double reading = measure->read(run->setup.plan, run->setup.start, run->now);
+            readings[i] = worse(readings[i], reading);
+        }
+    }
+}
+
+/* `readings` may be null. */
+static bool run_once(const trial *run, const engine *runner, double *seconds, double *readings) {
+    void *world = runner->create(&run->setup);
+    if (!world) {
+        return false;
+    }
+    bool stepped = true;
+    for (int step = 1; step <= run->rules->steps && stepped; step++) {
+        double start = measure_now();
+        stepped = runner->step(world);
+        *seconds += measure_now() - start;
+        if (readings) {
+            runner->read(world, run->now);
+            read_gauges(run, step == run->rules->steps, readings);
+        }
+    }
+    runner->destroy(world);
+    return stepped;
+}
+
+static bool score_engine(const trial *run, const engine *runner, score *result) {
+    *result = (score){.step_time = INFINITY};
+    double spent = 0;
+    for (int i = 0; i < MOST_RUNS && spent < PATIENCE; i++) {
+        double seconds = 0;
+        if (!run_once(run, runner, &seconds, i == 0 ? result->readings : NULL)) {
+            return false;
+        }
+        result->step_time = fmin(result->step_time, seconds / run->rules->steps);
+        spent += seconds;
+    }
+    return true;
+}
+
+static void report_aimed(report *out, const char *variant, const char *name, double value,
+                         const char *unit, const char *target) {
+    char text[TEXT_SIZE];
+    snprintf(text, sizeof text, target ? "%s (target: %s)" : "%s", unit, target);
+    report_variant(out, variant, name, value, text);
+}
+
+static void report_score(report *out, const contest *rules, const char *name, const score *result,
+                         bool with_targets) {
+    report_variant(out, name, "ms", 1e3 * result->step_time, "ms a step");
+    for (int i = 0; i < MOST_CHECKS && rules->checks[i].measure; i++) {
+        const check *row = &rules->checks[i];
+        report_aimed(out, name, row->measure->name, result->readings[i], row->measure->unit,
+                     with_targets ? row->target : NULL);
+    }
+}
+
+static bool run_scalar(report *out, trial run, const score *ours) {
+    score scalar;
+    run.setup.simd = SIMD_SCALAR;
+    if (!score_engine(&run, &ENGINE_OURS, &scalar)) {
+        return false;
+    }
+    report_aimed(out, "vs", "scalar", scalar.step_time / ours->step_time,
+                 "times faster than our scalar build", run.rules->scalar_target);
+    return true;
+}
+
+static bool run_two_threads(report *out, trial run, const score *ours) {
+    score shared;
+    run.setup.pool = pool_create(2);
+    bool done = run.setup.pool && score_engine(&run, &ENGINE_OURS, &shared);
+    pool_destroy(run.setup.pool);
+    if (done) {
+        report_aimed(out, "two", "threads", ours->step_time / shared.step_time,
+                     "times faster than one", run.rules->threads_target);
+    }
+    return done;
+}
+
+static bool run_rival(report *out, const trial *run, const rival *other, const score *ours) {
+    if (!other->runner->create) {
+        report_skipped(out, other->name);
+        return true;
+    }
+    score theirs;
+    if (!score_engine(run, other->runner, &theirs)) {
+        return false;
+    }
+    report_score(out, run->rules, other->name, &theirs, false);
+    report_aimed(out, "vs", other->name, theirs.step_time / ours->step_time, "times faster",
+                 other->target);
+    return true;
+}
+
+static bool run_all(report *out, const trial *run) {
+    const contest *rules = run->rules;
+    score ours;
+    if (!score_engine(run, &ENGINE_OURS, &ours)) {
+        return false;
+    }
+    report_score(out, rules, "ours", &ours, true);
+    if (rules->real_time_target) {
+        report_aimed(out, "real", "time", STEP_DURATION / ours.step_time,
+                     "times faster than real time, on one thread", rules->real_time_target);
+    }
+    bool done = run_scalar(out, *run, &ours) && run_two_threads(out, *run, &ours);
+    for (int i = 0; done && i < MOST_RIVALS && rules->rivals[i].name; i++) {
+        done = run_rival(out, run, &rules->rivals[i], &ours);
+    }
+    return done;
+}
+
+bool contest_run(report *out, const contest *rules) {
+    layout plan = {0};
+    rules->lay_out(&plan);
+    rigid_motion *start = calloc(plan.boxes.count, sizeof *start);
+    rigid_motion *now = calloc(plan.boxes.count, sizeof *now);
+    bool done = !plan.failed && start && now;
+    if (done) {
+        layout_start(&plan, start);
+        done = run_all(out, &(trial){rules, {&plan, start, simd_best_level(), NULL}, now});
+    }
+    free(start);
+    free(now);
+    layout_free(&plan);
+    return done;
+}

@@ -1,0 +1,31 @@
+/* What the service does for each vessel on either side of scene_step. */
+#ifndef TOOLS_BENCH_RIGID_FLIGHT_H
+#define TOOLS_BENCH_RIGID_FLIGHT_H
+
+#include "physics/rigid/step.h"
+#include "tools/bench/rigid/model.h"
+
+typedef struct flight {
+    craft_model model;
+    vec3 gravity;     /* m/s² */
+    vec3 offset;      /* m, of the scene's origin from where centres are measured */
+    rigid_body lone;  /* How it turns, if it is one link. */
+    wrench *pushes;   /* By link, or null if it has no thrust. */
+    double peak_load; /* N², the square of the greatest force on a rigid edge so far */
+} flight;
+
+/* Both must be zeros. Returns false if memory has run out; they must be freed either way. */
+bool flight_begin(flight *own, mechanism *body, const layout *plan, const craft *design,
+                  const convex *cube);
+void flight_free(flight *own, mechanism *body);
+
+/* Says how it would fly through the next step if nothing touched it. */
+void flight_before_step(flight *own, mechanism *body);
+
+/* Moves its centre on, and finds a lone link's spin and the load on every rigid edge. */
+void flight_after_step(flight *own, mechanism *body);
+
+/* Gives the motion of each of its boxes. */
+void flight_read(const flight *own, const mechanism *body, rigid_motion *boxes);
+
+#endif

@@ -14,11 +14,14 @@ status host_open(const host_def *def, host **opened, error *err) {
     TRY(ALLOCATED(saves, err));
     status result = def->file ? path_format(saves->file, err, "%s", def->file)
                               : path_format(saves->folder, err, "%s", def->folder);
+    if (result == STATUS_OK) {
+        saves->def = (world_def){def->simd, pool_create(def->threads), def->kernels};
+        result = ALLOCATED(saves->def.pool, err);
+    }
     if (result != STATUS_OK) {
         free(saves);
         return result;
     }
-    saves->def = (world_def){def->simd, def->kernels};
     pthread_mutex_init(&saves->mutex, NULL);
     *opened = saves;
     return STATUS_OK;
@@ -92,6 +95,7 @@ void host_close(host *saves) {
         close_save(saves->newest);
         saves->newest = older;
     }
+    pool_destroy(saves->def.pool);
     pthread_mutex_destroy(&saves->mutex);
     free(saves);
 }

@@ -11,6 +11,7 @@ typedef struct host_def {
     const char *folder; /* Holds each save as ID.db. It is made when the first save is. */
     const char *file;   /* If not null, the one database that every id means. */
     simd_level simd;
+    size_t threads;     /* The most that one physics step uses; 0: one for each core. */
     kernel_set kernels; /* They must outlive the host. */
 } host_def;
 

@@ -6,6 +6,9 @@
 /* [rad] The most that a vessel turns while a push that turns with it is held still. */
 static const double TURN_A_SUBSTEP = 0.05;
 
+/* [rad] Likewise, of the phase of its swinging in the wind. */
+static const double SWING_A_SUBSTEP = 0.5;
+
 enum { MOST_SUBSTEPS = 256 };
 
 rigid_body stepping_gather(const track *path, double time) {
@@ -85,15 +88,30 @@ static void substep(const track *path, rigid_body *rigid, double start, double e
     }
 }
 
+/* Returns a bound [rad/s] on how fast the air swings the vessel, as it does a weather vane. */
+static double vane_frequency(const track *path) {
+    const totals_record *totals = &path->anchor->totals;
+    double arm = path->drag ? vec3_distance(path->drag->centre, totals->center_of_mass) : 0;
+    if (arm == 0 || path->anchor->dynamics->drag_area == 0) {
+        return 0;
+    }
+    pose at = stepping_last_pose(path);
+    airflow air = dynamics_airflow(path, &at, path->flight->spin.time);
+    vec3 moments = totals->inertia.moments;
+    double drag = air.flux * path->drag->area * vec3_distance(air.wind, at.state.velocity);
+    return sqrt(drag * arm / fmin(moments.x, fmin(moments.y, moments.z)));
+}
+
 int stepping_substeps(const track *path, double duration) {
     const dynamics_record *dynamics = path->anchor->dynamics;
+    double swings = fmin(ceil(vane_frequency(path) * duration / SWING_A_SUBSTEP), MOST_SUBSTEPS);
     if (!dynamics_turns(dynamics) && !dynamics_has_local_push(dynamics)) {
-        return 1;
+        return (int)fmax(1, swings);
     }
     const spin_record *spin = &path->flight->spin;
     pose at = {.rotation = spin->rotation, .angular_momentum = spin->angular_momentum};
     double turn = vec3_length(track_spin(path, &at)) * duration;
-    return (int)fmax(1, fmin(ceil(turn / TURN_A_SUBSTEP), MOST_SUBSTEPS));
+    return (int)fmax(fmax(1, swings), fmin(ceil(turn / TURN_A_SUBSTEP), MOST_SUBSTEPS));
 }
 
 void stepping_forced(const track *path, rigid_body *rigid) {

@@ -6,8 +6,9 @@
 #include "schema/records/vessel.h"
 #include "service/bodies/planets.h"
 
-/* How drag is spread over a vessel's parts, in design axes. */
+/* How drag is spread over some parts, in their design axes. */
 typedef struct drag_shape {
+    double area;   /* [m²] With the drag coefficients. */
     vec3 centre;   /* [m] Of pressure. */
     double spread; /* [m²] The mean square of the area's distance from the centre of mass. */
 } drag_shape;

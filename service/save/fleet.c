@@ -35,7 +35,8 @@ static status choose_design(world *live, const launch_record *launch, blueprint 
         return INVALID(err, "", "there is no design \"%s\"", id);
     }
     *plan = (blueprint){.design = design, .stored = id != NULL};
-    return assembly_of_design(world_part_source(live), design, &plan->built, memory, err);
+    TRY(assembly_of_design(world_part_source(live), design, &plan->built, memory, err));
+    return rig_check(&plan->built, err);
 }
 
 static status choose_id(world *live, const char *wanted, const char **id, arena *memory,
@@ -56,6 +57,7 @@ static status enter(world *live, const vessel_record *stub, const assembly *buil
     TRY(residents_admit(live, stub, &craft, err));
     TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
     TRY(store_write_vessel(live->records, &craft->record, err));
+    live->parts_pending = true;
     TRY(store_write_structure(live->records, stub->id, &built->structure, err));
     craft->changed = false;
     event_record event = event_of(EVENT_LAUNCHED, stub->id, live->now);

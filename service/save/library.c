@@ -7,6 +7,7 @@
 static status compute(world *live, design_record *design, arena *memory, error *err) {
     assembly built;
     TRY(assembly_of_design(world_part_source(live), design, &built, memory, err));
+    TRY(rig_check(&built, err));
     design_computed *computed = NULL;
     TRY(ARENA_NEW(memory, computed, 1, err));
     *computed = (design_computed){.mass = built.whole.mass,

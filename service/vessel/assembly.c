@@ -303,6 +303,16 @@ double assembly_reach(const assembly *built) {
     return reach;
 }
 
+double assembly_drag_area(const assembly *built, size_t part) {
+    return built->traits[part].drag_coefficient * built->measures[part].mean_area;
+}
+
+vec3 assembly_centre_of_volume(const assembly *built, size_t part) {
+    const part_record *record = &built->structure.parts.items[part];
+    return transform_point((transform){record->position, record->rotation},
+                           built->measures[part].at_unit_density.center);
+}
+
 void assembly_bend(const assembly *built, application *where) {
     where->posture = where->part == NO_INTEGER
                          ? NULL
@@ -316,7 +326,7 @@ void assembly_summarise(const assembly *built, vessel_record *stub) {
     stub->crash_speed = INFINITY;
     stub->drag_area = 0;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
-        stub->drag_area += built->traits[i].drag_coefficient * built->measures[i].mean_area;
+        stub->drag_area += assembly_drag_area(built, i);
         stub->crash_speed = fmin(stub->crash_speed, built->traits[i].crash_speed);
     }
 }

@@ -54,6 +54,10 @@ totals_record assembly_totals(const assembly *built);
 /* Returns the distance [m] from the centre of mass to the farthest point, or more. */
 double assembly_reach(const assembly *built);
 
+/* Each is for one part: its cross-section [m²] with its drag coefficient, and where that acts. */
+double assembly_drag_area(const assembly *built, size_t part);
+vec3 assembly_centre_of_volume(const assembly *built, size_t part);
+
 /* Points `where` at the posture of the island that holds its part. */
 void assembly_bend(const assembly *built, application *where);
 

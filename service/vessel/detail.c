@@ -2,17 +2,20 @@
 
 #include <stdlib.h>
 
+#include "service/vessel/stress.h"
 #include "storage/sql/vessels.h"
 
-static bool has_ports(const assembly *built) {
+static void find_ports(vessel_detail *detail) {
+    const assembly *built = &detail->built;
     for (size_t i = 0; i < built->structure.parts.count; i++) {
         for (size_t j = 0; j < built->traits[i].components.count; j++) {
-            if (built->traits[i].components.items[j].type == COMPONENT_DOCKING_PORT) {
-                return true;
+            const component_record *component = &built->traits[i].components.items[j];
+            if (component->type == COMPONENT_DOCKING_PORT) {
+                detail->has_ports = true;
+                detail->capture_range = fmax(detail->capture_range, component->capture_range);
             }
         }
     }
-    return false;
 }
 
 /* Takes `structure`, or if that is null reads the vessel `id`. */
@@ -22,7 +25,7 @@ static status assemble(part_source source, const structure_record *structure, co
     TRY(structure ? record_adopt(&STRUCTURE_RECORD, &own, &detail->memory, err)
                   : store_read_structure(source.catalog, id, &own, &detail->memory, err));
     TRY(assembly_build(source, &own, override, &detail->built, &detail->memory, err));
-    detail->has_ports = has_ports(&detail->built);
+    find_ports(detail);
     return STATUS_OK;
 }
 
@@ -49,12 +52,27 @@ status detail_read(part_source source, const vessel_record *record, vessel_detai
     return create(source, NULL, record->id, record->mass_override, created, err);
 }
 
+status detail_rig(vessel_detail *detail, error *err) {
+    if (detail->machinery) {
+        return STATUS_OK;
+    }
+    status result = rig_build(&detail->built, &detail->machinery, &detail->memory, err);
+    if (result != STATUS_OK) {
+        rig_release(detail->machinery);
+        detail->machinery = NULL;
+    }
+    return result;
+}
+
 void detail_record_loads(vessel_detail *detail) {
-    (void)detail;
+    if (detail->machinery && detail->machinery->has_loads) {
+        stress_record(&detail->built, detail->machinery);
+    }
 }
 
 void detail_destroy(vessel_detail *detail) {
     if (detail) {
+        rig_release(detail->machinery);
         arena_release(&detail->memory);
         free(detail);
     }

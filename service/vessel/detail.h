@@ -3,13 +3,14 @@
 #ifndef SERVICE_VESSEL_DETAIL_H
 #define SERVICE_VESSEL_DETAIL_H
 
-#include "service/vessel/assembly.h"
+#include "service/vessel/rig.h"
 
 typedef struct vessel_detail {
     arena memory;
     assembly built;
-    struct rig *machinery; /* Null until physics needs it. */
+    rig *machinery; /* Null until physics needs it. */
     bool has_ports;
+    double capture_range;   /* [m] The longest of any port. */
     bool state_changed;     /* Islands have moved, or edges have new loads. */
     bool structure_changed; /* Anything else. */
     struct vessel_detail *next_retired;
@@ -22,6 +23,9 @@ status detail_create(part_source source, const structure_record *structure,
 /* Assembles the stored vessel of `record`. */
 status detail_read(part_source source, const vessel_record *record, vessel_detail **created,
                    error *err);
+
+/* Builds the rig, unless it has one. */
+status detail_rig(vessel_detail *detail, error *err);
 
 /* Brings the edges' records up to date with the last step. */
 void detail_record_loads(vessel_detail *detail);

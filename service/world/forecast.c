@@ -1,46 +1,77 @@
 #include "service/world/forecast.h"
 
 #include "service/motion/approach.h"
+#include "service/world/rails.h"
 #include "service/world/restart.h"
 #include "service/world/run.h"
+#include "service/world/watch.h"
 
-static status copy_observer(world *copy, const vessel_record *record, error *err) {
-    vessel *observer = NULL;
-    TRY(residents_admit(copy, record, &observer, err));
-    observer->observes = true;
-    return vessel_array_insert(&copy->observers, observer, err);
+static bool is_within(const world *live, const vessel *a, const vessel *b, double distance) {
+    return a == b || approach_between(&a->track, &b->track, live->now).distance <= distance;
 }
 
-/* An observer holds itself in physics; another vessel is held by those near it now. */
-static status copy_bubble(world *live, world *copy, const vessel *craft, error *err) {
-    text_list ids = live->save.observers;
-    if (save_find_observer(&live->save, craft->record.id)) {
-        return copy_observer(copy, &craft->record, err);
-    }
-    for (size_t i = 0; i < ids.count; i++) {
-        vessel *observer = NULL;
-        TRY(residents_find(live, ids.items[i], &observer, err));
-        double distance = approach_between(&craft->track, &observer->track, live->now).distance;
-        if (observer->record.simulation == SIMULATION_PHYSICAL &&
-            distance <= live->save.settings.rails_range.unload) {
-            TRY(copy_observer(copy, &observer->record, err));
+/* Finds and marks the observers near `craft` and those near them in turn. */
+static status find_observers(world *live, const vessel *craft, vessel_array *found, error *err) {
+    double reach = live->save.settings.rails_range.unload;
+    for (size_t next = 0; next <= found->count; next++) {
+        const vessel *from = next == 0 ? craft : found->items[next - 1];
+        for (size_t i = 0; i < live->observers.count; i++) {
+            vessel *observer = live->observers.items[i];
+            if (!observer->marked && observer->record.simulation == SIMULATION_PHYSICAL &&
+                is_within(live, from, observer, reach)) {
+                TRY(vessel_array_add(found, observer, err));
+                observer->marked = true;
+            }
         }
     }
     return STATUS_OK;
 }
 
-static status collect(const world *copy, const vessel *craft, forecast_kind kind, forecast *future,
-                      arena *memory, error *err) {
-    const journal *log = &copy->journal;
-    *future = (forecast){.vessel = craft->record};
-    TRY(record_adopt(&VESSEL_STUB, &future->vessel, memory, err));
-    for (size_t i = 0; kind == FORECAST_PATH && i < log->segments.count; i++) {
-        TRY(ARENA_GROW(memory, future->segments, err));
-        segment_record *segment = &future->segments.items[future->segments.count++];
-        *segment = log->segments.items[i].segment;
-        TRY(record_adopt(&SEGMENT_RECORD, segment, memory, err));
+static status copy_members(world *live, world *copy, vessel_array observers, error *err) {
+    double reach = live->save.settings.rails_range.unload;
+    for (size_t i = 0; i < live->physical.count; i++) {
+        const vessel *craft = live->physical.items[i];
+        bool member = false;
+        for (size_t j = 0; !member && j < observers.count; j++) {
+            member = is_within(live, craft, observers.items[j], reach);
+        }
+        vessel *twin = NULL;
+        TRY(member ? residents_admit(copy, &craft->record, &twin, err) : STATUS_OK);
+        if (twin && craft->marked) {
+            twin->observes = true;
+            TRY(vessel_array_insert(&copy->observers, twin, err));
+        }
     }
-    for (size_t i = 0; kind == FORECAST_PATH && i < log->events.count; i++) {
+    return STATUS_OK;
+}
+
+/* A bubble is the observers that are within reach of each other, with their physical vessels. */
+static status copy_bubble(world *live, world *copy, const vessel *craft, error *err) {
+    vessel_array observers = {0};
+    TRY(watch_gather_bubbles(live, err));
+    status result = find_observers(live, craft, &observers, err);
+    if (result == STATUS_OK) {
+        result = copy_members(live, copy, observers, err);
+    }
+    for (size_t i = 0; i < observers.count; i++) {
+        observers.items[i]->marked = false;
+    }
+    vessel_array_release(&observers);
+    return result;
+}
+
+static status collect_path(const world *copy, const vessel *craft, forecast *future, arena *memory,
+                           error *err) {
+    const journal *log = &copy->journal;
+    for (size_t i = 0; i < log->segments.count; i++) {
+        if (log->segments.items[i].vessel == craft->id) {
+            TRY(ARENA_GROW(memory, future->segments, err));
+            segment_record *segment = &future->segments.items[future->segments.count++];
+            *segment = log->segments.items[i].segment;
+            TRY(record_adopt(&SEGMENT_RECORD, segment, memory, err));
+        }
+    }
+    for (size_t i = 0; i < log->events.count; i++) {
         TRY(ARENA_GROW(memory, future->events, err));
         event_record *event = &future->events.items[future->events.count++];
         *event = log->events.items[i];
@@ -49,37 +80,73 @@ static status collect(const world *copy, const vessel *craft, forecast_kind kind
     return STATUS_OK;
 }
 
+/* One that will have docked is then wherever its carrier is. */
+static status collect(const world *copy, const char *id, forecast_kind kind, forecast *future,
+                      arena *memory, error *err) {
+    const vessel *craft = name_map_get(&copy->by_id, id);
+    craft = craft->record.docked_to ? name_map_get(&copy->by_id, craft->record.docked_to) : craft;
+    *future = (forecast){.vessel = craft->record};
+    TRY(record_adopt(&VESSEL_STUB, &future->vessel, memory, err));
+    return kind == FORECAST_PATH ? collect_path(copy, craft, future, memory, err) : STATUS_OK;
+}
+
 static status populate(world *live, world *copy, const vessel_record *record, forecast_kind kind,
-                       vessel **craft, error *err) {
+                       error *err) {
+    vessel *craft = NULL;
     copy->library = live->library;
     copy->planets = live->planets;
     copy->save = live->save;
-    copy->work_left = live->work_left;
     copy->epoch = live->epoch;
     copy->observers_known = true;
     copy->packed_only = kind == FORECAST_PATH;
     world_set_time(copy, live->now);
-    TRY(residents_admit(copy, record, craft, err));
-    if (kind == FORECAST_STATE && record->simulation == SIMULATION_PHYSICAL) {
-        return copy_bubble(live, copy, *craft, err);
+    TRY(residents_admit(copy, record, &craft, err));
+    bool physical = record->simulation == SIMULATION_PHYSICAL;
+    if (kind == FORECAST_STATE && physical) {
+        return copy_bubble(live, copy, craft, err);
     }
     copy->neighbours_known = true; /* So it keeps its simulation state. */
-    return record->flight ? restart_vessel(copy, *craft, NULL, RESTART_ROUTINE, err) : STATUS_OK;
+    if (record->flight) {
+        return restart_vessel(copy, craft, NULL, RESTART_ROUTINE, err);
+    }
+    return physical ? rails_plan(copy, craft, err) : STATUS_OK;
+}
+
+/* The copy has no pool, so it never keeps one from the save's own steps. */
+static status foresee(world *live, const vessel_record *record, forecast_kind kind, double time,
+                      error *err) {
+    world_def def = live->def;
+    def.pool = NULL;
+    forecast_forget(live);
+    TRY(world_open(NULL, live->id, def, &live->foreseen, err));
+    world *copy = live->foreseen;
+    copy->work_left = live->work_left;
+    TRY(populate(live, copy, record, kind, err));
+    status result = world_run(copy, time, INFINITY, err);
+    live->work_left = copy->work_left;
+    return result;
+}
+
+static bool is_foreseen(const world *live, const vessel_record *record, double time) {
+    const world *copy = live->foreseen;
+    return copy && record->simulation == SIMULATION_PHYSICAL && copy->observers.count > 0 &&
+           copy->now == world_stopping_time(copy, time) && name_map_get(&copy->by_id, record->id);
 }
 
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
                     forecast *future, arena *memory, error *err) {
-    world *copy = NULL;
-    vessel *craft = NULL;
-    TRY(world_open(NULL, live->id, live->def, &copy, err));
-    status result = populate(live, copy, record, kind, &craft, err);
+    bool known = kind == FORECAST_STATE && is_foreseen(live, record, time);
+    status result = known ? STATUS_OK : foresee(live, record, kind, time, err);
     if (result == STATUS_OK) {
-        result = world_run(copy, time, INFINITY, err);
+        result = collect(live->foreseen, record->id, kind, future, memory, err);
     }
-    if (result == STATUS_OK) {
-        result = collect(copy, craft, kind, future, memory, err);
+    if (result != STATUS_OK) {
+        forecast_forget(live);
     }
-    live->work_left = copy->work_left;
-    world_close(copy);
     return result;
+}
+
+void forecast_forget(world *live) {
+    world_close(live->foreseen);
+    live->foreseen = NULL;
 }

@@ -5,8 +5,7 @@
 #include "service/world/residents.h"
 
 typedef enum forecast_kind {
-    FORECAST_STATE, /* A physical vessel is stepped as it will be, with the observers that hold it.
-                     */
+    FORECAST_STATE, /* A physical vessel is stepped as it will be, with all its bubble. */
     FORECAST_PATH   /* Only the centre of mass is wanted, for which it is packed. */
 } forecast_kind;
 
@@ -21,5 +20,8 @@ typedef struct forecast {
  * unchanged. */
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
                     forecast *future, arena *memory, error *err);
+
+/* Drops the last copy, which is otherwise kept for the rest of the transaction. */
+void forecast_forget(world *live);
 
 #endif

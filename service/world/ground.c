@@ -1,6 +1,6 @@
 #include "service/world/ground.h"
 
-#include "service/motion/dynamics.h"
+#include "service/motion/stepping.h"
 
 /* [m] How far around the place where a vessel last stood the ground is at that height. */
 static const double SITE_RADIUS = 2500;
@@ -99,16 +99,16 @@ static const path_record *site_below(const world *live, const vessel *craft, vec
     return NULL;
 }
 
-status ground_update_site(world *live, vessel *craft, state_vector state, error *err) {
+status ground_update_site(world *live, vessel *craft, error *err) {
     const body *centre = craft->track.body;
     path_record *site = craft->record.site;
-    double altitude = vec3_length(state.position) - centre->radius;
-    if (centre->radius == 0 || footing_is_firm(anchor_footing(&craft->record.anchor)) ||
-        altitude > APPROACH_HEIGHT + craft->record.reach) {
+    if (centre->radius == 0 || footing_is_firm(anchor_footing(&craft->record.anchor))) {
         return STATUS_OK;
     }
+    state_vector state = stepping_last_pose(&craft->track).state;
+    double altitude = vec3_length(state.position) - centre->radius;
     vec3 fixed = fixed_position(centre, state.position, live->now);
-    if (is_dry_land(site, fixed)) {
+    if (altitude > APPROACH_HEIGHT + craft->record.reach || is_dry_land(site, fixed)) {
         return STATUS_OK;
     }
     double stride = 2 * live->save.settings.step * vec3_length(state.velocity);

@@ -26,6 +26,6 @@ double ground_waking_radius(const vessel *craft, const body *centre, const conic
 
 /* Before a step: forgets a site that the vessel has passed under, and takes up that of a physical
  * neighbour as it comes down on it. */
-status ground_update_site(world *live, vessel *craft, state_vector state, error *err);
+status ground_update_site(world *live, vessel *craft, error *err);
 
 #endif

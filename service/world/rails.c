@@ -150,18 +150,11 @@ static status change_sphere(world *live, vessel *craft, error *err) {
     return restart_vessel(live, craft, &at, RESTART_CHANGED, err);
 }
 
-static status log_at_body(world *live, const vessel *craft, event_kind type, double speed,
-                          const char *what, error *err) {
-    event_record event = event_of(type, craft->record.id, live->now);
-    event.body = craft->track.body->name;
-    event.speed = speed;
-    return journal_log(live, event, err, "%s %s at %.1f m/s", what, event.body, speed);
-}
-
 static status enter_air(world *live, vessel *craft, error *err) {
     state_vector state = track_state(&craft->track, live->now);
     double speed = vec3_length(body_to_fixed(craft->track.body, state, live->now).velocity);
-    TRY(log_at_body(live, craft, EVENT_ATMOSPHERE_ENTRY, speed, "entered the atmosphere of", err));
+    TRY(journal_log_at_body(live, craft, EVENT_ATMOSPHERE_ENTRY, speed, "entered the atmosphere of",
+                            err));
     craft->record.entered_air = true;
     return restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
 }
@@ -191,17 +184,17 @@ static status hit_ground(world *live, vessel *craft, error *err) {
     double speed = vec3_length(fixed.velocity);
     path_record path = path_through(at.body, at.state, live->now);
     spin_record spin = {live->now, at.rotation, at.angular_momentum};
-    TRY(log_at_body(live, craft, EVENT_IMPACT, speed, "hit", err));
+    TRY(journal_log_at_body(live, craft, EVENT_IMPACT, speed, "hit", err));
     if (speed <= craft->record.crash_speed) {
         path = resting_place(live, craft, fixed.position);
         quat to_fixed = quat_inverse(body_rotation(at.body, live->now));
         spin = (spin_record){.time = live->now, .rotation = quat_multiply(to_fixed, at.rotation)};
-        TRY(log_at_body(live, craft, EVENT_LANDED, speed,
-                        path.afloat ? "splashed down on" : "landed on", err));
+        TRY(journal_log_at_body(live, craft, EVENT_LANDED, speed,
+                                path.afloat ? "splashed down on" : "landed on", err));
     } else {
         path.type = PATH_WRECK;
         craft->record.effects = (effect_list){0};
-        TRY(log_at_body(live, craft, EVENT_DESTROYED, speed, "was destroyed on", err));
+        TRY(journal_log_at_body(live, craft, EVENT_DESTROYED, speed, "was destroyed on", err));
     }
     return restart_settle(live, craft, path, spin, err);
 }

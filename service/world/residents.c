@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "service/world/prefetch.h"
 #include "storage/sql/vessels.h"
 
 enum { MESSAGE_SIZE = 640 };
@@ -107,7 +108,28 @@ status residents_load_detail(world *live, vessel *craft, error *err) {
         return STATUS_OK;
     }
     TRY(residents_list(live, craft, err));
-    return detail_read(world_part_source(live), &craft->record, &craft->detail, err);
+    craft->detail = craft->coming ? prefetch_take(craft->coming) : NULL;
+    craft->coming = NULL;
+    return craft->detail
+               ? STATUS_OK
+               : detail_read(world_part_source(live), &craft->record, &craft->detail, err);
+}
+
+status residents_load_rig(world *live, vessel *craft, error *err) {
+    TRY(residents_load_detail(live, craft, err));
+    return detail_rig(craft->detail, err);
+}
+
+status residents_expect(world *live, vessel *craft, error *err) {
+    if (craft->detail || craft->coming || !live->records ||
+        isnan(craft->record.anchor.totals.mass)) {
+        return STATUS_OK;
+    }
+    if (!live->parts_pending) {
+        live->slow_lane = live->slow_lane ? live->slow_lane : prefetcher_open(live->records);
+        craft->coming = live->slow_lane ? prefetch_request(live->slow_lane, craft->id) : NULL;
+    }
+    return craft->coming ? STATUS_OK : residents_load_detail(live, craft, err);
 }
 
 void residents_replace_detail(world *live, vessel *craft, vessel_detail *detail) {
@@ -115,6 +137,8 @@ void residents_replace_detail(world *live, vessel *craft, vessel_detail *detail)
         craft->detail->next_retired = live->journal.retired;
         live->journal.retired = craft->detail;
     }
+    prefetch_cancel(craft->coming);
+    craft->coming = NULL;
     craft->detail = detail;
     craft->parts_removed = !detail;
     if (detail) {
@@ -134,6 +158,14 @@ status journal_log(world *live, event_record event, error *err, const char *patt
     TRY(ARENA_GROW(&log->memory, log->events, err));
     log->events.items[log->events.count++] = event;
     return STATUS_OK;
+}
+
+status journal_log_at_body(world *live, const vessel *craft, event_kind type, double speed,
+                           const char *what, error *err) {
+    event_record event = event_of(type, craft->record.id, live->now);
+    event.body = craft->track.body->name;
+    event.speed = speed;
+    return journal_log(live, event, err, "%s %s at %.1f m/s", what, event.body, speed);
 }
 
 status journal_log_sphere_change(world *live, const vessel *craft, const body *to, error *err) {

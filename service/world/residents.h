@@ -40,7 +40,8 @@ struct world {
     int64_t next_step; /* The first grid step that has not been taken. */
     int64_t work_left; /* What predictions may still cost in this transaction. */
     journal journal;
-    bool altered; /* The residents may differ from what is committed. */
+    bool parts_pending; /* Parts may have been written that another connection cannot yet see. */
+    bool altered;       /* The residents may differ from what is committed. */
 
     name_map by_id;
     vessel_array residents;
@@ -49,7 +50,7 @@ struct world {
 
     /* Kept by watch.c and step/: */
     bool unwatched; /* During an import, while the observers may not have arrived. */
-    bool observers_known, neighbours_known;
+    bool observers_known, bubbles_known, neighbours_known;
     vessel_array observers, physical, awake; /* By id. */
     vessel_queue looks;
     int64_t crowd_step; /* Before this grid step no sleeping vessel can come near another. */
@@ -101,12 +102,22 @@ status residents_assemble(world *live, const vessel_record *record, assembly *bu
 /* Brings the parts and graph into memory, if they are not and it has any. */
 status residents_load_detail(world *live, vessel *craft, error *err);
 
+/* The same, with the rig. */
+status residents_load_rig(world *live, vessel *craft, error *err);
+
+/* Sees that they will be in memory, by way of the slow lane where it can. */
+status residents_expect(world *live, vessel *craft, error *err);
+
 /* Gives the vessel other parts, or with null none, to be stored at the next flush. */
 void residents_replace_detail(world *live, vessel *craft, vessel_detail *detail);
 
 /* Logs `event` with a message from a printf pattern. Its text is copied. */
 status journal_log(world *live, event_record event, error *err, const char *pattern, ...)
     PRINTF_LIKE(4, 5);
+
+/* Logs an event at the vessel's body, with a speed over it. `what` leads up to the body's name. */
+status journal_log_at_body(world *live, const vessel *craft, event_kind type, double speed,
+                           const char *what, error *err);
 
 /* Logs that the vessel is now about `to`, unless it was already. */
 status journal_log_sphere_change(world *live, const vessel *craft, const body *to, error *err);

@@ -264,7 +264,10 @@ status restart_hand_over(world *live, vessel *craft, propagator_kind to, const c
 }
 
 status restart_stop(world *live, vessel *craft, const char *cause, error *err) {
-    pose at = present_pose(live, craft);
+    return restart_stop_at(live, craft, present_pose(live, craft), cause, err);
+}
+
+status restart_stop_at(world *live, vessel *craft, pose at, const char *cause, error *err) {
     at.state.velocity = at.angular_momentum = (vec3){0, 0, 0};
     TRY(set_propagator(live, craft, EVENT_STOPPED, PROPAGATOR_CUSTOM, cause, err));
     return restart_vessel(live, craft, &at, RESTART_CHANGED, err);

@@ -43,6 +43,9 @@ status restart_hand_over(world *live, vessel *craft, propagator_kind to, const c
 /* Stops a vessel whose motion cannot be computed: it becomes `custom`, at rest where it is. */
 status restart_stop(world *live, vessel *craft, const char *cause, error *err);
 
+/* The same, at rest in the pose `at`. */
+status restart_stop_at(world *live, vessel *craft, pose at, const char *cause, error *err);
+
 /* Starts a pawn's lease again from now. */
 void lease_renew(const world *live, vessel_record *record);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "service/world/flight.h"
+#include "service/step/flight.h"
 #include "service/world/grid.h"
 #include "service/world/rails.h"
 #include "service/world/watch.h"
@@ -60,7 +60,8 @@ static status fill_due(world *live, frontier *read, double horizon, error *err) 
 /* Does the one next thing, if it is due by `horizon`. */
 static status run_next(world *live, double horizon, bool *done, error *err) {
     double step = live->save.settings.step;
-    int64_t index = live->awake.count > 0 ? live->next_step : watch_next_step(live);
+    int64_t index = flight_next_step(live);
+    index = index < watch_next_step(live) ? index : watch_next_step(live);
     double step_time = index == INT64_MAX ? INFINITY : grid_time(step, index);
     vessel *craft = queue_first(&live->due);
     double due = craft ? craft->record.next.time : INFINITY;

@@ -97,7 +97,8 @@ static status choose_anchor(world *live, const vessel_record *record, double tim
     if (time < live->now && world_stopping_time(live, time) != live->now) {
         return take_past(live, record, taken, memory, err);
     }
-    if (time > live->now && (record->flight || record->next.time <= time + GRID_TOLERANCE)) {
+    if (time > live->now &&
+        (record->simulation == SIMULATION_PHYSICAL || record->next.time <= time + GRID_TOLERANCE)) {
         forecast *future = NULL;
         TRY(ARENA_NEW(memory, future, 1, err));
         TRY(forecast_run(live, record, FORECAST_STATE, time, future, memory, err));

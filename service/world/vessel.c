@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "service/motion/replay.h"
+#include "service/world/prefetch.h"
 
 enum { FIRST_CAPACITY = 16 };
 
@@ -69,6 +70,8 @@ status vessel_create(const planets *all, const vessel_record *record, vessel **c
 }
 
 void vessel_drop_detail(vessel *craft) {
+    prefetch_cancel(craft->coming);
+    craft->coming = NULL;
     detail_destroy(craft->detail);
     craft->detail = NULL;
 }

@@ -22,6 +22,10 @@ typedef struct vessel {
     size_t resident_index;
     size_t queue_slots[QUEUE_KINDS]; /* From 1; 0 if it is not in that queue. */
     int64_t look_step;
+    struct prefetch *coming; /* Its detail, if the slow lane has been asked for it. */
+    uint32_t step_slot;      /* Its place in the last step that it was in. */
+    bool roused;             /* Woken by a neighbour, for the step in hand. */
+    bool marked;             /* Scratch, false between uses. */
     bool observes;
     bool changed; /* Since it was stored. */
     bool listed;  /* Among those that the next commit will consider. */

@@ -44,7 +44,11 @@ static status know_observers(world *live, error *err) {
         live->observers.items[--live->observers.count]->observes = false;
     }
     for (size_t i = 0; i < live->save.observers.count; i++) {
-        vessel *craft = NULL;
+        vessel *craft = name_map_get(&live->by_id, live->save.observers.items[i]);
+        if (!live->records && !(craft && (craft->record.docked_to ||
+                                          craft->record.simulation == SIMULATION_PHYSICAL))) {
+            continue; /* A prediction has only its own bubble's. */
+        }
         TRY(residents_find(live, live->save.observers.items[i], &craft, err));
         if (craft->record.docked_to) {
             TRY(residents_find(live, craft->record.docked_to, &craft, err));
@@ -116,12 +120,26 @@ static status enlist(world *live, vessel *observer, int64_t index, error *err) {
     for (size_t i = 0; i < live->residents.count; i++) {
         vessel *craft = live->residents.items[i];
         if (craft->record.simulation != SIMULATION_BACKGROUND) {
-            TRY(residents_load_detail(live, craft, err));
+            TRY(residents_expect(live, craft, err));
         }
         TRY(hasten_look(live, craft, index, err));
     }
     live->neighbours_known = true;
     return STATUS_OK;
+}
+
+status watch_gather_bubbles(world *live, error *err) {
+    TRY(know_observers(live, err));
+    arena scratch = {0};
+    vessel_list found = {0};
+    bool known = live->neighbours_known || live->bubbles_known;
+    status result = known ? STATUS_OK : store_list_in_bubbles(live->records, &found, &scratch, err);
+    if (result == STATUS_OK) {
+        result = admit_all(live, found, err);
+    }
+    arena_release(&scratch);
+    live->bubbles_known = result == STATUS_OK;
+    return result;
 }
 
 status watch_start(world *live, error *err) {
@@ -147,7 +165,7 @@ status watch_admit(world *live, vessel *craft, simulation_state to, error *err) 
 static status change_state(world *live, vessel *craft, simulation_state to, error *err) {
     simulation_state from = craft->record.simulation;
     TRY(watch_admit(live, craft, to, err));
-    TRY(to == SIMULATION_BACKGROUND ? STATUS_OK : residents_load_detail(live, craft, err));
+    TRY(to == SIMULATION_BACKGROUND ? STATUS_OK : residents_expect(live, craft, err));
     bool crosses = (to == SIMULATION_PHYSICAL) != (from == SIMULATION_PHYSICAL);
     return crosses ? restart_vessel(live, craft, NULL, RESTART_UNPACKED, err) : STATUS_OK;
 }

@@ -13,6 +13,9 @@
  * at the next grid step. */
 status watch_start(world *live, error *err);
 
+/* Brings just the observers and the vessels in their bubbles into memory. */
+status watch_gather_bubbles(world *live, error *err);
+
 /* Applies the rule to one vessel now. */
 status watch_look(world *live, vessel *craft, error *err);
 

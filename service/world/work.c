@@ -43,3 +43,11 @@ int64_t work_of_physics_step(const track *path, double step) {
     }
     return (int64_t)(work_of_law(path) * EVALUATIONS_A_SUBSTEP * stepping_substeps(path, step));
 }
+
+int64_t work_of_rig(const vessel_detail *detail, size_t contact_count) {
+    const rig *machinery = detail->machinery;
+    size_t links = machinery->island_count > 1 ? linkage_cost(machinery->frame) : 0;
+    return (int64_t)(detail->built.joined.part_count / PARTS_A_UNIT_OF_WORK +
+                     links * WORK_OF_A_LINK * (1 + contact_count) +
+                     contact_count * WORK_OF_A_CONTACT);
+}

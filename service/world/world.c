@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 #include "service/bodies/kernels.h"
-#include "service/world/flight.h"
+#include "service/step/flight.h"
+#include "service/world/forecast.h"
 #include "service/world/grid.h"
+#include "service/world/prefetch.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
@@ -16,6 +18,7 @@ status world_open(store *records, const char *id, world_def def, world **opened,
     TRY(ALLOCATED(live, err));
     live->records = live->library = records;
     live->def = def;
+    live->parts_pending = true;
     live->crowd_step = INT64_MIN;
     live->due.kind = QUEUE_DUE;
     live->looks.kind = QUEUE_LOOK;
@@ -36,6 +39,7 @@ static void clear_journal(journal *log) {
 
 /* Frees every resident and the journal. */
 static void forget(world *live) {
+    forecast_forget(live);
     for (size_t i = 0; i < live->residents.count; i++) {
         vessel_destroy(live->residents.items[i]);
     }
@@ -50,12 +54,13 @@ static void forget(world *live) {
     flight_release(live);
     live->crowd_step = INT64_MIN;
     clear_journal(&live->journal);
-    live->observers_known = live->neighbours_known = live->altered = false;
+    live->observers_known = live->bubbles_known = live->neighbours_known = live->altered = false;
 }
 
 void world_close(world *live) {
     if (live) {
         forget(live);
+        prefetcher_close(live->slow_lane);
         arena_release(&live->save_memory);
         arena_release(&live->planets_memory);
         free(live);
@@ -128,7 +133,9 @@ static status read_system(world *live, error *err) {
 }
 
 status world_begin(world *live, error *err) {
+    forecast_forget(live);
     TRY(store_begin(live->records, err));
+    live->parts_pending = false;
     arena_release(&live->save_memory);
     TRY(store_read_save(live->records, &live->save, &live->save_memory, err));
     if (!live->planets.bodies.items || live->kernel_count != live->save.kernels.count) {
@@ -191,6 +198,7 @@ static void evict_listed(world *live) {
 }
 
 status world_flush(world *live, error *err) {
+    live->parts_pending = true;
     for (size_t i = 0; i < live->listed.count; i++) {
         TRY(write_vessel(live, live->listed.items[i], err));
     }

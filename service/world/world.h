@@ -7,6 +7,7 @@
 #define SERVICE_WORLD_WORLD_H
 
 #include "physics/math/simd.h"
+#include "physics/parallel/pool.h"
 #include "storage/spk/kernel.h"
 #include "storage/sql/store.h"
 
@@ -18,6 +19,7 @@ typedef struct world world;
 /* What the operator gives every save. */
 typedef struct world_def {
     simd_level simd;
+    thread_pool *pool;  /* May be null, and shared. */
     kernel_set kernels; /* They must outlive the world. */
 } world_def;
 

@@ -9,6 +9,7 @@
 
 struct store {
     sql_connection *connection;
+    char *path;
     name_map statements; /* By template. */
 };
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "storage/files.h"
 #include "storage/sql/query.h"
@@ -13,8 +14,13 @@ static const value_type SYSTEM_ROW = {RECORD(system_record, "system", SYSTEM_FIE
 status store_open(const char *path, sql_access access, store **opened, error *err) {
     store *save = calloc(1, sizeof *save);
     TRY(ALLOCATED(save, err));
-    status result = sql_open(path, access, &save->connection, err);
+    save->path = strdup(path);
+    status result = ALLOCATED(save->path, err);
+    if (result == STATUS_OK) {
+        result = sql_open(path, access, &save->connection, err);
+    }
     if (result != STATUS_OK) {
+        free(save->path);
         free(save);
         return result;
     }
@@ -26,8 +32,13 @@ void store_close(store *save) {
     if (save) {
         sql_close(save->connection);
         name_map_release(&save->statements);
+        free(save->path);
         free(save);
     }
+}
+
+const char *store_path(const store *save) {
+    return save->path;
 }
 
 status store_begin(store *save, error *err) {

@@ -19,6 +19,9 @@ status store_open(const char *path, sql_access access, store **opened, error *er
 /* Takes null. */
 void store_close(store *save);
 
+/* Returns the path that it was opened with. */
+const char *store_path(const store *save);
+
 /* Everything else happens between a begin and a commit or rollback. */
 status store_begin(store *save, error *err);
 status store_commit(store *save, error *err);

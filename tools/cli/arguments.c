@@ -121,11 +121,12 @@ static status read_words(invocation *call, int count, char **words, size_t *oper
     return STATUS_OK;
 }
 
-static status check_threads(invocation *call, error *err) {
+static status choose_threads(invocation *call, error *err) {
     const char *text = flag_value(call, "threads");
     if (text && (text[strspn(text, "0123456789")] || !text[strspn(text, "0")])) {
         return MISUSE(call, err, "--threads: must be a whole number above 0, not \"%.80s\"", text);
     }
+    call->store.host.threads = text ? strtoul(text, NULL, 10) : 0;
     return STATUS_OK;
 }
 
@@ -206,7 +207,7 @@ status arguments_read(invocation *call, int count, char **words, error *err) {
     if (call->store.server && url_classify(call->store.server) == URL_UNUSABLE) {
         return MISUSE(call, err, "--server: must be a URL such as http://127.0.0.1:7070");
     }
-    TRY(check_threads(call, err));
+    TRY(choose_threads(call, err));
     TRY(choose_simd(call, err));
     TRY(load_kernels(call, err));
     return choose_folder(call, err);

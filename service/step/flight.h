@@ -1,8 +1,11 @@
 /* The fixed step of every awake vessel: prepare, perform, apply. */
-#ifndef SERVICE_WORLD_FLIGHT_H
-#define SERVICE_WORLD_FLIGHT_H
+#ifndef SERVICE_STEP_FLIGHT_H
+#define SERVICE_STEP_FLIGHT_H
 
 #include "service/world/residents.h"
+
+/* Returns the first grid step that may have work for physics, or INT64_MAX. */
+int64_t flight_next_step(const world *live);
 
 /* Takes every awake vessel to grid step `index`, which is now. */
 status flight_step(world *live, int64_t index, error *err);

@@ -1,0 +1,71 @@
+/* The flat arrays of a physics step. They grow when more is awake than ever was, and never in a
+ * steady step. Nothing in them outlasts it. */
+#ifndef SERVICE_STEP_ARRAYS_H
+#define SERVICE_STEP_ARRAYS_H
+
+#include "physics/collision/sweep.h"
+#include "physics/rigid/step.h"
+#include "service/motion/dynamics.h"
+#include "service/vessel/rig.h"
+#include "service/world/residents.h"
+
+/* One vessel in the step. Those that are awake come first, by id, and then those that only push. */
+typedef struct flyer {
+    vessel *craft;
+    pose start;             /* At the step's start. */
+    rigid_body free;        /* At its end, had nothing touched it. */
+    state_vector reference; /* Its conic there. */
+    airflow air;
+    rigid_motion *links;  /* At the start, kept for the loads. */
+    rigid_motion *moving; /* What the scene steps. */
+    size_t first_bearing, bearing_count;
+    bool struck_ground; /* Hard enough to lose a part. */
+    bool jolted;        /* It has left the path that its anchor tells. */
+} flyer;
+
+/* A force that contact or water puts on one part, about its island's centre of mass. */
+typedef struct bearing {
+    uint32_t part;
+    wrench load;
+} bearing;
+
+/* A part that was hit too hard, and by what. */
+typedef struct crash {
+    uint32_t flyer, part, other;
+    double speed;
+} crash;
+
+/* The physical vessels that can collide, and which of them are near each other. */
+typedef struct crowd {
+    ARRAY_OF(vessel *) members;
+    ARRAY_OF(swept_box) boxes;
+    box_pairs near;
+    ARRAY_OF(uint32_t) sets;
+    ARRAY_OF(bool) restless; /* By set. */
+    sweeper *sweeps;
+    int64_t next_search; /* The grid step before which the next meeting is not looked for again. */
+} crowd;
+
+typedef struct step_arrays {
+    double start, duration; /* [s] */
+    int64_t index;
+    size_t awake_count;
+    ARRAY_OF(flyer) flyers;
+    ARRAY_OF(mechanism) mechanisms;
+    ARRAY_OF(rigid_motion) links;
+    ARRAY_OF(const conic *) orbits; /* Two for each awake vessel, as are the next two. */
+    ARRAY_OF(double) times;
+    ARRAY_OF(state_vector) references;
+    ARRAY_OF(contact_memory) remembered;
+    ARRAY_OF(bearing) bearings;
+    ARRAY_OF(uint32_t) broken_edges, broken_parts;
+    ARRAY_OF(crash) crashes;
+    crowd neighbours;
+    scene *stage;
+    scene_report report;
+} step_arrays;
+
+/* Makes them, if the world has none. */
+status step_arrays_open(world *live, error *err);
+
+#endif

@@ -1,0 +1,166 @@
+#include "service/step/forces.h"
+
+#include <string.h>
+
+#include "schema/records/limits.h"
+#include "service/motion/stepping.h"
+#include "service/vessel/posture.h"
+#include "service/vessel/stress.h"
+
+/* Returns the whole's drag, in the main island's design axes about the centre of mass `centre`. */
+static drag_shape whole_drag(const assembly *built, const rig *machinery, vec3 centre) {
+    drag_shape whole = {0};
+    vec3 leverage = {0, 0, 0};
+    for (size_t i = 0; i < machinery->island_count; i++) {
+        const drag_shape *own = &machinery->islands[i].drag;
+        const rigid_motion *link = &built->links[i];
+        vec3 offset =
+            quat_rotate(link->rotation, vec3_subtract(own->centre, built->island_masses[i].center));
+        whole.area += own->area;
+        leverage = vec3_add_scaled(leverage, own->area, vec3_add(link->position, offset));
+        whole.spread +=
+            own->area *
+            (own->spread + vec3_dot(link->position, vec3_add_scaled(link->position, 2, offset)));
+    }
+    double share = whole.area > 0 ? 1 / whole.area : 0;
+    leverage = quat_unrotate(built->links[built->main].rotation, leverage);
+    return (drag_shape){whole.area, vec3_add_scaled(centre, share, leverage), share * whole.spread};
+}
+
+/* The anchor has the postures of when it began, and the joints have moved since. */
+static void fly_jointed(flyer *moved) {
+    const vessel *craft = moved->craft;
+    const assembly *built = &craft->detail->built;
+    push_record pushes[MOST_EFFECTS];
+    transform postures[MOST_EFFECTS];
+    anchor_record anchor = craft->record.anchor;
+    dynamics_record dynamics = *anchor.dynamics;
+    for (size_t i = 0; i < dynamics.pushes.count; i++) {
+        pushes[i] = dynamics.pushes.items[i];
+        if (pushes[i].at.part != NO_INTEGER) {
+            postures[i] = posture_of(built, built->links, built->island_of[pushes[i].at.part]);
+            pushes[i].at.posture = &postures[i];
+        }
+    }
+    const rigid_motion *main = &built->links[built->main];
+    dynamics.pushes.items = pushes;
+    anchor.dynamics = &dynamics;
+    anchor.totals.center_of_mass = vec3_subtract(built->island_masses[built->main].center,
+                                                 quat_unrotate(main->rotation, main->position));
+    drag_shape drag = {0};
+    if (dynamics.drag_area > 0) {
+        drag = whole_drag(built, craft->detail->machinery, anchor.totals.center_of_mass);
+    }
+    track path = craft->track;
+    path.anchor = &anchor;
+    path.drag = &drag;
+    stepping_forced(&path, &moved->free);
+}
+
+void forces_fly(flyer *moved) {
+    const vessel *craft = moved->craft;
+    const rig *machinery = craft->detail->machinery;
+    track path = craft->track;
+    if (!path.anchor->dynamics) {
+        rigid_step(&moved->free, 1);
+    } else if (machinery->island_count > 1) {
+        fly_jointed(moved);
+    } else {
+        path.drag = &machinery->islands->drag;
+        stepping_forced(&path, &moved->free);
+    }
+}
+
+/* Returns what a push that names a part gives its island, about the island's centre of mass. */
+static wrench island_push(const flyer *moved, push_record push) {
+    const assembly *built = &moved->craft->detail->built;
+    uint32_t island = built->island_of[push.at.part];
+    pose at = moved->start;
+    totals_record totals = {.center_of_mass = built->island_masses[island].center};
+    at.rotation = moved->links[island].rotation;
+    push.at.posture = NULL;
+    wrench given = dynamics_wrench(&push, &totals, &at);
+    if (push.at.frame == POINT_INERTIAL && !isnan(push.at.point.x)) {
+        given.torque =
+            vec3_subtract(given.torque, vec3_cross(moved->links[island].position, given.force));
+    }
+    return given;
+}
+
+static vec3 headwind(const flyer *moved) {
+    return vec3_scale(moved->air.flux, vec3_subtract(moved->air.wind, moved->start.state.velocity));
+}
+
+/* An island that flaps against the whole is slowed too, by no more than would stop it. */
+static wrench island_drag(const flyer *moved, size_t island, vec3 whole_spin, double duration) {
+    const mass_properties *mass = &moved->craft->detail->built.island_masses[island];
+    const drag_shape *drag = &moved->craft->detail->machinery->islands[island].drag;
+    const rigid_motion *link = &moved->links[island];
+    double resistance = moved->air.flux * drag->area;
+    vec3 force = vec3_scale(drag->area, headwind(moved));
+    vec3 arm = quat_rotate(link->rotation, vec3_subtract(drag->centre, mass->center));
+    vec3 flap = vec3_subtract(link->velocity, vec3_cross(whole_spin, link->position));
+    vec3 whirl = mat3_apply(mat3_rotate(link->rotation, mass->inertia),
+                            vec3_subtract(link->angular_velocity, whole_spin));
+    double whirl_rate =
+        fmin(2 * resistance * drag->spread / mat3_trace(mass->inertia), 1 / duration);
+    return (wrench){vec3_add_scaled(force, -fmin(resistance, mass->mass / duration), flap),
+                    vec3_add_scaled(vec3_cross(arm, force), -whirl_rate, whirl)};
+}
+
+void forces_share(const flyer *moved, double duration) {
+    const anchor_record *anchor = &moved->craft->record.anchor;
+    const assembly *built = &moved->craft->detail->built;
+    rig *machinery = moved->craft->detail->machinery;
+    vec3 spin = inertia_velocity(&anchor->totals.inertia, moved->start.rotation,
+                                 moved->start.angular_momentum);
+    for (size_t i = 0; i < machinery->island_count; i++) {
+        machinery->pushes[i] =
+            moved->air.flux > 0 ? island_drag(moved, i, spin, duration) : (wrench){0};
+    }
+    for (size_t i = 0; i < anchor->dynamics->pushes.count; i++) {
+        const push_record *push = &anchor->dynamics->pushes.items[i];
+        if (push->at.part != NO_INTEGER) {
+            wrench *sum = &machinery->pushes[built->island_of[push->at.part]];
+            *sum = wrench_add(*sum, island_push(moved, *push));
+        }
+    }
+}
+
+static void stress_with_drag(const flyer *moved, const stress_case *loading) {
+    const assembly *built = loading->built;
+    vec3 wind = headwind(moved);
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
+        uint32_t island = built->island_of[i];
+        vec3 force = vec3_scale(assembly_drag_area(built, i), wind);
+        vec3 arm =
+            vec3_subtract(assembly_centre_of_volume(built, i), built->island_masses[island].center);
+        stress_push(
+            loading, i,
+            (wrench){force, vec3_cross(quat_rotate(moved->links[island].rotation, arm), force)});
+    }
+}
+
+void forces_stress(const flyer *moved, const bearing *bearings) {
+    vessel_detail *detail = moved->craft->detail;
+    const dynamics_record *dynamics = moved->craft->record.anchor.dynamics;
+    stress_case loading = {&detail->built, detail->machinery, moved->links};
+    if (detail->built.joined.part_count == detail->machinery->island_count) {
+        detail->machinery->has_loads = true; /* No island has edges within it. */
+        return;
+    }
+    stress_clear(&loading);
+    for (size_t i = 0; dynamics && i < dynamics->pushes.count; i++) {
+        const push_record *push = &dynamics->pushes.items[i];
+        if (push->at.part != NO_INTEGER) {
+            stress_push(&loading, (size_t)push->at.part, island_push(moved, *push));
+        }
+    }
+    if (moved->air.flux > 0) {
+        stress_with_drag(moved, &loading);
+    }
+    for (size_t i = moved->first_bearing; i < moved->first_bearing + moved->bearing_count; i++) {
+        stress_push(&loading, bearings[i].part, bearings[i].load);
+    }
+    stress_solve(&loading);
+}

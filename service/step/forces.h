@@ -1,0 +1,18 @@
+/* How the effects and the air that act on a vessel are shared among its islands and its parts. The
+ * whole's motion under them is dynamics.h's. */
+#ifndef SERVICE_STEP_FORCES_H
+#define SERVICE_STEP_FORCES_H
+
+#include "service/step/arrays.h"
+
+/* Takes the vessel's free flight through the step, from `free` as gathered, with each effect on a
+ * part where its island is now. */
+void forces_fly(flyer *moved);
+
+/* Sets the rig's pushes, from the pose at the step's start. */
+void forces_share(const flyer *moved, double duration);
+
+/* Solves the loads on every edge, with the `bearings` that are the flyer's. */
+void forces_stress(const flyer *moved, const bearing *bearings);
+
+#endif

@@ -1,0 +1,222 @@
+/* Each vessel first flies free, under its own law and as an offset from its own conic. The scene
+ * then adds what joints, contacts and water do.
+ *
+ * The scene needs one start for all. A vessel that was restarted inside the step is carried back to
+ * that start under what acts on it now, so that going forward again leaves just the rest. */
+#include "service/step/perform.h"
+
+#include <string.h>
+
+#include "physics/math/axes.h"
+#include "service/motion/stepping.h"
+#include "service/step/forces.h"
+#include "service/vessel/posture.h"
+#include "service/world/ground.h"
+
+enum { VESSELS_A_TASK = 32 };
+
+/* [s] Over less, a change of velocity is too small to tell the acceleration from round-off. */
+static const double LEAST_REMAINDER = 1e-6;
+
+/* Returns the mean acceleration and torque of the free flight from `last`. */
+static wrench mean_rates(const flyer *moved, const pose *last, double remainder, double now) {
+    const track *path = &moved->craft->track;
+    if (remainder >= LEAST_REMAINDER) {
+        pose end = stepping_pose(path, &moved->free, moved->reference);
+        return (wrench){
+            vec3_scale(1 / remainder, vec3_subtract(end.state.velocity, last->state.velocity)),
+            vec3_scale(1 / remainder, vec3_subtract(end.angular_momentum, last->angular_momentum))};
+    }
+    if (!path->anchor->dynamics) {
+        return (wrench){.force = body_gravity(path->body, last->state.position)};
+    }
+    forcing law = dynamics_forcing(path, last, now);
+    return (wrench){forcing_acceleration(&law, last->state.velocity),
+                    forcing_torque(&law, last->angular_momentum)};
+}
+
+static pose carried_back(const track *path, const pose *last, wrench rates, double lateness) {
+    if (lateness == 0 || footing_is_firm(anchor_footing(path->anchor))) {
+        return track_glide(path, last, -lateness);
+    }
+    vec3 velocity = vec3_add_scaled(last->state.velocity, -lateness, rates.force);
+    quat turn = quat_from_rotation_vector(vec3_scale(-lateness, track_spin(path, last)));
+    return (pose){last->body,
+                  {vec3_add_scaled(last->state.position, -lateness / 2,
+                                   vec3_add(velocity, last->state.velocity)),
+                   velocity},
+                  quat_normalise(quat_multiply(turn, last->rotation)),
+                  vec3_add_scaled(last->angular_momentum, -lateness, rates.torque)};
+}
+
+static void place_links(flyer *moved) {
+    const vessel *craft = moved->craft;
+    const assembly *built = &craft->detail->built;
+    size_t count = built->structure.islands.count;
+    const pose *start = &moved->start;
+    if (count == 1) {
+        *moved->links = (rigid_motion){.rotation = start->rotation,
+                                       .angular_velocity = track_spin(&craft->track, start)};
+    } else if (posture_is_moving(built) &&
+               quat_equal(built->links[built->main].rotation, start->rotation)) {
+        memcpy(moved->links, built->links, count * sizeof *moved->links);
+    } else {
+        posture_links(built, start->rotation, start->angular_momentum, moved->links);
+    }
+    memcpy(moved->moving, moved->links, count * sizeof *moved->links);
+}
+
+static mechanism mechanism_of(const flyer *moved, state_vector origin) {
+    const vessel *craft = moved->craft;
+    const rig *machinery = craft->detail->machinery;
+    return (mechanism){.frame = machinery->frame,
+                       .shapes = (const collider *const *)machinery->colliders,
+                       .materials = machinery->materials,
+                       .origin = origin,
+                       .centre = moved->start.state,
+                       .angular_momentum = moved->start.angular_momentum,
+                       .links = moved->moving,
+                       .joints = machinery->joints};
+}
+
+static void stage_awake(const world *live, size_t index, state_vector origin) {
+    const step_arrays *step = live->step;
+    flyer *moved = &step->flyers.items[index];
+    const vessel *craft = moved->craft;
+    const dynamics_record *dynamics = craft->record.anchor.dynamics;
+    double lateness = craft->flight.spin.time - step->start;
+    moved->free = stepping_gather(&craft->track, live->now);
+    moved->reference = step->references.items[2 * index + 1];
+    moved->free.reference_start = step->references.items[2 * index].position;
+    moved->free.reference_end = moved->reference.position;
+    pose last = stepping_pose(&craft->track, &moved->free, step->references.items[2 * index]);
+    forces_fly(moved);
+    wrench rates = mean_rates(moved, &last, step->duration - lateness, live->now);
+    moved->start = carried_back(&craft->track, &last, rates, lateness);
+    place_links(moved);
+    if (dynamics && dynamics->drag_area > 0) {
+        moved->air = dynamics_airflow(&craft->track, &moved->start, step->start);
+    }
+    mechanism *thing = &step->mechanisms.items[index];
+    *thing = mechanism_of(moved, origin);
+    thing->acceleration = rates.force;
+    thing->torque = rates.torque;
+    thing->free_rotation = moved->free.rotation;
+    thing->fresh = craft->flight.fresh;
+    thing->joined = thing->fresh && !craft->roused ? fmax(0, lateness) : 0;
+    thing->move_locks = dynamics ? move_locks(dynamics->locks) : 0;
+    thing->turn_locks = turn_locks(handling_locks(&craft->record.handling));
+    if (dynamics && craft->detail->machinery->island_count > 1) {
+        forces_share(moved, step->duration);
+        thing->pushes = craft->detail->machinery->pushes;
+    }
+    if (ground_is_solid_for(live, &craft->record)) {
+        thing->under = ground_under(craft, moved->start.state.position, step->start);
+    } else {
+        thing->shapes = NULL;
+    }
+}
+
+static void stage_guided(const world *live, size_t index, state_vector origin) {
+    const step_arrays *step = live->step;
+    flyer *moved = &step->flyers.items[index];
+    const track *path = &moved->craft->track;
+    moved->start = track_pose(path, step->start);
+    place_links(moved);
+    mechanism *thing = &step->mechanisms.items[index];
+    *thing = mechanism_of(moved, origin);
+    thing->guided = true;
+    thing->joined = fmax(0, path->anchor->start - step->start);
+    thing->fresh = moved->craft->record.launched >= step->start;
+    if (path_turns_with_body(&path->anchor->path)) {
+        thing->acceleration = vec3_cross(path->body->spin, moved->start.state.velocity);
+        thing->stands_on = FOOTING_GROUND;
+    }
+}
+
+/* Places matter only between vessels, so one alone is spared finding where its body is. */
+static void stage_vessels(void *context, size_t first, size_t end, size_t worker) {
+    const world *live = context;
+    const step_arrays *step = live->step;
+    const body *known = NULL;
+    state_vector origin = {0};
+    (void)worker;
+    for (size_t i = first; i < end; i++) {
+        const body *centre = step->flyers.items[i].craft->track.body;
+        if (centre != known && step->flyers.count > 1) {
+            origin = body_state_from(centre, live->planets.descent[0], step->start);
+            known = centre;
+        }
+        (i < step->awake_count ? stage_awake : stage_guided)(live, i, origin);
+    }
+}
+
+static void add_bearing(step_arrays *step, uint32_t index, uint32_t part, wrench load,
+                        bool counting) {
+    if (index >= step->awake_count || vec3_is_zero(load.force)) {
+        return;
+    }
+    flyer *moved = &step->flyers.items[index];
+    if (!counting) {
+        step->bearings.items[moved->first_bearing + moved->bearing_count] = (bearing){part, load};
+    }
+    moved->bearing_count++;
+}
+
+static void list_bearings(step_arrays *step, bool counting) {
+    for (size_t i = 0; i < step->report.contact_count; i++) {
+        const contact *met = &step->report.contacts[i];
+        for (int side = 0; side < 2; side++) {
+            add_bearing(step, met->memory.key.mechanisms[side], met->memory.key.parts[side],
+                        met->loads[side], counting);
+        }
+    }
+    for (size_t i = 0; i < step->report.water_count; i++) {
+        const water_load *wet = &step->report.water[i];
+        add_bearing(step, wet->mechanism, wet->part, wet->load, counting);
+    }
+}
+
+static status sort_bearings(step_arrays *step, error *err) {
+    size_t count = 0;
+    list_bearings(step, true);
+    for (flyer *moved = step->flyers.items; moved < step->flyers.items + step->awake_count;
+         moved++) {
+        moved->first_bearing = count;
+        count += moved->bearing_count;
+        moved->bearing_count = 0;
+    }
+    TRY(ALLOCATED(ARRAY_RESIZE(step->bearings, count), err));
+    list_bearings(step, false);
+    return STATUS_OK;
+}
+
+static void stress_vessels(void *context, size_t first, size_t end, size_t worker) {
+    const step_arrays *step = context;
+    (void)worker;
+    for (size_t i = first; i < end; i++) {
+        if (!step->mechanisms.items[i].result.unstable) {
+            forces_stress(&step->flyers.items[i], step->bearings.items);
+        }
+    }
+}
+
+status step_perform(world *live, error *err) {
+    step_arrays *step = live->step;
+    thread_pool *pool = live->def.pool;
+    conic_states_at(live->def.simd, step->orbits.count, step->orbits.items, step->times.items,
+                    step->references.items);
+    parallel_for(pool, step->flyers.count, VESSELS_A_TASK, stage_vessels, live);
+    scene_def def = {step->duration,
+                     live->def.simd,
+                     live->save.settings.solver_mode,
+                     pool,
+                     step->mechanisms.items,
+                     step->flyers.count,
+                     step->remembered.items,
+                     step->remembered.count};
+    TRY(ALLOCATED(scene_step(step->stage, &def, &step->report), err));
+    TRY(sort_bearings(step, err));
+    parallel_for(pool, step->awake_count, VESSELS_A_TASK, stress_vessels, step);
+    return STATUS_OK;
+}

@@ -106,6 +106,7 @@ HOT_INLINE uint32_t mark_overlap(const box_face *frame, const box_face *other,
     return count;
 }
 
+/* For boxes that are nearest at corners or along edges, where their faces do not overlap. */
 static void mark_nearest(const placed_convex parts[2], manifold_limits limits, manifold *found) {
     gap nearest = gap_find(parts, limits.range);
     found->normal = nearest.normal;
@@ -125,15 +126,15 @@ void manifold_of_boxes(const placed_convex parts[2], vec3 normal, manifold_limit
     parallelogram seen = project(frame, other, vec3_scale(1 - 2.0 * framing, normal));
     double slop = limits.slop * (facing[framing] > SQUARE_ON);
     found->count = mark_overlap(frame, other, &seen, slop, found->marks);
-    if (found->count == 0) {
-        mark_nearest(parts, limits, found);
-        return;
-    }
     for (mark *own = found->marks; own < found->marks + found->count; own++) {
         own->separation = own->point.z;
     }
     found->normal = (vec3){0, 0, 1};
     manifold_reduce(found, limits);
+    if (found->count == 0) {
+        mark_nearest(parts, limits, found);
+        return;
+    }
     found->normal = normal;
     for (mark *own = found->marks; own < found->marks + found->count; own++) {
         double x = clamped(own->point.x, -frame->half_x, frame->half_x);

@@ -8,6 +8,9 @@
 /* A face whose normal has a smaller cosine with the manifold's is seen too nearly edge on. */
 static const double LEAST_FACING = 0.1;
 
+/* A face's normal may stand in for the true one if their cosine is greater than this. */
+static const double NEARLY_SQUARE = 0.9999;
+
 /* The larger shape's face frames the other, unless that one's cosine is greater by this much. */
 static const double FRAME_BIAS = 0.02;
 
@@ -52,7 +55,7 @@ static bool rest_on_face(const placed_convex parts[2], const facet facets[2], co
     for (unsigned turn = 0; turn < 2; turn++) {
         unsigned shape = larger_of(parts) ^ turn;
         found->normal = vec3_scale(shape == 0 ? 1 : -1, facets[shape].normal);
-        if (vec3_dot(found->normal, nearest->normal) > M_SQRT1_2 &&
+        if (vec3_dot(found->normal, nearest->normal) > NEARLY_SQUARE &&
             gap_along(parts, found->normal) >= nearest->separation - slop) {
             facet square_on[2];
             find_facets(parts, found->normal, slop, square_on);

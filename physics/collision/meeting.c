@@ -5,9 +5,8 @@
 
 #include "physics/collision/ground.h"
 
-/* A search that is not over by then has confirmed nothing. Most take under five steps; a spinning
- * near miss takes a few for each radian. */
-enum { MOST_ADVANCES = 1000 };
+/* Most searches take under five steps. One that skims a spinning face or edge may take hundreds. */
+enum { EXACT_ADVANCES = 256, MOST_ADVANCES = 4096 };
 
 /* The slop is this share of the smaller part's size, or of a metre if that is less. */
 static const double SLOP = 5e-4;
@@ -108,17 +107,25 @@ static double safe_time(double start, double end, double stride, double bend) {
     return lesser(2 * start / (closing + sqrt(discriminant)), stride);
 }
 
+/* Returns the room [m] that a step may leave. It is a little over nothing, where the normal is
+ * still that of two shapes apart. A long search accepts more and more overlap, which adds up to all
+ * that their turning can close, so that it always reaches the end of the window. */
+static double aim_of(const search *hunt, int advance) {
+    double haste = greater(advance - EXACT_ADVANCES, 0) * 4 / (MOST_ADVANCES * MOST_ADVANCES);
+    return hunt->touching / 2 - haste * hunt->swing * hunt->duration;
+}
+
 /* Moves `shot` to their first touch, by conservative advancement. Returns false if there is none.
- * It aims a little short, where the normal is still that of two shapes apart. */
+ */
 static bool advance_to_impact(const search *hunt, snapshot *shot) {
     const meeting *pair = hunt->pair;
-    double aim = hunt->touching / 2, stride = hunt->duration;
+    double stride = hunt->duration;
     if (hunt->boxes && shot->nearest.separation < 4 * hunt->slop) {
         shot->nearest = measure(hunt, shot, INFINITY, 0); /* A preferred face may leave no room. */
     }
     for (int advance = 0; advance < MOST_ADVANCES; advance++) {
         vec3 normal = shot->nearest.normal;
-        double time = shot->time, left = hunt->duration - time;
+        double time = shot->time, left = hunt->duration - time, aim = aim_of(hunt, advance);
         double room = room_along(pair, shot, normal), bend = bend_along(pair, shot, normal);
         if (!(room > hunt->touching)) {
             return room <= hunt->touching;
@@ -193,11 +200,8 @@ static void carry_back(touch *found, const double *closing, double time) {
     }
 }
 
-static void touch_at_impact(const search *hunt, snapshot *impact, touch *found) {
+static void touch_at_impact(const search *hunt, const snapshot *impact, touch *found) {
     double closing[MOST_TOUCH_POINTS];
-    if (hunt->boxes) {
-        impact->nearest = measure(hunt, impact, INFINITY, hunt->slop);
-    }
     take_points(hunt, impact, found, closing);
     found->speed = speed_of_arrival(found, closing, 2 * hunt->slop, 0);
     carry_back(found, closing, hunt->pair->window.from + impact->time);

@@ -78,6 +78,30 @@ static void test_nothing_tunnels_through_a_plate(void **state) {
     }
 }
 
+static void test_a_shot_at_the_middle_hits_whatever_the_two_sizes(void **state) {
+    (void)state;
+    random_source source = random_start(__func__);
+    for (int trial = 0; trial < 100 * KIND_COUNT * KIND_COUNT; trial++) {
+        specimen pair[2];
+        const int kinds[] = {trial % KIND_COUNT, trial / KIND_COUNT % KIND_COUNT};
+        double span = 0;
+        for (int i = 0; i < 2; i++) {
+            specimen_random(&pair[i], &source, kinds[i], pow(10, random_uniform(&source, -6, 9)));
+            pair[i].motion.angular_velocity = random_vec3(&source, 30);
+            span += 2 * solid_reach(&pair[i].form);
+        }
+        pair[1].motion.position = vec3_scale(span, random_direction(&source));
+        pair[1].motion.velocity = vec3_scale(-2 / STEP, pair[1].motion.position);
+        const vec3 middle = {0, 0, 0};
+        if (specimen_height(&pair[0], middle, 0) < 0 && specimen_height(&pair[1], middle, 0) < 0) {
+            touch found = touch_of(pair, WHOLE_STEP);
+            assert_true(found.speed > 0);
+            assert_near(time_of_closing(&found, &pair[0], &pair[1]), 3 * STEP / 8, STEP / 8 + 1e-5);
+        }
+        free_pair(pair);
+    }
+}
+
 /* Returns how deep [m] the pair would be if it stood still at `time`. */
 static double depth_at(const specimen pair[2], double time) {
     specimen still[] = {pair[0], pair[1]};
@@ -143,6 +167,19 @@ static void test_a_whirling_rod_strikes_a_ball(void **state) {
     free_pair(pair);
 }
 
+/* A long rod turns about a point just beside a ball, which is the search's slowest case. */
+static void test_a_long_graze_does_not_hide_the_hit_after_it(void **state) {
+    (void)state;
+    specimen pair[2];
+    make_pair(pair, round_of(SOLID_CAPSULE, 0.5, 200), round_of(SOLID_SPHERE, 0.5, 0),
+              (vec3){1.0003, 0, 0}, (vec3){0, 0, 0});
+    pair[0].motion.angular_velocity = (vec3){0, 1.5, 0};
+    touch found = touch_of(pair, WHOLE_STEP);
+    double angle = acos(1 / 1.0003);
+    assert_near(time_of_closing(&found, &pair[0], &pair[1]), angle / 1.5, 1e-4);
+    free_pair(pair);
+}
+
 static void test_a_gentle_meeting_has_a_speed_only_in_its_own_step(void **state) {
     (void)state;
     random_source source = random_start(__func__);
@@ -188,8 +225,10 @@ int main(void) {
         cmocka_unit_test(test_balls_meet_where_the_quadratic_says),
         cmocka_unit_test(test_a_miss_by_a_millimetre_cannot_push),
         cmocka_unit_test(test_nothing_tunnels_through_a_plate),
+        cmocka_unit_test(test_a_shot_at_the_middle_hits_whatever_the_two_sizes),
         cmocka_unit_test(test_tumbling_parts_meet_at_their_first_touch),
         cmocka_unit_test(test_a_whirling_rod_strikes_a_ball),
+        cmocka_unit_test(test_a_long_graze_does_not_hide_the_hit_after_it),
         cmocka_unit_test(test_a_gentle_meeting_has_a_speed_only_in_its_own_step),
         cmocka_unit_test(test_fast_sliding_and_rolling_keep_their_manifolds),
     };

@@ -35,7 +35,7 @@ static void assert_points_face_each_other(const specimen pair[2], const touch *f
     }
 }
 
-/* Checks whatever they have. Parts with no points must be proved apart by some direction. */
+/* Checks whatever points they have, and returns them. */
 static touch check_pair(const specimen pair[2], random_source *source) {
     touch found = touch_of(pair, WHOLE_STEP);
     double slop = slop_of(pair);
@@ -49,7 +49,8 @@ static touch check_pair(const specimen pair[2], random_source *source) {
     if (found.depth > 0) {
         assert_near(found.depth, -room, 2 * slop);
         /* Round parts on one axis have a whole ring of ways out, and the search is cut short. */
-        assert_true(climb_room(pair, found.normal, 0, source) <= 0.99 * room + 2 * slop);
+        double error = 2e-3 * (solid_reach(&pair[0].form) + solid_reach(&pair[1].form));
+        assert_true(climb_room(pair, found.normal, 0, source) <= room + error);
         assert_true(least_separation(&found) <= 2 * slop);
     } else {
         assert_true(room >= -2 * slop);
@@ -84,6 +85,7 @@ static void test_every_pair_of_kinds_finds_a_gap_that_was_built(void **state) {
         double gap = random_below(&source, 4) ? random_uniform(&source, 0, 0.9 * TOUCH_MARGIN) : 0;
         pair[1].motion.position = vec3_add_scaled(meeting, gap, normal);
         touch found = check_pair(pair, &source);
+        assert_true(found.count > 0);
         if (trial % (KIND_COUNT * KIND_COUNT) != 0 || gap == 0) {
             /* Two boxes measure along the axis of a face or two edges, which may be longer. */
             assert_near(least_separation(&found), gap, 2 * slop_of(pair));

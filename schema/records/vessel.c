@@ -127,6 +127,17 @@ static const field CONTACT_FIELDS[] = {
 static const value_type CONTACT = {
     RECORD(contact_record, "contact", CONTACT_FIELDS, "Two parts that touch.")};
 
+static const field BLOW_FIELDS[] = {
+    {FIELD(blow_record, part, INTEGER_TYPE, "The index of the part."), PART_INDEX},
+    {FIELD(blow_record, impulse, VECTOR_TYPE, "In inertial axes."), .unit = "N·s",
+     BETWEEN(-1e80, 1e80), .required = true},
+    {FIELD(blow_record, moment, VECTOR_TYPE, "About the centre of mass."), .unit = "N·m·s",
+     BETWEEN(-1e80, 1e80), .required = true},
+    {FLAG(blow_record, kicked, "Whether the part's island has already moved by it.")},
+};
+static const value_type BLOW = {
+    RECORD(blow_record, "blow", BLOW_FIELDS, "What has struck a part since the last step.")};
+
 static const field FLIGHT_FIELDS[] = {
     {FIELD(flight_record, spin, SPIN, "As of its last step."), .required = true},
     {FIELD(flight_record, offset, VECTOR_TYPE, "From the path, in inertial axes."), ANY_DISTANCE,
@@ -140,6 +151,8 @@ static const field FLIGHT_FIELDS[] = {
     {FLAG(flight_record, fresh, "Whether it has yet to take a step where it is.")},
     {FIELD(flight_record, contacts, CONTACT, "With the ground, and vessels of later ids."),
      .form = FORM_LIST},
+    {FIELD(flight_record, blows, BLOW, "The next step loads the edges with these."),
+     .form = FORM_LIST, .most_items = 2 * MOST_PARTS},
 };
 static const value_type FLIGHT = {
     RECORD(flight_record, "flight", FLIGHT_FIELDS, "The solver's state of an awake vessel.")};

@@ -92,6 +92,15 @@ typedef struct contact_record {
 
 typedef LIST_OF(contact_record) contact_list;
 
+/* What has struck one part since the last step. */
+typedef struct blow_record {
+    int64_t part;         /* An index. */
+    vec3 impulse, moment; /* In inertial axes, about the vessel's centre of mass. */
+    bool kicked;          /* Its island has moved by it, so the joints will feel it unprompted. */
+} blow_record;
+
+typedef LIST_OF(blow_record) blow_list;
+
 /* An awake vessel as of its last step. */
 typedef struct flight_record {
     spin_record spin;
@@ -100,6 +109,7 @@ typedef struct flight_record {
     vec3 joint_spin; /* [rad/s] What the main island has, beyond the spin of the anchor's totals. */
     bool fresh;      /* It has taken no step since it appeared or was moved. */
     contact_list contacts;
+    blow_list blows;
 } flight_record;
 
 typedef enum milestone_kind {

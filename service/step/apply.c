@@ -116,6 +116,10 @@ static void write_back(world *live, flyer *moved, mechanism *thing) {
     live->work_left -= work_of_physics_step(&craft->track, live->save.settings.step) +
                        work_of_rig(detail, moved->bearing_count);
     bool solved = thing->result.pushed || detail->machinery->island_count > 1;
+    /* Contacts outlast a kick that has parted them, and that is no landing. */
+    if (!thing->result.pushed && !footing_is_firm(anchor_footing(&craft->record.anchor))) {
+        thing->result.support = FOOTING_NONE;
+    }
     thing->result.unstable = thing->result.unstable || (solved && !is_sound(moved, &end));
     if (thing->result.unstable) {
         return;
@@ -129,6 +133,7 @@ static void write_back(world *live, flyer *moved, mechanism *thing) {
                            ? vec3_scale(craft->record.anchor.totals.mass, offset.velocity)
                            : moved->free.momentum;
     flight->fresh = false;
+    flight->blows = (blow_list){0};
     flight_normalise(flight);
     if (detail->machinery->island_count > 1) {
         memcpy(detail->built.links, moved->moving,

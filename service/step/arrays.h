@@ -16,6 +16,7 @@ typedef struct flyer {
     rigid_body free;        /* At its end, had nothing touched it. */
     state_vector reference; /* Its conic there. */
     airflow air;
+    double share;         /* Of the step, for which its anchor has held. */
     rigid_motion *links;  /* At the start, kept for the loads. */
     rigid_motion *moving; /* What the scene steps. */
     size_t first_bearing, bearing_count;

@@ -71,7 +71,8 @@ void forces_fly(flyer *moved) {
     }
 }
 
-/* Returns what a push that names a part gives its island, about the island's centre of mass. */
+/* Returns what a push that names a part gives its island, as a mean over the step, about the
+ * island's centre of mass. */
 static wrench island_push(const flyer *moved, push_record push) {
     const assembly *built = &moved->craft->detail->built;
     uint32_t island = built->island_of[push.at.part];
@@ -84,7 +85,19 @@ static wrench island_push(const flyer *moved, push_record push) {
         given.torque =
             vec3_subtract(given.torque, vec3_cross(moved->links[island].position, given.force));
     }
-    return given;
+    return (wrench){vec3_scale(moved->share, given.force), vec3_scale(moved->share, given.torque)};
+}
+
+/* Likewise. */
+static wrench island_blow(const flyer *moved, const blow_record *blow, double duration) {
+    vec3 centre = moved->links[moved->craft->detail->built.island_of[blow->part]].position;
+    vec3 turning = vec3_subtract(blow->moment, vec3_cross(centre, blow->impulse));
+    return (wrench){vec3_scale(1 / duration, blow->impulse), vec3_scale(1 / duration, turning)};
+}
+
+/* A hand edit may have taken its part away. */
+static bool blow_lands(const assembly *built, const blow_record *blow) {
+    return (size_t)blow->part < built->structure.parts.count;
 }
 
 static vec3 headwind(const flyer *moved) {
@@ -118,11 +131,18 @@ void forces_share(const flyer *moved, double duration) {
         machinery->pushes[i] =
             moved->air.flux > 0 ? island_drag(moved, i, spin, duration) : (wrench){0};
     }
-    for (size_t i = 0; i < anchor->dynamics->pushes.count; i++) {
+    for (size_t i = 0; anchor->dynamics && i < anchor->dynamics->pushes.count; i++) {
         const push_record *push = &anchor->dynamics->pushes.items[i];
         if (push->at.part != NO_INTEGER) {
             wrench *sum = &machinery->pushes[built->island_of[push->at.part]];
             *sum = wrench_add(*sum, island_push(moved, *push));
+        }
+    }
+    for (size_t i = 0; i < moved->craft->flight.blows.count; i++) {
+        const blow_record *blow = &moved->craft->flight.blows.items[i];
+        if (!blow->kicked && blow_lands(built, blow)) {
+            wrench *sum = &machinery->pushes[built->island_of[blow->part]];
+            *sum = wrench_add(*sum, island_blow(moved, blow, duration));
         }
     }
 }
@@ -141,7 +161,7 @@ static void stress_with_drag(const flyer *moved, const stress_case *loading) {
     }
 }
 
-void forces_stress(const flyer *moved, const bearing *bearings) {
+void forces_stress(const flyer *moved, const bearing *bearings, double duration) {
     vessel_detail *detail = moved->craft->detail;
     const dynamics_record *dynamics = moved->craft->record.anchor.dynamics;
     stress_case loading = {&detail->built, detail->machinery, moved->links};
@@ -154,6 +174,12 @@ void forces_stress(const flyer *moved, const bearing *bearings) {
         const push_record *push = &dynamics->pushes.items[i];
         if (push->at.part != NO_INTEGER) {
             stress_push(&loading, (size_t)push->at.part, island_push(moved, *push));
+        }
+    }
+    for (size_t i = 0; i < moved->craft->flight.blows.count; i++) {
+        const blow_record *blow = &moved->craft->flight.blows.items[i];
+        if (blow_lands(&detail->built, blow)) {
+            stress_push(&loading, (size_t)blow->part, island_blow(moved, blow, duration));
         }
     }
     if (moved->air.flux > 0) {

@@ -13,6 +13,6 @@ void forces_fly(flyer *moved);
 void forces_share(const flyer *moved, double duration);
 
 /* Solves the loads on every edge, with the `bearings` that are the flyer's. */
-void forces_stress(const flyer *moved, const bearing *bearings);
+void forces_stress(const flyer *moved, const bearing *bearings, double duration);
 
 #endif

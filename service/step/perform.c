@@ -85,6 +85,7 @@ static void stage_awake(const world *live, size_t index, state_vector origin) {
     const vessel *craft = moved->craft;
     const dynamics_record *dynamics = craft->record.anchor.dynamics;
     double lateness = craft->flight.spin.time - step->start;
+    moved->share = fmax(0, 1 - lateness / step->duration);
     moved->free = stepping_gather(&craft->track, live->now);
     moved->reference = step->references.items[2 * index + 1];
     moved->free.reference_start = step->references.items[2 * index].position;
@@ -106,7 +107,7 @@ static void stage_awake(const world *live, size_t index, state_vector origin) {
     thing->joined = thing->fresh && !craft->roused ? fmax(0, lateness) : 0;
     thing->move_locks = dynamics ? move_locks(dynamics->locks) : 0;
     thing->turn_locks = turn_locks(handling_locks(&craft->record.handling));
-    if (dynamics && craft->detail->machinery->island_count > 1) {
+    if ((dynamics || craft->flight.blows.count > 0) && craft->detail->machinery->island_count > 1) {
         forces_share(moved, step->duration);
         thing->pushes = craft->detail->machinery->pushes;
     }
@@ -196,7 +197,7 @@ static void stress_vessels(void *context, size_t first, size_t end, size_t worke
     (void)worker;
     for (size_t i = first; i < end; i++) {
         if (!step->mechanisms.items[i].result.unstable) {
-            forces_stress(&step->flyers.items[i], step->bearings.items);
+            forces_stress(&step->flyers.items[i], step->bearings.items, step->duration);
         }
     }
 }

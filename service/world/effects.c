@@ -6,8 +6,8 @@
 #include "physics/math/axes.h"
 #include "schema/records/limits.h"
 #include "service/motion/dynamics.h"
+#include "service/world/blows.h"
 #include "service/world/ground.h"
-#include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
 
@@ -106,14 +106,14 @@ static void change_attitude(const vessel_record *record, const effect_record *ef
 }
 
 /* The impulses of one instant that a part takes, with their moments about the centre of mass. */
-typedef struct blows {
+typedef struct strikes {
     size_t count;
     size_t parts[MOST_EFFECTS];
     wrench impulses[MOST_EFFECTS];
-} blows;
+} strikes;
 
 static void strike(const totals_record *totals, const effect_record *effect, vec3 value, pose *at,
-                   blows *struck) {
+                   strikes *struck) {
     wrench impulse = effect->type == EFFECT_IMPULSE
                          ? dynamics_apply_at(&effect->at, value, totals, at)
                          : (wrench){.torque = value};
@@ -126,7 +126,7 @@ static void strike(const totals_record *totals, const effect_record *effect, vec
 }
 
 static void apply_instant(const vessel_record *record, const effect_record *effect, pose *at,
-                          blows *struck) {
+                          strikes *struck) {
     quat axes = dynamics_frame_at(effect->frame, &effect->at, at);
     vec3 value = quat_rotate(axes, tensor_vector(&effect->value));
     state_vector *state = &at->state;
@@ -155,7 +155,7 @@ static void apply_instant(const vessel_record *record, const effect_record *effe
 }
 
 /* Overrides, then impulses, then deltas; the list is already in order of name. */
-static bool apply_instants(const vessel_record *record, double now, pose *at, blows *struck) {
+static bool apply_instants(const vessel_record *record, double now, pose *at, strikes *struck) {
     static const effect_kind stages[][2] = {
         {EFFECT_POSITION_OVERRIDE, EFFECT_ANGULAR_VELOCITY_OVERRIDE},
         {EFFECT_IMPULSE, EFFECT_ANGULAR_IMPULSE},
@@ -252,13 +252,13 @@ static status run_pinned(world *live, vessel *craft, const pose *before, pose *a
 }
 
 static status run_free(world *live, vessel *craft, const pose *before, const pose *after,
-                       const blows *struck, error *err) {
+                       const strikes *struck, error *err) {
     footing stands_on = after && leaves_ground(craft, before, after)
                             ? FOOTING_NONE
                             : anchor_footing(&craft->record.anchor);
     TRY(restart_standing(live, craft, after, RESTART_DISTURBED, stands_on, err));
     for (size_t i = 0; i < struck->count; i++) {
-        islands_kick(craft, struck->parts[i], struck->impulses[i]);
+        TRY(blows_strike(craft, struck->parts[i], struck->impulses[i], err));
     }
     return STATUS_OK;
 }
@@ -277,7 +277,7 @@ status effects_run(world *live, vessel *craft, bool refuses, error *err) {
     TRY(prepare_to_run(live, craft, err));
     pose before = present_pose(live, craft);
     pose after = before;
-    blows struck;
+    strikes struck;
     struck.count = 0;
     bool moved = apply_instants(record, live->now, &after, &struck);
     drop_finished(&record->effects, live->now);

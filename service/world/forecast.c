@@ -80,11 +80,13 @@ static status collect_path(const world *copy, const vessel *craft, forecast *fut
     return STATUS_OK;
 }
 
-/* One that will have docked is then wherever its carrier is. */
-static status collect(const world *copy, const char *id, forecast_kind kind, forecast *future,
+/* One that will be docked is then wherever its carrier is. */
+static status collect(world *copy, const char *id, forecast_kind kind, forecast *future,
                       arena *memory, error *err) {
-    const vessel *craft = name_map_get(&copy->by_id, id);
-    craft = craft->record.docked_to ? name_map_get(&copy->by_id, craft->record.docked_to) : craft;
+    vessel *craft = NULL;
+    TRY(residents_find(copy, id, &craft, err));
+    const char *carrier = craft->record.docked_to;
+    TRY(carrier ? residents_find(copy, carrier, &craft, err) : STATUS_OK);
     *future = (forecast){.vessel = craft->record};
     TRY(record_adopt(&VESSEL_STUB, &future->vessel, memory, err));
     return kind == FORECAST_PATH ? collect_path(copy, craft, future, memory, err) : STATUS_OK;
@@ -135,10 +137,16 @@ static bool is_foreseen(const world *live, const vessel_record *record, double t
 
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
                     forecast *future, arena *memory, error *err) {
+    const char *id = record->id;
+    if (record->docked_to) {
+        vessel *carrier = NULL;
+        TRY(residents_find(live, record->docked_to, &carrier, err));
+        record = &carrier->record;
+    }
     bool known = kind == FORECAST_STATE && is_foreseen(live, record, time);
     status result = known ? STATUS_OK : foresee(live, record, kind, time, err);
     if (result == STATUS_OK) {
-        result = collect(live->foreseen, record->id, kind, future, memory, err);
+        result = collect(live->foreseen, id, kind, future, memory, err);
     }
     if (result != STATUS_OK) {
         forecast_forget(live);

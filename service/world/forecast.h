@@ -16,8 +16,8 @@ typedef struct forecast {
     vessel_record vessel; /* As it will be. */
 } forecast;
 
-/* Runs a copy of `record` to `time`, out of the work that is left to `live`, which is otherwise
- * unchanged. */
+/* Runs a copy of `record`, or of its carrier, to `time`, out of the work that is left to `live`,
+ * which is otherwise unchanged. */
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
                     forecast *future, arena *memory, error *err);
 

@@ -2,6 +2,7 @@
 
 #include "schema/codec/encode.h"
 #include "service/motion/replay.h"
+#include "service/world/blows.h"
 #include "service/world/ground.h"
 #include "service/world/islands.h"
 #include "service/world/propagators.h"
@@ -58,7 +59,8 @@ static status set_awake(world *live, vessel *craft, const pose *at, bool awake, 
     *flight = (flight_record){.spin = {live->now, at->rotation, at->angular_momentum},
                               .calm_steps = was_awake && keeps_calm ? flight->calm_steps : 0,
                               .fresh = jumped || flight->fresh,
-                              .contacts = was_awake ? flight->contacts : (contact_list){0}};
+                              .contacts = was_awake ? flight->contacts : (contact_list){0},
+                              .blows = was_awake ? flight->blows : (blow_list){0}};
     flight_normalise(flight);
     craft->record.flight = flight;
     return was_awake ? STATUS_OK : vessel_array_insert(&live->awake, craft, err);
@@ -148,6 +150,7 @@ static status restart(world *live, vessel *craft, const pose *moved, restart_cau
                       footing stands_on, arena *scratch, error *err) {
     bool recalled = false;
     TRY(recall(live, craft, &recalled, err));
+    TRY(blows_keep_pushes(live, craft, err));
     draft next = draft_of(live, craft, scratch);
     next.at = moved ? *moved : present_pose(live, craft);
     next.moved = moved != NULL;

@@ -90,8 +90,10 @@ static status future_simulation(world *live, const vessel_record *future, simula
     return STATUS_OK;
 }
 
-static status choose_anchor(world *live, const vessel_record *record, double time, snapshot *taken,
+static status choose_anchor(world *live, const vessel_record *asked, double time, snapshot *taken,
                             arena *memory, error *err) {
+    const vessel_record *record = NULL;
+    TRY(snapshot_holder(live, asked, time, &record, err));
     *taken =
         (snapshot){.time = time, .simulation = record->simulation, .resources = record->resources};
     if (time < live->now && world_stopping_time(live, time) != live->now) {
@@ -101,7 +103,7 @@ static status choose_anchor(world *live, const vessel_record *record, double tim
         (record->simulation == SIMULATION_PHYSICAL || record->next.time <= time + GRID_TOLERANCE)) {
         forecast *future = NULL;
         TRY(ARENA_NEW(memory, future, 1, err));
-        TRY(forecast_run(live, record, FORECAST_STATE, time, future, memory, err));
+        TRY(forecast_run(live, asked, FORECAST_STATE, time, future, memory, err));
         record = &future->vessel;
     }
     if (time > live->now) {
@@ -141,7 +143,6 @@ status snapshot_holder(world *live, const vessel_record *record, double time,
 
 status snapshot_take(world *live, const vessel_record *record, double time, snapshot *taken,
                      arena *memory, error *err) {
-    TRY(snapshot_holder(live, record, time, &record, err));
     TRY(choose_anchor(live, record, time, taken, memory, err));
     taken->track = snapshot_of(taken->track, time).track;
     snapshot_charge(live, taken);

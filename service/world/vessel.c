@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "service/motion/replay.h"
+#include "service/world/blows.h"
 #include "service/world/prefetch.h"
 
 enum { FIRST_CAPACITY = 16 };
@@ -50,6 +51,7 @@ static status take_record(const planets *all, vessel *craft, error *err) {
             contact_store_add(&craft->contacts, &contacts.items[i]);
         }
         craft->flight.contacts = contact_store_list(&craft->contacts);
+        TRY(blows_replace(craft, craft->flight.blows, err));
     }
     return vessel_refresh(craft, all, centre, err);
 }
@@ -79,6 +81,7 @@ void vessel_drop_detail(vessel *craft) {
 void vessel_destroy(vessel *craft) {
     vessel_drop_detail(craft);
     contact_store_release(&craft->contacts);
+    free(craft->blows.items);
     arena_release(&craft->memory);
     free(craft);
 }

@@ -15,10 +15,11 @@ typedef struct vessel {
     char id[ID_SIZE]; /* What `record.id` points to, which never moves. */
     arena memory;     /* All else that the record and the track point to. */
     track track;
-    flight_record flight;   /* What `record.flight` points to, while it is awake. */
-    contact_store contacts; /* What `flight.contacts` points to. */
-    vessel_detail *detail;  /* Of a vessel in a bubble, or one whose parts have changed. */
-    bool parts_removed;     /* Since it was stored. */
+    flight_record flight;        /* What `record.flight` points to, while it is awake. */
+    contact_store contacts;      /* What `flight.contacts` points to. */
+    ARRAY_OF(blow_record) blows; /* And `flight.blows`. */
+    vessel_detail *detail;       /* Of a vessel in a bubble, or one whose parts have changed. */
+    bool parts_removed;          /* Since it was stored. */
     size_t resident_index;
     size_t queue_slots[QUEUE_KINDS]; /* From 1; 0 if it is not in that queue. */
     int64_t look_step;

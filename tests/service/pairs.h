@@ -14,6 +14,9 @@ typedef enum setting { PACKED, ASLEEP, AWAKE, LANDED, LANDED_IN_SIGHT } setting;
 #define FIRST_SWITCH (SATELLITE_START + 1.003)
 #define SECOND_SWITCH (SATELLITE_START + 2.507)
 
+/* As heavy as LOPSIDED, which would fall over. */
+#define STEADY "{'parts': [{'mass': 940, 'shape': {'type': 'box', 'size': [3, 2, 1]}}]}"
+
 static inline const char *propagator_name(int kind) {
     static const char *const names[] = {"physics", "rigid_body", "spice", "custom",
                                         "pawn",    "static",     "none"};
@@ -46,7 +49,7 @@ static inline void pairs_switch(game *save, int (*choose)(int pair)) {
 /* Returns the save at FIRST_SWITCH, before any vessel has switched. */
 static inline game *pairs_launch(void **state, setting where) {
     game *save = sky_new(state, TYPES, SATELLITE_START);
-    game_send(save, 201, "PUT", "/designs/ship", LOPSIDED);
+    game_send(save, 201, "PUT", "/designs/ship", where >= LANDED ? STEADY : LOPSIDED);
     game_send(save, 200, "PATCH", "", "{'settings': {'sleep': %s}}",
               where == AWAKE ? "false" : "true");
     const char *observers = "";

@@ -18,6 +18,9 @@
 #define EMPTY_SYSTEM "{'bodies': [{'name': 'Planet', 'gm': 0}]}"
 #define AT_REST "'state': {'body': 'Planet', 'position': [0, 0, 0]}"
 
+/* [m] A vessel that stands in physics, under 1 g, is no deeper in the ground. */
+#define SINKING 3e-4
+
 /* Puts a new effect on a vessel. */
 #define game_effect(save, id, name, ...)                                                           \
     game_send(save, 201, "PUT",                                                                    \

@@ -47,12 +47,14 @@ static void a_hop_ends_on_its_own_hill_and_a_leap_on_the_plain(void **state) {
         check_round_trip(save);
         game_advance(save, 5);
         assert_json(game_state(save, "v"), "situation", "'landed'");
-        assert_near(number_at(game_state(save, "v"), "surface/altitude"), 700.5, 1e-6);
+        assert_near(number_at(game_state(save, "v"), "surface/altitude"), 700.5,
+                    mode >= PHYSICAL ? SINKING : 1e-6);
         game_effect(save, "v", "e", UPWARDS, 200.0, 100.0); /* About 4 km. */
         game_advance(save, 40);
         assert_json(game_events(save, "v", "impact"), "", "[{}, {}]");
-        /* Between two neighbouring times it falls far less than this. */
-        assert_near(number_at(game_state(save, "v"), "surface/altitude"), 0, 1e-6);
+        /* A point ends on the ground. A cube is wrecked within a step of its first corner. */
+        assert_near(number_at(game_state(save, "v"), "surface/altitude"), 0,
+                    mode >= PHYSICAL ? 1 : 1e-6);
     }
 }
 

@@ -60,7 +60,8 @@ static void a_circular_orbit_decays_at_the_classical_rate(void **state) {
     }
 }
 
-static void check_descent(game *save, double mass, const char *situation, const char *last_event) {
+static void check_descent(game *save, regime mode, double mass, const char *situation,
+                          const char *last_event) {
     game_launch(save, "v", ball(save, mass),
                 "'orbit': {'body': 'Planet', 'periapsis_altitude': 6e4, 'apoapsis_altitude': 9e4, "
                 "'mean_anomaly_deg': 180}");
@@ -71,15 +72,17 @@ static void check_descent(game *save, double mass, const char *situation, const 
     /* It lags behind the thickening air, by v² / (4 g H) of its speed. */
     double terminal = sqrt(2 * mass * 9.81 / (1.2 * PI));
     double lag = terminal * terminal / (4 * 9.81 * 5000);
-    assert_near(number_at(game_events(save, "v", "impact"), "0/speed"), terminal * (1 + lag),
-                0.2 * lag * terminal);
+    /* In physics the ball lands with its centre 1 m up, and then may have 0.2 m to go. */
+    double thinner = mode == PHYSICAL ? 1.1 / (2 * 5000) : 0;
+    assert_near(number_at(game_events(save, "v", "impact"), "0/speed"),
+                terminal * (1 + lag + thinner), (0.2 * lag + 0.1 * thinner) * terminal);
 }
 
 static void a_low_orbit_decays_and_lands_splashes_or_crashes(void **state) {
     for (regime mode = BACKGROUND; mode <= PHYSICAL; mode += PHYSICAL) {
-        check_descent(over_air(state, mode, ""), 15, "landed", "landed");
-        check_descent(over_air(state, mode, ", 'ocean': true"), 15, "splashed", "landed");
-        check_descent(over_air(state, mode, ""), 100, "destroyed", "destroyed");
+        check_descent(over_air(state, mode, ""), mode, 15, "landed", "landed");
+        check_descent(over_air(state, mode, ", 'ocean': true"), mode, 15, "splashed", "landed");
+        check_descent(over_air(state, mode, ""), mode, 100, "destroyed", "destroyed");
     }
 }
 

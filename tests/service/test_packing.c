@@ -133,22 +133,17 @@ static void an_anchor_off_the_line_of_force_bears_a_torque(void **state) {
     assert_near(number_at(edges, "0/load/torque"), 10 * 9 * 2 * 0.5, 1e-9);
 }
 
-static void edges_in_a_loop_tell_no_load_and_those_outside_do(void **state) {
+/* Two like struts hold the tail, one on each side of the line that it pulls along. */
+static void edges_in_a_loop_share_its_load(void **state) {
     json_t *edges = edges_after_spinning(
         state,
-        "{'parts': [" BALL("a", 10, "[-2, 1, 0]") "," BALL("b", 10, "[-2, -1, 0]") "," BALL("c", 10, "[0, 0, 0]") "," BALL(
-            "tail", 10,
-            "[4, 0, 0]") "], 'edges': [" EDGE("a",
-                                              "b") "," EDGE("b",
-                                                            "c") "," EDGE("c",
-                                                                          "a") "," EDGE("c",
-                                                                                        "tail") "]"
-                                                                                                "}",
+        "{'parts': [" BALL("a", 10, "[-2, 0, 0]") "," BALL(
+            "b", 10, "[2, 0, 0]") "], 'edges': ["
+                                  "{'parent': 'a', 'child': 'b', 'anchor': [0, 0, 0.3]},"
+                                  "{'parent': 'a', 'child': 'b', 'anchor': [0, 0, -0.3]}]}",
         "[0, 0, 3]");
-    for (size_t i = 0; i < 3; i++) {
-        assert_json(json_array_get(edges, i), "load", "{'force': null, 'torque': null}");
-    }
-    assert_near(number_at(edges, "3/load/force"), 10 * 9 * 4, 1e-9);
+    assert_near(number_at(edges, "0/load/force"), 10 * 9 * 2 / 2.0, 1e-9);
+    assert_near(number_at(edges, "1/load/force"), 10 * 9 * 2 / 2.0, 1e-9);
 }
 
 int main(void) {
@@ -158,7 +153,7 @@ int main(void) {
         game_test(packed_and_physical_vessels_tumble_as_euler_says),
         game_test(a_spinning_chain_bears_its_centripetal_force),
         game_test(an_anchor_off_the_line_of_force_bears_a_torque),
-        game_test(edges_in_a_loop_tell_no_load_and_those_outside_do),
+        game_test(edges_in_a_loop_share_its_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static void check_switch(int to, const json_t *before, quat ground_turn, const j
     }
     state_vector want = {quat_rotate(ground_turn, vector_at(before, "position")),
                          quat_rotate(ground_turn, vector_at(before, "velocity"))};
-    vec3 spin = vector_at(before, "angular_velocity");
+    vec3 spin = quat_rotate(ground_turn, vector_at(before, "angular_velocity"));
     if (to == STATIC) {
         want.velocity = vec3_cross(EARTH_SPIN, want.position);
         spin = EARTH_SPIN;

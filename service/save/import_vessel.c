@@ -1,11 +1,11 @@
 #include "service/save/import_vessel.h"
 
 #include "service/fields/fields.h"
-#include "service/save/effect_setup.h"
-
 #include "service/motion/lookahead.h"
+#include "service/save/effect_setup.h"
 #include "service/vessel/posture.h"
 #include "service/world/effects.h"
+#include "service/world/ground.h"
 #include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
@@ -64,6 +64,18 @@ static status complete_effects(const world *live, const assembly *built, effect_
         if (text_equal(effects.items[i - 1].name, effects.items[i].name)) {
             return INVALID(err, "/effects", "two are called \"%s\"", effects.items[i].name);
         }
+    }
+    return STATUS_OK;
+}
+
+/* One that is at rest is not inside its ground. */
+static status complete_ground(const world *live, const assembly *built, anchor_record *anchor,
+                              error *err) {
+    const body *centre = NULL;
+    TRY(planets_find(&live->planets, anchor->path.body, &centre, err));
+    if (anchor->path.type == PATH_PINNED && anchor->path.settled &&
+        built->structure.parts.count > 0) {
+        ground_make_room(built, centre, anchor->spin.rotation, &anchor->path);
     }
     return STATUS_OK;
 }
@@ -142,6 +154,7 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
     }
     assembly_summarise(&built, &stub);
     TRY(check_anchor(live, &stub.anchor, err));
+    TRY(complete_ground(live, &built, &stub.anchor, err));
     TRY(complete_effects(live, &built, stub.effects, err));
     TRY(complete_handling(live, &stub, err));
     TRY(complete_times(live, &stub, err));

@@ -93,14 +93,14 @@ static quat body_turn(const body_record *body, double time) {
     return quat_about(NORTH, radians(body->initial_rotation_deg) + TAU * turns);
 }
 
-/* `hgt` is the height over the ground, or -1 where the game has not measured it. */
+/* The game's `hgt` is that of parts whose shapes are not known. The ground is put as high as it
+ * can be, to be lowered until the boxes that stand in for them just rest on it. */
 static status pin(const config_entry *vessel, const body_record *body, path_record *path,
                   const char **fault, error *err) {
-    double latitude = NAN, longitude = NAN, altitude = NAN, height = NAN;
+    double latitude = NAN, longitude = NAN, altitude = NAN;
     TRY(read_angle(vessel, "lat", &latitude, err));
     TRY(read_angle(vessel, "lon", &longitude, err));
     TRY(config_required_number(vessel, "alt", &altitude, err));
-    TRY(config_numbers(vessel, "hgt", &height, 1, err));
     double radius = body->radius + altitude;
     vec3 up = {cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
     if (!vec3_is_finite(up) || !(radius > 0 && radius <= MOST_DISTANCE)) {
@@ -111,8 +111,7 @@ static status pin(const config_entry *vessel, const body_record *body, path_reco
     path->state = (state_vector){.position = vec3_scale(radius, up)};
     path->settled = true;
     path->afloat = config_value_is(vessel, "sit", "SPLASHED");
-    double ground = height >= 0 && height < radius ? altitude - height : altitude;
-    path->ground_altitude = path->afloat ? 0 : ground;
+    path->ground_altitude = path->afloat ? 0 : altitude;
     return STATUS_OK;
 }
 

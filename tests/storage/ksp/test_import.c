@@ -109,7 +109,7 @@ static void pins_vessels_at_rest(void **state) {
     const vessel_record *buoy = &f->archive.vessels.items[2].vessel;
     assert_string_equal(flag->id, FLAG_ID);
     assert_string_equal(buoy->id, FLAG_ID "-2");
-    assert_true(flag->anchor.path.type == PATH_PINNED && flag->anchor.path.ground_altitude == 1200);
+    assert_true(flag->anchor.path.type == PATH_PINNED && flag->anchor.path.ground_altitude == 1201);
     assert_vec3_near(flag->anchor.path.state.position, (vec3){0, 201201, 0}, ROUND_OFF);
     assert_vec3_near(quat_rotate(flag->anchor.spin.rotation, NOSE), (vec3){0, 1, 0}, ROUND_OFF);
     assert_true(buoy->anchor.path.afloat && !flag->anchor.path.afloat);

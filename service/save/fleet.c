@@ -5,6 +5,7 @@
 #include "schema/records/limits.h"
 #include "service/save/placement.h"
 #include "service/vessel/homes.h"
+#include "service/world/pinning.h"
 #include "service/world/restart.h"
 #include "service/world/state.h"
 #include "service/world/watch.h"
@@ -128,6 +129,7 @@ static status remove_one(world *live, const char *id, error *err) {
     vessel *craft = NULL;
     TRY(residents_find(live, id, &craft, err));
     TRY(journal_log(live, event_of(EVENT_REMOVED, id, live->now), err, "was removed"));
+    TRY(pinning_wake_near(live, craft, err));
     live->altered = true;
     residents_evict(live, craft);
     text_list *observers = &live->save.observers;

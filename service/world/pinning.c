@@ -4,6 +4,7 @@
 #include "service/world/effects.h"
 #include "service/world/ground.h"
 #include "service/world/restart.h"
+#include "service/world/watch.h"
 
 pose pinning_released_pose(const world *live, const vessel *craft) {
     const anchor_record *anchor = &craft->record.anchor;
@@ -73,6 +74,32 @@ static status pin_now(world *live, vessel *craft, bool settled, error *err) {
 
 status pinning_settle(world *live, vessel *craft, error *err) {
     return pin_now(live, craft, true, err);
+}
+
+static bool may_rest_on(const world *live, const vessel *sleeper, const vessel *craft,
+                        const pose *at) {
+    const path_record *path = &sleeper->record.anchor.path;
+    return sleeper != craft && path->type == PATH_PINNED && !path->clamped &&
+           sleeper->track.body == at->body && ground_is_solid_for(live, &sleeper->record) &&
+           vec3_distance(present_pose(live, sleeper).state.position, at->state.position) <=
+               sleeper->record.reach + craft->record.reach + TOUCH_MARGIN;
+}
+
+status pinning_wake_near(world *live, const vessel *craft, error *err) {
+    const anchor_record *anchor = &craft->record.anchor;
+    if (craft->record.simulation != SIMULATION_PHYSICAL ||
+        !(anchor->path.type == PATH_PINNED || footing_is_firm(anchor_footing(anchor)))) {
+        return STATUS_OK;
+    }
+    TRY(watch_gather_bubbles(live, err));
+    pose at = present_pose(live, craft);
+    for (size_t i = 0; i < live->physical.count; i++) {
+        vessel *other = live->physical.items[i];
+        TRY(may_rest_on(live, other, craft, &at)
+                ? restart_vessel(live, other, NULL, RESTART_DISTURBED, err)
+                : STATUS_OK);
+    }
+    return STATUS_OK;
 }
 
 static status log_pinning(world *live, const vessel *craft, event_kind type, error *err) {

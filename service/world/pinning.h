@@ -20,6 +20,9 @@ bool pinning_is_over(const draft *next);
 /* Puts a vessel that has come to rest on the ground, or afloat, to sleep. */
 status pinning_settle(world *live, vessel *craft, error *err);
 
+/* Wakes the sleepers that may rest on a vessel, which is about to vanish from under them. */
+status pinning_wake_near(world *live, const vessel *craft, error *err);
+
 /* The `pin` and `unpin` commands. Each refuses with STATUS_CONFLICT if it does not apply. */
 status pinning_clamp(world *live, vessel *craft, error *err);
 status pinning_release(world *live, vessel *craft, error *err);

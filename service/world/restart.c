@@ -5,6 +5,7 @@
 #include "service/world/blows.h"
 #include "service/world/ground.h"
 #include "service/world/islands.h"
+#include "service/world/pinning.h"
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
 #include "service/world/snapshot.h"
@@ -177,6 +178,8 @@ status restart_standing(world *live, vessel *craft, const pose *moved, restart_c
     if (craft->record.anchor.path.type == PATH_WRECK || craft->record.docked_to) {
         return rails_plan(live, craft, err);
     }
+    bool vanishes = moved || craft->record.handling.propagator != PROPAGATOR_PHYSICS;
+    TRY(vanishes ? pinning_wake_near(live, craft, err) : STATUS_OK);
     arena scratch = {0};
     status result = restart(live, craft, moved, cause, stands_on, &scratch, err);
     arena_release(&scratch);

@@ -34,7 +34,10 @@ int games_tear_down(void **state) {
 void game_restart(game *save) {
     host_close(save->saves);
     save->saves = NULL;
-    host_def def = {.folder = save->folder, .simd = save->simd, .kernels = save->kernels};
+    host_def def = {.folder = save->folder,
+                    .simd = save->simd,
+                    .threads = save->threads,
+                    .kernels = save->kernels};
     assert_int_equal(host_open(&def, &save->saves, &(error){0}), STATUS_OK);
 }
 

@@ -27,6 +27,7 @@ typedef struct game {
     const char *folder, *database;
     simd_level simd;    /* A change takes effect at the next restart. */
     kernel_set kernels; /* Likewise. */
+    size_t threads;     /* Likewise; 0 for one a core. */
     struct game *older;
 } game;
 

@@ -2,7 +2,7 @@
  * then adds what joints, contacts and water do.
  *
  * The scene needs one start for all. A vessel that was restarted inside the step is carried back to
- * that start under what acts on it now, so that going forward again leaves just the rest. */
+ * that start under its body's pull alone, and what else acts on it now is spread over the step. */
 #include "service/step/perform.h"
 
 #include <string.h>
@@ -15,38 +15,30 @@
 
 enum { VESSELS_A_TASK = 32 };
 
-/* [s] Over less, a change of velocity is too small to tell the acceleration from round-off. */
-static const double LEAST_REMAINDER = 1e-6;
-
-/* Returns the mean acceleration and torque of the free flight from `last`. */
-static wrench mean_rates(const flyer *moved, const pose *last, double remainder, double now) {
-    const track *path = &moved->craft->track;
-    if (remainder >= LEAST_REMAINDER) {
-        pose end = stepping_pose(path, &moved->free, moved->reference);
-        return (wrench){
-            vec3_scale(1 / remainder, vec3_subtract(end.state.velocity, last->state.velocity)),
-            vec3_scale(1 / remainder, vec3_subtract(end.angular_momentum, last->angular_momentum))};
-    }
-    if (!path->anchor->dynamics) {
-        return (wrench){.force = body_gravity(path->body, last->state.position)};
-    }
-    forcing law = dynamics_forcing(path, last, now);
-    return (wrench){forcing_acceleration(&law, last->state.velocity),
-                    forcing_torque(&law, last->angular_momentum)};
-}
-
-static pose carried_back(const track *path, const pose *last, wrench rates, double lateness) {
+static pose carried_back(const track *path, const pose *last, vec3 pull, double lateness) {
     if (lateness == 0 || footing_is_firm(anchor_footing(path->anchor))) {
         return track_glide(path, last, -lateness);
     }
-    vec3 velocity = vec3_add_scaled(last->state.velocity, -lateness, rates.force);
+    vec3 velocity = vec3_add_scaled(last->state.velocity, -lateness, pull);
     quat turn = quat_from_rotation_vector(vec3_scale(-lateness, track_spin(path, last)));
     return (pose){last->body,
                   {vec3_add_scaled(last->state.position, -lateness / 2,
                                    vec3_add(velocity, last->state.velocity)),
                    velocity},
                   quat_normalise(quat_multiply(turn, last->rotation)),
-                  vec3_add_scaled(last->angular_momentum, -lateness, rates.torque)};
+                  last->angular_momentum};
+}
+
+/* Sets the flyer's `start`, and returns the mean acceleration and torque of its free flight. */
+static wrench find_start(flyer *moved, const pose *last, double lateness, double duration) {
+    const track *path = &moved->craft->track;
+    vec3 pull = lateness == 0 ? (vec3){0, 0, 0} : body_gravity(path->body, last->state.position);
+    pose end = stepping_pose(path, &moved->free, moved->reference);
+    vec3 gained = vec3_subtract(end.state.velocity, last->state.velocity);
+    moved->start = carried_back(path, last, pull, lateness);
+    return (wrench){
+        vec3_scale(1 / duration, vec3_add_scaled(gained, lateness, pull)),
+        vec3_scale(1 / duration, vec3_subtract(end.angular_momentum, last->angular_momentum))};
 }
 
 static void place_links(flyer *moved) {
@@ -92,8 +84,7 @@ static void stage_awake(const world *live, size_t index, state_vector origin) {
     moved->free.reference_end = moved->reference.position;
     pose last = stepping_pose(&craft->track, &moved->free, step->references.items[2 * index]);
     forces_fly(moved);
-    wrench rates = mean_rates(moved, &last, step->duration - lateness, live->now);
-    moved->start = carried_back(&craft->track, &last, rates, lateness);
+    wrench rates = find_start(moved, &last, lateness, step->duration);
     place_links(moved);
     if (dynamics && dynamics->drag_area > 0) {
         moved->air = dynamics_airflow(&craft->track, &moved->start, step->start);

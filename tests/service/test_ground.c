@@ -63,6 +63,17 @@ static void a_slab_slides_as_far_as_friction_lets_it(void **state) {
     assert_json(story_of(save, "v"), "", "[]");
 }
 
+/* It straddles the end of a step, in which it acts for 1 ms. */
+static void a_brief_force_gives_a_landed_vessel_just_its_impulse(void **state) {
+    game *save = game_new(state, STILL_PLANET, "");
+    game_launch(save, "v", "{'parts': [{'mass': 100, 'friction': 0, " CUBE "}]}", AT_THE_POLE);
+    game_observe(save, "['v']");
+    put_effect(save, "v", "jab",
+               "{'type': 'force', 'value': [1e5, 0, 0], 'start': 0.499, 'end': 0.502}");
+    game_advance(save, 0.6);
+    assert_near(vector_at(game_state(save, "v"), "velocity").x, 3, 1e-5);
+}
+
 static game *with_cube_on_pad(void **state) {
     game *save = game_new(state, STILL_PLANET, "");
     game_launch(save, "pad", slab(save, 100), AT_THE_POLE);
@@ -192,6 +203,7 @@ int main(void) {
         game_test(a_lander_comes_to_rest_on_its_springs_and_sleeps),
         game_test(a_fall_faster_than_the_crash_speed_destroys),
         game_test(a_slab_slides_as_far_as_friction_lets_it),
+        game_test(a_brief_force_gives_a_landed_vessel_just_its_impulse),
         game_test(a_sleeper_wakes_to_bear_what_lands_on_it),
         game_test(a_sleeper_falls_when_what_it_rests_on_goes),
         game_test(a_raised_site_bears_its_visitors),

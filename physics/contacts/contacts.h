@@ -37,7 +37,7 @@ typedef struct contact_constraint {
     vec3 normal; /* From the second to the first. */
     double friction, restitution;
     double least_bounce; /* m/s; anything slower sticks */
-    double mass;         /* kg, the two wholes' reduced mass, by which its stiffness is sized */
+    double mass;         /* kg, by which its stiffness is sized */
     double most_impulse; /* N s, at each point; may be INFINITY */
     uint32_t count;
     contact_point points[MOST_TOUCH_POINTS];
@@ -51,6 +51,7 @@ typedef struct contact_batch {
     contact_constraint *constraints;
     size_t constraint_count;
     double duration; /* s */
+    bool rehearsal;  /* Only the bodies' shifts are wanted, so linkages are left as they are. */
 } contact_batch;
 
 /* Memory that one thread keeps from step to step. */

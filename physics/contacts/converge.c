@@ -1,23 +1,37 @@
 /* Sweeps a group's contacts until they agree, in rounds. A round's sweeps use the joints' linear
  * response; the joints are then solved in full, which may bring a limit or a motor into play, and
- * the next round takes that up. */
+ * the next round takes that up.
+ *
+ * A plain sweep passes on only a light body's share of a heavy one's load. So each is followed by a
+ * stride along the way that the impulses have been going: the nonsmooth conjugate gradient method
+ * of Silcowitz-Hansen, Niebe and Erleben (2010). */
 #include "physics/contacts/coupling.h"
 
 /* [m/s] A sweep that changes no velocity by more has converged. */
 static const double SWEEP_TOLERANCE = 1e-6;
 
-enum { MOST_SWEEPS = 64, USUAL_ROUNDS = 2, MOST_ROUNDS = 8 };
+enum { MOST_SWEEPS = 64, USUAL_ROUNDS = 2, MOST_ROUNDS = 8, MOST_LOOSE_ROUNDS = 32 };
+
+/* A small group may sweep more often, until it has solved this many manifolds. */
+enum { SPARE_WORK = 2048 };
+
+/* Where the impulse of a point stood after the last stride, and which way it is going. */
+typedef struct trend {
+    lvec mark, heading;
+} trend;
 
 typedef struct coupled_manifold {
     lane_manifold manifold;
     coupled_body *sides[2];
     uint32_t count;
+    trend trends[MOST_TOUCH_POINTS];
 } coupled_manifold;
 
 typedef struct converger {
     coupling group;
     coupled_manifold *manifolds;
     size_t count;
+    double progress; /* The square of what was gained before the last stride. */
 } converger;
 
 static spatial body_response(const coupled_body *body, lvec arm, lvec impulse) {
@@ -68,11 +82,28 @@ static void load(coupled_manifold *to, const coupling *group, const contact_cons
     }
 }
 
+/* Adds an impulse to the two bodies' own velocities, and to what each is `owed` about its centre.
+ */
+LANES_INLINE void give(const coupled_manifold *each, const lane_point *point, lvec impulse,
+                       spatial owed[2]) {
+    for (int side = 0; side < 2; side++, impulse = lvec_negate(impulse)) {
+        coupled_body *body = each->sides[side];
+        spatial about = impulse_from((spatial){.linear = impulse}, point->arms[side]);
+        body->velocity = spatial_add(body->velocity, inertia_apply(&body->mobility, about));
+        owed[side] = spatial_add(owed[side], about);
+    }
+}
+
+static void spread(const coupled_manifold *each, const spatial owed[2]) {
+    coupling_spread(each->sides[0], owed[0]);
+    coupling_spread(each->sides[1], owed[1]);
+}
+
 /* Returns the square of the largest change that a point made to its own relative velocity. */
 LANES_INLINE double solve_manifold(coupled_manifold *each, contact_phase phase) {
     lane_manifold *manifold = &each->manifold;
     coupled_body *first = each->sides[0], *second = each->sides[1];
-    spatial given = {.linear.x = 0}, taken = given;
+    spatial owed[2] = {0};
     double largest = 0;
     bool pushed = false;
     for (lane_point *point = manifold->points; point < manifold->points + each->count; point++) {
@@ -83,33 +114,90 @@ LANES_INLINE double solve_manifold(coupled_manifold *each, contact_phase phase) 
         if (lvec_dot(impulse, impulse) == 0) {
             continue;
         }
-        first->velocity =
-            spatial_add(first->velocity, body_response(first, point->arms[0], impulse));
-        second->velocity =
-            spatial_subtract(second->velocity, body_response(second, point->arms[1], impulse));
-        given = spatial_add(given, impulse_from((spatial){.linear = impulse}, point->arms[0]));
-        taken = spatial_subtract(taken, impulse_from((spatial){.linear = impulse}, point->arms[1]));
+        give(each, point, impulse, owed);
         lvec change =
             lvec_subtract(point_relative(point, first->velocity, second->velocity), before);
         largest = lanes_max(largest, lvec_dot(change, change));
         pushed = true;
     }
     if (pushed) {
-        coupling_spread(first, given);
-        coupling_spread(second, taken);
+        spread(each, owed);
     }
     return largest;
 }
 
-/* Returns whether any sweep had more to do than the tolerance. */
-static bool sweep(converger *work, contact_phase phase) {
-    for (int i = 0; i < MOST_SWEEPS; i++) {
-        double largest = 0;
-        for (size_t j = 0; j < work->count; j++) {
-            largest = lanes_max(largest, solve_manifold(&work->manifolds[j], phase));
+static void forget_trends(converger *work) {
+    work->progress = 0;
+    for (coupled_manifold *each = work->manifolds; each < work->manifolds + work->count; each++) {
+        for (uint32_t i = 0; i < each->count; i++) {
+            each->trends[i] = (trend){.mark = each->manifold.points[i].total};
         }
-        if (largest <= SWEEP_TOLERANCE * SWEEP_TOLERANCE) {
-            return i > 0;
+    }
+}
+
+/* Returns the square of the impulses' change since the last stride, each over its point's mass. */
+static double progress_of(const converger *work) {
+    double sum = 0;
+    for (coupled_manifold *each = work->manifolds; each < work->manifolds + work->count; each++) {
+        for (uint32_t i = 0; i < each->count; i++) {
+            const lane_point *point = &each->manifold.points[i];
+            lvec change = lvec_subtract(point->total, each->trends[i].mark);
+            sum += lvec_dot(change, change) * lvec_dot(point->response, each->manifold.normal);
+        }
+    }
+    return sum;
+}
+
+static void stride_manifold(coupled_manifold *each, double share) {
+    spatial owed[2] = {0};
+    for (uint32_t i = 0; i < each->count; i++) {
+        lane_point *point = &each->manifold.points[i];
+        trend *way = &each->trends[i];
+        if (share > 0) {
+            lvec impulse = lvec_scale(share, way->heading);
+            point_add(point, each->manifold.normal, impulse);
+            give(each, point, impulse, owed);
+        }
+        *way = (trend){point->total, lvec_subtract(point->total, way->mark)};
+    }
+    if (share > 0) {
+        spread(each, owed);
+    }
+}
+
+/* It may take impulses outside their cones, so a sweep must follow. If the last sweep had more to
+ * do than the one before, the heading has gone wrong and is begun afresh. */
+static void stride(converger *work) {
+    double progress = progress_of(work);
+    double share = progress < work->progress ? progress / work->progress : 0;
+    work->progress = progress;
+    for (size_t i = 0; i < work->count; i++) {
+        stride_manifold(&work->manifolds[i], share);
+    }
+}
+
+/* Returns whether it had more to do than the tolerance. */
+static bool sweep_once(converger *work, contact_phase phase) {
+    double largest = 0;
+    for (size_t i = 0; i < work->count; i++) {
+        largest = lanes_max(largest, solve_manifold(&work->manifolds[i], phase));
+    }
+    return largest > SWEEP_TOLERANCE * SWEEP_TOLERANCE;
+}
+
+/* Returns whether any sweep had more to do than the tolerance. */
+static bool sweep(converger *work, contact_phase phase, bool strides) {
+    if (!sweep_once(work, phase)) {
+        return false;
+    }
+    if (strides) {
+        forget_trends(work);
+    }
+    for (size_t done = 2;
+         sweep_once(work, phase) && (done + 1 < MOST_SWEEPS || done * work->count < SPARE_WORK);
+         done++) {
+        if (strides) {
+            stride(work);
         }
     }
     return true;
@@ -132,20 +220,40 @@ static void warm_start(converger *work) {
     }
 }
 
-static void push(converger *work) {
+static void push_coupled(converger *work) {
     coupling *group = &work->group;
-    warm_start(work);
-    coupling_solve_joints(group);
-    weigh(work);
-    for (int round = 1; sweep(work, PHASE_PUSH) && group->linkage_count > 0; round++) {
+    for (int round = 1; sweep(work, PHASE_PUSH, true) && group->linkage_count > 0; round++) {
         bool stale = coupling_solve_joints(group);
         if (stale) {
             weigh(work);
         }
-        if (round >= (stale || group->loose ? MOST_ROUNDS : USUAL_ROUNDS)) {
+        if (round >= (stale ? MOST_ROUNDS : USUAL_ROUNDS)) {
             break;
         }
     }
+}
+
+/* A loose link yields as if it had no joints, so here it is the rounds that are slow, and that the
+ * strides are between. */
+static void push_loose(converger *work) {
+    forget_trends(work);
+    bool unsettled = true;
+    for (int round = 1; unsettled && round <= MOST_LOOSE_ROUNDS; round++) {
+        unsettled = sweep(work, PHASE_PUSH, false);
+        if (unsettled && round < MOST_LOOSE_ROUNDS) {
+            stride(work);
+        }
+        if (coupling_solve_joints(&work->group)) {
+            weigh(work);
+        }
+    }
+}
+
+static void push(converger *work) {
+    warm_start(work);
+    coupling_solve_joints(&work->group);
+    weigh(work);
+    (work->group.loose ? push_loose : push_coupled)(work);
 }
 
 bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, bool *failed) {
@@ -160,8 +268,11 @@ bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, boo
     }
     push(&work);
     coupling_move(&work.group);
-    sweep(&work, PHASE_RELAX);
-    sweep(&work, PHASE_BOUNCE);
+    if (batch->rehearsal) {
+        return true;
+    }
+    sweep(&work, PHASE_RELAX, true);
+    sweep(&work, PHASE_BOUNCE, false);
     for (size_t i = 0; i < work.count; i++) {
         manifold_store(&work.manifolds[i].manifold, 0, &batch->constraints[i], 1);
     }

@@ -117,6 +117,14 @@ LANES_INLINE void point_aim_rebound(lane_point *point, lvec normal, lvec velocit
     point->rebound = lanes_if_less(least_bounce, closing, restitution * closing, lanes_of(0));
 }
 
+/* Adds to the point's impulse, with no regard for its law. */
+LANES_INLINE void point_add(lane_point *point, lvec normal, lvec impulse) {
+    lanes pressure = lvec_dot(impulse, normal);
+    point->pressure += pressure;
+    point->grip = lvec_add(point->grip, lvec_add_scaled(impulse, -pressure, normal));
+    point->total = lvec_add(point->total, impulse);
+}
+
 /* Returns the change of pressure. */
 LANES_INLINE lanes point_press(lane_point *point, lanes wanted) {
     lanes pressure = lanes_min(lanes_max(point->pressure + wanted, lanes_of(0)), point->allowance);

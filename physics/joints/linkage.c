@@ -2,11 +2,16 @@
 #include <stdlib.h>
 
 #include "physics/joints/layout.h"
+#include "physics/math/disjoint.h"
 
 /* Stepping one link of a chain costs about as much as this many products of blocks. */
 enum { PRODUCTS_A_LINK = 8 };
 
 #define UNPLACED UINT32_MAX
+
+typedef struct firmness {
+    double linear, angular;
+} firmness;
 
 typedef struct builder {
     const linkage_def *def;
@@ -16,6 +21,8 @@ typedef struct builder {
     bool *placed;            /* By joint. */
     mass_properties *beyond; /* By node: it and its descendants. */
     node_pair *pairs;        /* By bond. */
+    uint32_t *rings;         /* By node: sets of those that loops join. */
+    firmness *firmest;       /* By the first node of each such set. */
 } builder;
 
 static uint32_t link_at(const linkage_def *def, uint32_t end) {
@@ -109,14 +116,56 @@ static void tune(builder *work) {
     frame->size = sqrt(mat3_trace(work->beyond->inertia) / (2 * frame->mass));
 }
 
+/* A set's first node is its nearest to the root, so the later of two sets can always climb. */
+static void find_rings(builder *work) {
+    const linkage *frame = work->frame;
+    for (uint32_t i = 0; i < frame->node_count; i++) {
+        work->rings[i] = i;
+    }
+    for (size_t i = frame->node_count - 1; i < frame->bond_count; i++) {
+        uint32_t one = disjoint_find(work->rings, frame->bonds[i].parent);
+        uint32_t other = disjoint_find(work->rings, frame->bonds[i].child);
+        while (one != other) {
+            uint32_t *later = one > other ? &one : &other;
+            disjoint_join(work->rings, *later, frame->bonds[*later - 1].parent);
+            *later = disjoint_find(work->rings, *later);
+        }
+    }
+}
+
+static void share_firmness(spring *coil, double *firmest) {
+    if (isinf(coil->stiffness)) {
+        coil->most = *firmest = fmax(coil->most, *firmest);
+    }
+}
+
+/* Joints in a loop share a load by their firmness. So that it does not depend on where the tree
+ * cuts the loop, the first pass finds the firmest of those that hold fast, and the second gives
+ * that to them all. */
+static void even_out_loops(builder *work) {
+    linkage *frame = work->frame;
+    find_rings(work);
+    for (int pass = 0; pass < 2; pass++) {
+        for (bond *each = frame->bonds; each < frame->bonds + frame->bond_count; each++) {
+            uint32_t ring = disjoint_find(work->rings, each->parent);
+            if (ring == disjoint_find(work->rings, each->child)) {
+                share_firmness(&each->shape.linear, &work->firmest[ring].linear);
+                share_firmness(&each->shape.angular, &work->firmest[ring].angular);
+            }
+        }
+    }
+}
+
 static build_result build(builder *work) {
     linkage *frame = work->frame;
     if (!frame->nodes || !frame->bonds || !frame->node_of || !work->first || !work->next ||
-        !work->degrees || !work->placed || !work->beyond || !work->pairs) {
+        !work->degrees || !work->placed || !work->beyond || !work->pairs || !work->rings ||
+        !work->firmest) {
         return BUILD_NO_MEMORY;
     }
     grow_tree(work);
     tune(work);
+    even_out_loops(work);
     return frame->bond_count < frame->node_count
                ? BUILD_DONE
                : block_matrix_create(frame->node_count, work->pairs, frame->bond_count,
@@ -139,7 +188,9 @@ build_result linkage_create(const linkage_def *def, linkage **created) {
                     calloc(links, sizeof *work.degrees),
                     calloc(joints, sizeof *work.placed),
                     calloc(links, sizeof *work.beyond),
-                    calloc(joints, sizeof *work.pairs)};
+                    calloc(joints, sizeof *work.pairs),
+                    calloc(links, sizeof *work.rings),
+                    calloc(links, sizeof *work.firmest)};
     build_result result = build(&work);
     free(work.first);
     free(work.next);
@@ -147,6 +198,8 @@ build_result linkage_create(const linkage_def *def, linkage **created) {
     free(work.placed);
     free(work.beyond);
     free(work.pairs);
+    free(work.rings);
+    free(work.firmest);
     if (result != BUILD_DONE) {
         linkage_destroy(frame);
         return result;

@@ -74,6 +74,35 @@ static bool is_sound(const scene *stage, const actor *role) {
                                    vec3_add(role->load.force, role->load.torque)));
 }
 
+static void find_failures(scene *stage) {
+    for (size_t i = 0; i < stage->free_jobs.count; i++) {
+        stage->def.mechanisms[(uint32_t)stage->free_order.items[i]].result.unstable =
+            stage->free_jobs.items[i].failed;
+    }
+    for (size_t i = 0; i < stage->def.count; i++) {
+        const actor *role = &stage->actors.items[i];
+        mechanism *thing = &stage->def.mechanisms[i];
+        if (role->group == NO_INDEX) {
+            thing->result.unstable = thing->result.unstable || !can_fly(thing);
+        } else if (!is_sound(stage, role)) {
+            stage->groups.items[role->group].failed = true;
+        }
+    }
+}
+
+/* Nothing that a failed group's contacts came to may be acted on, or be the next step's guess. */
+static void annul_failed_contacts(scene *stage) {
+    for (size_t i = 0; i < stage->found.count; i++) {
+        contact *met = &stage->contacts.items[i];
+        uint32_t group = stage->actors.items[met->memory.key.mechanisms[0]].group;
+        if (stage->found.items[i].constraint != NO_INDEX && stage->groups.items[group].failed) {
+            *met = (contact){.memory = {.key = met->memory.key, .met = met->was_met},
+                             .links = {met->links[0], met->links[1]},
+                             .was_met = met->was_met};
+        }
+    }
+}
+
 /* A lone link's free turn, gyroscopic as it is, gets what the solver added to a plain one. */
 static void conclude_pushed(const scene *stage, size_t index) {
     mechanism *thing = &stage->def.mechanisms[index];
@@ -132,16 +161,8 @@ void stage_conclude(scene *stage) {
         }
     }
     share_support(stage);
-    for (size_t i = 0; i < stage->free_jobs.count; i++) {
-        stage->def.mechanisms[(uint32_t)stage->free_order.items[i]].result.unstable =
-            stage->free_jobs.items[i].failed;
-    }
-    for (const actor *role = stage->actors.items;
-         role && role < stage->actors.items + stage->def.count; role++) {
-        if (role->group != NO_INDEX && !is_sound(stage, role)) {
-            stage->groups.items[role->group].failed = true;
-        }
-    }
+    find_failures(stage);
+    annul_failed_contacts(stage);
     for (size_t i = 0; i < stage->def.count; i++) {
         conclude_mechanism(stage, i);
     }

@@ -6,9 +6,10 @@
 #include "physics/math/disjoint.h"
 #include "physics/scene/stage.h"
 
-/* A few things that have just met are solved to convergence, so that a square blow gives no spin.
- */
-enum { MOST_CONVERGED_SIZE = 16 };
+/* A few things are solved to convergence if substeps would do badly by them: if they have just met,
+ * so that a square blow gives no spin; if they overlap, so that they part with no speed; or if one
+ * outweighs another by more than this, so that the light one is not crushed. */
+enum { MOST_CONVERGED_SIZE = 16, MOST_EVEN_RATIO = 16 };
 
 /* [m/s] The least closing speed that rebounds: at a first meeting, and between parts that have not
  * been clear since their last, which gravity would otherwise keep rattling. */
@@ -28,11 +29,16 @@ static bool enrol(scene *stage, uint32_t index) {
     uint32_t leader = disjoint_find(stage->sets.items, index);
     role->group =
         leader == index ? (uint32_t)stage->groups.count : stage->actors.items[leader].group;
-    if (leader == index && !ARRAY_ADD(stage->groups, (contact_group){.leader = index})) {
+    if (leader == index &&
+        !ARRAY_ADD(stage->groups, (contact_group){.leader = index, .lightest = INFINITY})) {
         return false;
     }
     contact_group *group = group_of(stage, index);
     group->size++;
+    if (!thing->guided) {
+        group->lightest = fmin(group->lightest, thing->frame->mass);
+        group->heaviest = fmax(group->heaviest, thing->frame->mass);
+    }
     group->member_count += (thing->guided ? thing->frame->node_count : 1) + role->grounded;
     group->converges = group->converges || role->wet || (is_jointed(thing) && !thing->guided);
     if (!group->anchored && (role->grounded || role->wet || thing->guided)) {
@@ -48,6 +54,14 @@ static bool enrol(scene *stage, uint32_t index) {
                             vec3_subtract(role->acceleration, group->frame_acceleration));
     }
     return true;
+}
+
+static bool is_delicate(const scene *stage, const contact_group *group, size_t index) {
+    const contact *met = &stage->contacts.items[index];
+    return group->size <= MOST_CONVERGED_SIZE &&
+           ((!met->was_met && met->speed > 0) ||
+            stage->found.items[index].shape->depth > TOUCH_MARGIN ||
+            group->heaviest > MOST_EVEN_RATIO * group->lightest);
 }
 
 static bool find_groups(scene *stage) {
@@ -79,8 +93,7 @@ static bool find_groups(scene *stage) {
             is_solved(stage, i) ? group_of(stage, met->memory.key.mechanisms[0]) : NULL;
         if (group) {
             group->constraint_count++;
-            group->converges = group->converges || (group->size <= MOST_CONVERGED_SIZE &&
-                                                    !met->was_met && met->speed > 0);
+            group->converges = group->converges || is_delicate(stage, group, i);
         }
     }
     return true;
@@ -160,7 +173,8 @@ static double inverse_whole_mass(const mechanism *thing) {
     return thing && !thing->guided ? 1 / thing->frame->mass : 0;
 }
 
-/* A part that is breaking pushes back with no more than would stop its own mass. */
+/* A part that is breaking pushes back with no more than would stop its own mass. Any contact may
+ * have to bear the heaviest of its group, so none is softer than one between two of those. */
 static void add_constraint(scene *stage, found_touch *found, const contact *met) {
     const uint32_t *ends = found->key.mechanisms;
     const mechanism *thing = &stage->def.mechanisms[ends[0]];
@@ -180,7 +194,8 @@ static void add_constraint(scene *stage, found_touch *found, const contact *met)
     added->friction = sqrt(own->friction * theirs->friction);
     added->restitution = isfinite(breaking) ? 0 : fmax(own->restitution, theirs->restitution);
     added->least_bounce = met->was_met ? LEAST_LATER_BOUNCE : LEAST_FIRST_BOUNCE;
-    added->mass = 1 / (inverse_whole_mass(thing) + inverse_whole_mass(other));
+    added->mass =
+        fmax(1 / (inverse_whole_mass(thing) + inverse_whole_mass(other)), group->heaviest / 2);
     added->count = found->shape->count;
     added->most_impulse = isfinite(breaking) ? breaking * met->speed / added->count : INFINITY;
     for (uint32_t i = 0; i < added->count; i++) {

@@ -1,5 +1,8 @@
 #include "physics/scene/stage.h"
 
+/* Each follows a blow on through one more body. */
+enum { MOST_REHEARSALS = 8 };
+
 scene *scene_create(void) {
     scene *stage = calloc(1, sizeof *stage);
     sweeper *sweeps = stage ? sweeper_create() : NULL;
@@ -86,6 +89,17 @@ static vec3 lone_spin(const mechanism *thing) {
     return quat_rotate(rotation, mat3_apply(link_shape(thing, 0)->inverse_inertia, own));
 }
 
+static double reach_of(const mechanism *thing, double duration) {
+    double reach = 0;
+    for (size_t i = 0; i < thing->frame->node_count; i++) {
+        const rigid_motion *link = &thing->links[i];
+        double own = vec3_length(link->position) + duration * vec3_length(link->velocity) +
+                     collider_reach(thing->shapes[i]);
+        reach = own > reach ? own : reach;
+    }
+    return reach;
+}
+
 static bool cast_actors(scene *stage) {
     if (!ARRAY_RESIZE(stage->actors, stage->def.count)) {
         return false;
@@ -98,8 +112,30 @@ static bool cast_actors(scene *stage) {
                     .group = NO_INDEX,
                     .acceleration = thing->acceleration,
                     .torque = thing->torque,
+                    .reach = thing->shapes ? reach_of(thing, stage->def.duration) : 0,
                     .spin = is_jointed(thing) ? (vec3){0, 0, 0} : lone_spin(thing)};
         stage->body_count += thing->frame->node_count + 1;
+    }
+    return true;
+}
+
+static bool prepare_groups(scene *stage) {
+    return stage_recall_contacts(stage) && stage_float(stage) && stage_form_groups(stage);
+}
+
+/* Goes on until the paths that the blows lead to meet nothing new. */
+static bool follow_blows(scene *stage) {
+    for (int round = 0; round < MOST_REHEARSALS; round++) {
+        size_t known = stage->found.count;
+        bool rehearsed = false, swerved = false;
+        if (!stage_rehearse(stage, &rehearsed, &swerved) ||
+            (swerved && !stage_find_more_touches(stage)) ||
+            (rehearsed && !(cast_actors(stage) && prepare_groups(stage)))) {
+            return false;
+        }
+        if (stage->found.count == known) {
+            break;
+        }
     }
     return true;
 }
@@ -107,8 +143,7 @@ static bool cast_actors(scene *stage) {
 bool scene_step(scene *stage, const scene_def *def, scene_report *report) {
     stage->def = *def;
     if (!hire_workers(stage) || !cast_actors(stage) || !stage_find_touches(stage) ||
-        !stage_recall_contacts(stage) || !stage_float(stage) || !stage_form_groups(stage) ||
-        !stage_solve(stage)) {
+        !prepare_groups(stage) || !follow_blows(stage) || !stage_solve(stage)) {
         return false;
     }
     stage_conclude(stage);

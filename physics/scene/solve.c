@@ -20,7 +20,8 @@ static bool order_free_linkages(scene *stage) {
     stage->free_order.count = 0;
     for (uint32_t i = 0; i < stage->def.count; i++) {
         const mechanism *thing = &stage->def.mechanisms[i];
-        if (!is_jointed(thing) || thing->guided || stage->actors.items[i].group != NO_INDEX) {
+        if (!is_jointed(thing) || thing->guided || stage->actors.items[i].group != NO_INDEX ||
+            !can_fly(thing)) {
             continue;
         }
         joint_job job = stage_job(stage, i);
@@ -83,19 +84,19 @@ static bool plan_groups(scene *stage) {
     return true;
 }
 
-static contact_batch batch_of(const scene *stage, scene_task task) {
-    const contact_group *first = &stage->groups.items[stage->group_order.items[task.first]];
-    const contact_group *last =
-        &stage->groups.items[stage->group_order.items[task.first + task.count - 1]];
+contact_batch stage_batch(const scene *stage, size_t first, size_t count) {
+    const contact_group *head = &stage->groups.items[stage->group_order.items[first]];
+    const contact_group *last = &stage->groups.items[stage->group_order.items[first + count - 1]];
     size_t constraint_count =
-        last->first_constraint + last->constraint_count - first->first_constraint;
-    return (contact_batch){stage->bodies.items,
-                           &stage->members.items[first->first_member],
-                           last->first_member + last->member_count - first->first_member,
-                           constraint_count > 0 ? &stage->constraints.items[first->first_constraint]
-                                                : NULL,
-                           constraint_count,
-                           stage->def.duration};
+        last->first_constraint + last->constraint_count - head->first_constraint;
+    return (contact_batch){
+        .bodies = stage->bodies.items,
+        .members = &stage->members.items[head->first_member],
+        .member_count = last->first_member + last->member_count - head->first_member,
+        .constraints =
+            constraint_count > 0 ? &stage->constraints.items[head->first_constraint] : NULL,
+        .constraint_count = constraint_count,
+        .duration = stage->def.duration};
 }
 
 static bool run_task(scene *stage, scene_task task, scene_worker *own) {
@@ -104,7 +105,7 @@ static bool run_task(scene *stage, scene_task task, scene_worker *own) {
         return joints_step(def->simd, &stage->free_jobs.items[task.first], task.count,
                            def->duration, &own->joints);
     }
-    contact_batch batch = batch_of(stage, task);
+    contact_batch batch = stage_batch(stage, task.first, task.count);
     if (task.kind == TASK_CONVERGE) {
         return contacts_converge(&batch, own->contacts,
                                  &stage->groups.items[stage->group_order.items[task.first]].failed);

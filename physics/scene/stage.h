@@ -21,6 +21,7 @@ typedef struct actor {
     bool crowded;              /* Another is within that. */
     bool wet, grounded, touched; /* It has water, ground or another to solve for. */
     vec3 pace;                   /* m/s, its velocity in its group's frame */
+    vec3 swerve;                 /* m/s, from its free flight, while it is being swept again */
     wrench load;                 /* From contacts, about its centre. */
 } actor;
 
@@ -40,6 +41,7 @@ typedef struct found_touch {
     uint32_t links[2];
     const touch *shape;
     uint32_t constraint; /* NO_INDEX if it is ignored. */
+    uint32_t encounter;
 } found_touch;
 
 /* Mechanisms that contacts link, or a wet one. Groups for the substep solver come first. */
@@ -47,10 +49,12 @@ typedef struct contact_group {
     size_t first_member, member_count, first_constraint, constraint_count;
     uint32_t leader, size; /* Its first mechanism, and how many it has. */
     bool converges;        /* It is for the other solver. */
+    bool violent;          /* It is hit hard enough to be rehearsed. */
     bool failed;
     bool anchored; /* The ground, or a guided mechanism, sets its frame. */
     vec3 frame_acceleration;
     double mass;
+    double lightest, heaviest; /* kg, of the mechanisms that are not guided */
 } contact_group;
 
 typedef enum task_kind { TASK_JOINTS, TASK_CONVERGE, TASK_SUBSTEP, TASK_SUBSTEP_SHARED } task_kind;
@@ -78,6 +82,7 @@ struct scene {
     ARRAY_OF(proxy) proxies; /* By box. */
     box_pairs pairs;
     ARRAY_OF(encounter_job) encounters;
+    size_t searched_count; /* Of those, in the step's earlier sweeps. */
     ARRAY_OF(found_touch) found;
     ARRAY_OF(contact)
     contacts; /* One for each that was found, then those with the sea's surface. */
@@ -104,11 +109,24 @@ bool stage_find_touches(scene *stage);
 bool stage_recall_contacts(scene *stage);
 bool stage_float(scene *stage);
 bool stage_form_groups(scene *stage);
+
+/* Tries out the groups that are hit hard, and sets `swerved` if that throws any mechanism far off
+ * the path that was swept. The bodies are spoilt if `rehearsed` is set. */
+bool stage_rehearse(scene *stage, bool *rehearsed, bool *swerved);
+
+/* Adds the touches along those new paths, between parts that had none. */
+bool stage_find_more_touches(scene *stage);
 bool stage_solve(scene *stage);
 void stage_conclude(scene *stage);
 
 static inline bool is_jointed(const mechanism *thing) {
     return thing->frame->node_count > 1;
+}
+
+/* Returns whether its free flight is finite. */
+static inline bool can_fly(const mechanism *thing) {
+    return vec3_is_finite(vec3_add(vec3_add(thing->acceleration, thing->centre.velocity),
+                                   vec3_add(thing->torque, thing->angular_momentum)));
 }
 
 static inline const node_shape *link_shape(const mechanism *thing, size_t link) {
@@ -140,6 +158,9 @@ mat3 stage_inverse_inertia(const mechanism *thing, size_t link);
 
 /* Returns the mechanism's joints' job for this step. */
 joint_job stage_job(const scene *stage, size_t index);
+
+/* Returns the groups from `first`, by their place in `group_order`. */
+contact_batch stage_batch(const scene *stage, size_t first, size_t count);
 
 /* Returns whether any worker ran out of memory. */
 bool stage_is_exhausted(const scene *stage);

@@ -8,8 +8,9 @@ enum { BOXES_A_TASK = 256, ENCOUNTERS_A_TASK = 64 };
 static const double PLACE_ROUND_OFF = 1e-15;
 
 /* The solvers move a body by its velocity at the step's end, so that is the one that is swept. */
-static vec3 free_velocity(const mechanism *thing, vec3 velocity, double duration) {
-    return vec3_add_scaled(velocity, duration, thing->acceleration);
+static vec3 swept_velocity(const scene *stage, size_t index, vec3 velocity) {
+    return vec3_add_scaled(vec3_add(velocity, stage->actors.items[index].swerve),
+                           stage->def.duration, stage->def.mechanisms[index].acceleration);
 }
 
 static swept_box box_of(const scene *stage, uint32_t index, vec3 offset, vec3 velocity,
@@ -17,21 +18,10 @@ static swept_box box_of(const scene *stage, uint32_t index, vec3 offset, vec3 ve
     const mechanism *thing = &stage->def.mechanisms[index];
     state_vector centre = state_vector_add(thing->origin, thing->centre);
     double margin = TOUCH_MARGIN + PLACE_ROUND_OFF * vec3_length(centre.position);
-    velocity = free_velocity(thing, vec3_add(centre.velocity, velocity), stage->def.duration);
+    velocity = swept_velocity(stage, index, vec3_add(centre.velocity, velocity));
     return (swept_box){vec3_add(centre.position, offset),
                        vec3_add(half_size, (vec3){margin, margin, margin}),
                        vec3_scale(stage->def.duration, velocity), index};
-}
-
-static double reach_of(const mechanism *thing, double duration) {
-    double reach = 0;
-    for (size_t i = 0; i < thing->frame->node_count; i++) {
-        const rigid_motion *link = &thing->links[i];
-        double own = vec3_length(link->position) + duration * vec3_length(link->velocity) +
-                     collider_reach(thing->shapes[i]);
-        reach = own > reach ? own : reach;
-    }
-    return reach;
 }
 
 /* With no joints anywhere, the sweep of the links would only repeat this one. */
@@ -39,9 +29,7 @@ static bool find_crowded(scene *stage) {
     bool any_jointed = false;
     stage->boxes.count = 0;
     for (size_t i = 0; i < stage->def.count; i++) {
-        const mechanism *thing = &stage->def.mechanisms[i];
-        stage->actors.items[i].reach = thing->shapes ? reach_of(thing, stage->def.duration) : 0;
-        any_jointed = any_jointed || is_jointed(thing);
+        any_jointed = any_jointed || is_jointed(&stage->def.mechanisms[i]);
     }
     for (uint32_t i = 0; stage->def.count > 1 && i < stage->def.count; i++) {
         actor *role = &stage->actors.items[i];
@@ -114,7 +102,7 @@ moving_collider stage_link_over(const scene *stage, proxy which, double radius,
     *below = (ground_shape){vec3_is_zero(position) ? (vec3){0, 0, 1} : vec3_unit(position), radius};
     return (moving_collider){thing->shapes[which.link],
                              {vec3_scale(vec3_length(position) - radius, below->up), link.rotation,
-                              free_velocity(thing, velocity, stage->def.duration),
+                              swept_velocity(stage, which.mechanism, velocity),
                               vec3_subtract(link.angular_velocity, thing->under.spin)}};
 }
 
@@ -125,18 +113,20 @@ static bool may_touch_ground(const scene *stage, size_t index) {
     }
     vec3 pace = vec3_subtract(thing->centre.velocity,
                               vec3_cross(thing->under.spin, thing->centre.position));
-    double stride =
-        vec3_length(free_velocity(thing, pace, stage->def.duration)) * stage->def.duration;
+    double stride = vec3_length(swept_velocity(stage, index, pace)) * stage->def.duration;
     return vec3_length(thing->centre.position) - thing->under.ground_radius <
            stage->actors.items[index].reach + stride + TOUCH_MARGIN;
 }
 
+static bool is_due(const scene *stage, uint32_t index, bool again) {
+    return !again || !vec3_is_zero(stage->actors.items[index].swerve);
+}
+
 /* In order of mechanism, with each one's ground last, which for lone links is the contacts' order.
  */
-static bool list_encounters(scene *stage) {
+static bool list_encounters(scene *stage, bool again) {
     const mechanism *all = stage->def.mechanisms;
     size_t next = 0;
-    stage->encounters.count = 0;
     for (uint32_t i = 0; i < stage->def.count; i++) {
         for (; next < stage->pairs.count &&
                stage->proxies.items[stage->pairs.items[next].first].mechanism == i;
@@ -144,12 +134,15 @@ static bool list_encounters(scene *stage) {
             box_pair pair = stage->pairs.items[next];
             encounter_job job = {
                 .sides = {stage->proxies.items[pair.first], stage->proxies.items[pair.second]}};
-            if (!(all[i].guided && all[job.sides[1].mechanism].guided) &&
+            uint32_t other = job.sides[1].mechanism;
+            if (!(all[i].guided && all[other].guided) &&
+                (is_due(stage, i, again) || is_due(stage, other, again)) &&
                 !ARRAY_ADD(stage->encounters, job)) {
                 return false;
             }
         }
-        size_t count = may_touch_ground(stage, i) ? all[i].frame->node_count : 0;
+        size_t count =
+            is_due(stage, i, again) && may_touch_ground(stage, i) ? all[i].frame->node_count : 0;
         for (uint32_t link = 0; link < count; link++) {
             if (!ARRAY_ADD(stage->encounters,
                            (encounter_job){.sides = {{i, link}, {CONTACT_GROUND, 0}}})) {
@@ -174,7 +167,10 @@ static bool search(const scene *stage, const encounter_job *job, touch_list *tou
     moving_collider first = {thing->shapes[job->sides[0].link], stage_link(stage, job->sides[0])};
     moving_collider second = {other->shapes[job->sides[1].link], stage_link(stage, job->sides[1])};
     state_vector apart = centres_apart(thing, other);
-    vec3 gained = vec3_scale(h, vec3_subtract(thing->acceleration, other->acceleration));
+    vec3 gained =
+        vec3_add_scaled(vec3_subtract(stage->actors.items[job->sides[0].mechanism].swerve,
+                                      stage->actors.items[job->sides[1].mechanism].swerve),
+                        h, vec3_subtract(thing->acceleration, other->acceleration));
     first.motion.position =
         vec3_add(apart.position, vec3_subtract(first.motion.position, second.motion.position));
     first.motion.velocity = vec3_add(vec3_add(apart.velocity, gained),
@@ -187,8 +183,8 @@ static bool search(const scene *stage, const encounter_job *job, touch_list *tou
 static void search_encounters(void *context, size_t first, size_t end, size_t worker) {
     scene *stage = context;
     scene_worker *own = &stage->workers.items[worker];
-    for (encounter_job *job = stage->encounters.items + first; job < stage->encounters.items + end;
-         job++) {
+    encounter_job *waiting = stage->encounters.items + stage->searched_count;
+    for (encounter_job *job = waiting + first; job < waiting + end; job++) {
         job->worker = (uint32_t)worker;
         job->first = (uint32_t)own->touches.count;
         own->exhausted = !search(stage, job, &own->touches) || own->exhausted;
@@ -197,7 +193,23 @@ static void search_encounters(void *context, size_t first, size_t end, size_t wo
 }
 
 static int compare_found(const void *a, const void *b) {
-    return contact_key_compare(&((const found_touch *)a)->key, &((const found_touch *)b)->key);
+    const found_touch *first = a, *second = b;
+    int order = contact_key_compare(&first->key, &second->key);
+    return order != 0
+               ? order
+               : (first->encounter > second->encounter) - (first->encounter < second->encounter);
+}
+
+/* Of the touches of two parts, the one that was found first stands. */
+static void drop_repeats(scene *stage) {
+    found_touch *all = stage->found.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < stage->found.count; i++) {
+        if (kept == 0 || contact_key_compare(&all[kept - 1].key, &all[i].key) != 0) {
+            all[kept++] = all[i];
+        }
+    }
+    stage->found.count = kept;
 }
 
 /* A touch has its two the other way round from a contact, so that the ground is its first. */
@@ -212,7 +224,8 @@ static bool collect(scene *stage) {
                                  {shape->parts[1], shape->parts[0]}},
                                 {job->sides[0].link, job->sides[1].link},
                                 shape,
-                                NO_INDEX};
+                                NO_INDEX,
+                                (uint32_t)i};
             size_t count = stage->found.count;
             sorted =
                 sorted && (count == 0 || compare_found(&stage->found.items[count - 1], &next) < 0);
@@ -227,11 +240,25 @@ static bool collect(scene *stage) {
     return true;
 }
 
-bool stage_find_touches(scene *stage) {
-    if (!find_crowded(stage) || !sweep_links(stage) || !list_encounters(stage)) {
+static bool find_touches(scene *stage, bool again) {
+    stage->searched_count = stage->encounters.count;
+    if (!find_crowded(stage) || !sweep_links(stage) || !list_encounters(stage, again)) {
         return false;
     }
-    parallel_for(stage->def.pool, stage->encounters.count, ENCOUNTERS_A_TASK, search_encounters,
-                 stage);
+    parallel_for(stage->def.pool, stage->encounters.count - stage->searched_count,
+                 ENCOUNTERS_A_TASK, search_encounters, stage);
     return !stage_is_exhausted(stage) && collect(stage);
+}
+
+bool stage_find_touches(scene *stage) {
+    stage->encounters.count = 0;
+    return find_touches(stage, false);
+}
+
+bool stage_find_more_touches(scene *stage) {
+    if (!find_touches(stage, true)) {
+        return false;
+    }
+    drop_repeats(stage);
+    return true;
 }

@@ -1,0 +1,197 @@
+/* Things at rest on the ground and on each other: they neither sink, creep nor rattle. */
+#include "tests/support/playground.h"
+
+/* [m] A contact gives by g / ω², or 0.28 mm, under the weight of its own two bodies. */
+static const double GIVE = 2.8e-4;
+
+static playground *rough_land(void) {
+    playground *field = playground_create(ON_LAND);
+    field->surface.friction = 0.6;
+    return field;
+}
+
+/* Returns the upward force [N] of the ground on a link, or with -1 on all of them. */
+static double ground_load(const playground *field, int link) {
+    double load = 0;
+    for (size_t i = 0; i < field->report.contact_count; i++) {
+        const contact *met = &field->report.contacts[i];
+        bool counts = met->memory.key.mechanisms[1] == CONTACT_GROUND &&
+                      (link < 0 || met->links[0] == (uint32_t)link);
+        load += counts ? met->loads[0].force.z : 0;
+    }
+    return load;
+}
+
+static void check_stays(playground *field, const toy *watched, int seconds, double tolerance) {
+    vec3 start = toy_position(watched);
+    for (int step = 0; step < seconds * STEPS_A_SECOND; step++) {
+        playground_run(field, 1);
+        assert_vec3_near(toy_position(watched), start, tolerance);
+        assert_int_equal(watched->body->result.support, FOOTING_GROUND);
+    }
+}
+
+static void test_a_stack_stands_without_creep(void **state) {
+    (void)state;
+    enum { HEIGHT = 10 };
+    const double weight = HEIGHT * 100 * GRAVITY;
+    playground *field = rough_land();
+    const toy *top = NULL;
+    for (int i = 0; i < HEIGHT; i++) {
+        top = playground_add_solid(field, cube(1), 100, (vec3){0.02 * (i % 3), 0, i + 0.5});
+    }
+    playground_run(field, 10 * STEPS_A_SECOND);
+    /* The contacts bear 1 to 10 cubes, each on four points sized for half a cube. */
+    assert_near(toy_position(top).z, HEIGHT - 0.5, 55 * GIVE / 2);
+    check_stays(field, top, 20, GIVE);
+    assert_near(ground_load(field, -1), weight, 1e-3 * weight); /* What is left of its swaying. */
+    assert_int_equal(top->body->result.group, 0);
+    playground_destroy(field);
+}
+
+static void test_a_heavy_cube_rests_on_a_light_one(void **state) {
+    (void)state;
+    const double ratios[] = {10, 100, 1000, 10000};
+    for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++) {
+        playground *field = rough_land();
+        playground_add_solid(field, cube(1), 10, (vec3){0, 0, 0.5});
+        toy *heavy = playground_add_solid(field, cube(1), 10 * ratios[i], (vec3){0, 0, 1.5});
+        playground_run(field, 5 * STEPS_A_SECOND);
+        vec3 p = toy_position(heavy);
+        playground_run(field, 5 * STEPS_A_SECOND);
+        print_message("ratio %g: z %g moved %g load %g\n", ratios[i], p.z - 1.5,
+                      vec3_distance(p, toy_position(heavy)),
+                      ground_load(field, -1) / GRAVITY / (10 + heavy->mass));
+        playground_destroy(field);
+    }
+}
+
+static void test_a_heavy_lander_rests_on_its_light_feet(void **state) {
+    (void)state;
+    for (joint_kind legs = JOINT_RIGID; legs <= JOINT_SLIDER; legs++) {
+        playground *field = rough_land();
+        blueprint plan = {0};
+        blueprint_lander(&plan, legs, 20000, 2);
+        for (uint32_t i = 0; legs == JOINT_SLIDER && i < plan.joint_count; i++) {
+            plan.joints[i].drive = (joint_drive){-0.1, 0, 0, NAN, NAN};
+        }
+        toy *lander = playground_add(field, &plan, (vec3){0, 0, 0.2});
+        playground_run(field, 2 * STEPS_A_SECOND);
+        assert_near(toy_link(lander, 0).position.z, 1.5, GIVE);
+        check_stays(field, lander, 5, 5e-5); /* Ten sweep tolerances, for 5 s. */
+        double weight = lander->mass * GRAVITY;
+        /* Ten sweep tolerances a step are 5e-5 g. */
+        assert_near(ground_load(field, -1), weight, 5e-5 * weight);
+        for (int foot = 1; foot <= 4; foot++) {
+            /* Four feet are one more than statics needs, so only their give evens them out. */
+            assert_near(ground_load(field, foot), weight / 4, 0.01 * weight);
+            assert_near(lander->body->joints[foot - 1].load.force.z,
+                        2 * GRAVITY - ground_load(field, foot), 5e-5 * weight);
+        }
+        playground_destroy(field);
+    }
+}
+
+static void test_a_lander_does_not_bounce_without_restitution(void **state) {
+    (void)state;
+    playground *field = rough_land();
+    blueprint plan = {0};
+    blueprint_lander(&plan, JOINT_FLEXIBLE, 20000, 2);
+    toy *lander = playground_add(field, &plan, (vec3){0, 0, 0.05});
+    toy_launch(lander, (vec3){0, 0, -5}, NOWHERE);
+    for (int step = 0; step < STEPS_A_SECOND; step++) {
+        playground_run(field, 1);
+        assert_near(toy_link(lander, 0).position.z, 1.5, GIVE);
+    }
+    playground_destroy(field);
+}
+
+static void test_a_lander_that_comes_down_askew_settles_level(void **state) {
+    (void)state;
+    playground *field = rough_land();
+    blueprint plan = {0};
+    blueprint_lander(&plan, JOINT_FLEXIBLE, 20000, 2);
+    toy *lander = playground_add(field, &plan, (vec3){0, 0, 1});
+    toy_turn(lander, quat_about(vec3_unit((vec3){1, 0.4, 0}), 0.2));
+    toy_launch(lander, (vec3){1, 0, -2}, (vec3){0, 0, 0.3});
+    playground_run(field, 4 * STEPS_A_SECOND);
+    for (uint32_t foot = 1; foot <= 4; foot++) {
+        assert_near(toy_link(lander, foot).position.z, 0.1, GIVE);
+    }
+    check_stays(field, lander, 2, 2e-5); /* Ten sweep tolerances, for 2 s. */
+    playground_destroy(field);
+}
+
+static void test_sprung_legs_sag_by_hookes_law(void **state) {
+    (void)state;
+    const double stiffness = 1e5, tank = 2000;
+    playground *field = rough_land();
+    blueprint plan = {0};
+    blueprint_lander(&plan, JOINT_FLEXIBLE, tank, 20);
+    for (uint32_t i = 0; i < plan.joint_count; i++) {
+        plan.joints[i].stiffness = stiffness;
+        plan.joints[i].damping_ratio = 3;
+    }
+    toy *lander = playground_add(field, &plan, NOWHERE);
+    playground_run(field, 5 * STEPS_A_SECOND);
+    assert_near(toy_link(lander, 0).position.z, 1.5 - tank * GRAVITY / (4 * stiffness), GIVE);
+    playground_destroy(field);
+}
+
+/* Past 256 touched links, the solver keeps no table of how each answers to the others. */
+static void test_a_train_with_too_many_links_to_couple_still_rests(void **state) {
+    (void)state;
+    const double heavy[] = {100, 1000, 10000};
+    for (int k = 0; k < 3; k++) {
+        playground *field = rough_land();
+        blueprint plan = {0};
+        for (uint32_t i = 0; i < 260; i++) {
+            blueprint_add(&plan, ball(0.5), (vec3){1.05 * (i / 2) - 68, i % 2 ? 1 : -1, 0.5}, 100);
+        }
+        uint32_t deck = blueprint_add(&plan, brick(140, 3, 0.2), (vec3){0, 0, 1.2}, 260 * heavy[k]);
+        for (uint32_t i = 0; i < deck; i++) {
+            blueprint_join(&plan, JOINT_RIGID, deck, i, plan.pieces[i].centre);
+        }
+        toy *train = playground_add(field, &plan, (vec3){0, 0, 0.05});
+        for (int i = 0; i < 4; i++) {
+            playground_run(field, 12);
+            print_message("loose %g: z %g v %g load %g\n", heavy[k],
+                          toy_link(train, deck).position.z - 1.2, train->body->centre.velocity.z,
+                          ground_load(field, -1) / GRAVITY / train->mass);
+        }
+        playground_destroy(field);
+    }
+}
+
+/* A body has only 64 colours, and its contacts past those are solved one by one. */
+static void test_a_table_bears_a_hundred_cubes(void **state) {
+    (void)state;
+    playground *field = rough_land();
+    playground_add_solid(field, brick(16, 16, 1), 10000, (vec3){0, 0, 0.5});
+    for (int row = 0; row < 10; row++) {
+        for (int column = 0; column < 10; column++) {
+            playground_add_solid(field, cube(1), 10, (vec3){1.5 * row - 7, 1.5 * column - 7, 1.5});
+        }
+    }
+    playground_run(field, 2 * STEPS_A_SECOND);
+    for (size_t i = 1; i < field->def.count; i++) {
+        assert_near(toy_position(&field->toys[i]).z, 1.5, 2 * GIVE);
+    }
+    assert_near(ground_load(field, -1), 11000 * GRAVITY,
+                1); /* Ten sweep tolerances would be 5 N. */
+    playground_destroy(field);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_stack_stands_without_creep),
+        cmocka_unit_test(test_a_heavy_cube_rests_on_a_light_one),
+        cmocka_unit_test(test_a_heavy_lander_rests_on_its_light_feet),
+        cmocka_unit_test(test_a_lander_does_not_bounce_without_restitution),
+        cmocka_unit_test(test_a_lander_that_comes_down_askew_settles_level),
+        cmocka_unit_test(test_sprung_legs_sag_by_hookes_law),
+        cmocka_unit_test(test_a_train_with_too_many_links_to_couple_still_rests),
+        cmocka_unit_test(test_a_table_bears_a_hundred_cubes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -19,11 +19,11 @@ typedef struct lquat {
     lanes w;
 } lquat;
 
-/* Copies `count` numbers from one lane of an array of `lanes` to one of another. */
+/* Copies one lane to or from an array of `lanes`, which has `size` bytes. */
 LANES_INLINE void lane_copy(void *to, size_t to_width, const void *from, size_t from_width,
-                            size_t count) {
+                            size_t size) {
 #pragma GCC unroll 32
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < size / sizeof(lanes); i++) {
         memcpy((char *)to + i * to_width * sizeof(double),
                (const char *)from + i * from_width * sizeof(double), sizeof(double));
     }
@@ -31,9 +31,9 @@ LANES_INLINE void lane_copy(void *to, size_t to_width, const void *from, size_t 
 
 #define LANE_START(wide, lane) ((char *)&(wide) + (size_t)(lane) * sizeof(double))
 #define LANE_PUT(wide, lane, scalar)                                                               \
-    lane_copy(LANE_START(wide, lane), LANE_COUNT, &(scalar), 1, sizeof(wide) / (sizeof(lanes)))
+    lane_copy(LANE_START(wide, lane), LANE_COUNT, &(scalar), 1, sizeof(wide))
 #define LANE_TAKE(scalar, wide, lane)                                                              \
-    lane_copy(&(scalar), 1, LANE_START(wide, lane), LANE_COUNT, sizeof(wide) / (sizeof(lanes)))
+    lane_copy(&(scalar), 1, LANE_START(wide, lane), LANE_COUNT, sizeof(wide))
 
 LANES_INLINE lanes lanes_max(lanes a, lanes b) {
     return lanes_if_less(a, b, b, a);

@@ -19,7 +19,7 @@
 #if LANE_COUNT == 1
 typedef double lanes;
 typedef uint64_t lane_bits;
-#define LANE(vector, index) ((&(vector))[0 * (index)])
+#define LANE(vector, index) (*((void)(index), &(vector)))
 #else
 typedef double lanes __attribute__((vector_size(LANE_COUNT * sizeof(double))));
 typedef uint64_t lane_bits __attribute__((vector_size(LANE_COUNT * sizeof(double))));

@@ -43,9 +43,9 @@ static bool order_free_linkages(scene *stage) {
 
 /* Adds one item to the last task if that has `room`, or else starts another. */
 static bool add_to_task(scene *stage, task_kind kind, size_t item, bool room) {
-    scene_task *last = stage->tasks.count > 0 ? &stage->tasks.items[stage->tasks.count - 1] : NULL;
-    if (room && last && last->kind == kind) {
-        last->count++;
+    size_t count = stage->tasks.count;
+    if (room && count > 0 && stage->tasks.items[count - 1].kind == kind) {
+        stage->tasks.items[count - 1].count++;
         return true;
     }
     return ARRAY_ADD(stage->tasks, (scene_task){kind, item, 1});

@@ -5,8 +5,6 @@
 
 #include "physics/contacts/contacts.h"
 
-enum { CONTACT_SUBSTEPS = 4 };
-
 #define NO_CONSTRAINT UINT32_MAX
 
 /* What is done to a block. The middle four are the phases of law.h. */
@@ -23,6 +21,7 @@ typedef struct block_work {
     const contact_batch *batch;
     const uint32_t *order; /* The constraint in each lane of each block, or NO_CONSTRAINT. */
     void *blocks;
+    int substeps;
     size_t offset; /* Added to the index of every block that a task is given. */
     block_pass pass;
 } block_work;

@@ -1,6 +1,6 @@
 /* The two contact solvers, which share one law (law.h).
  *
- * contacts_substep is for crowds of lone links: a fixed number of short steps, in lanes, colour by
+ * contacts_substep is for crowds of lone links: short steps of one sweep each, in lanes, colour by
  * colour. contacts_converge sweeps until nothing changes, and takes linkages: an impulse on one
  * link moves the others as the joints' factors say, so a light foot bears a heavy tank at once.
  *
@@ -11,6 +11,7 @@
 #include "physics/collision/touch.h"
 #include "physics/joints/solver.h"
 #include "physics/parallel/pool.h"
+#include "physics/rigid/locks.h"
 
 /* A link, or something that keeps its motion. Those of one linkage are in a row, and each has the
  * motion of its centre of mass: the joints add the rest. */
@@ -21,8 +22,9 @@ typedef struct contact_body {
     vec3 inverse_mass; /* Along each axis. */
     mat3 inverse_inertia;
     bool moves;
-    joint_job *job;   /* Null unless it has joints. */
-    uint64_t scratch; /* The solvers' own. */
+    axis_locks whole_locks; /* On the moves of its linkage's centre of mass. */
+    joint_job *job;         /* Null unless it has joints. */
+    uint64_t scratch;       /* The solvers' own. */
 } contact_body;
 
 typedef struct contact_point {

@@ -15,6 +15,11 @@ enum { MOST_SWEEPS = 64, USUAL_ROUNDS = 2, MOST_ROUNDS = 8, MOST_LOOSE_ROUNDS = 
 /* A small group may sweep more often, until it has solved this many manifolds. */
 enum { SPARE_WORK = 2048 };
 
+/* While a hard blow is handed from one contact to another, every sweep has about the same to do. So
+ * one that changes a velocity by over HANDING_SPEED [m/s] may have SETBACK times as much as the
+ * last and keep its heading. Nearer to the answer, that would keep the loads from settling. */
+static const double HANDING_SPEED = 0.1, SETBACK = 1.1;
+
 /* Where the impulse of a point stood after the last stride, and which way it is going. */
 typedef struct trend {
     lvec mark, heading;
@@ -32,6 +37,7 @@ typedef struct converger {
     coupled_manifold *manifolds;
     size_t count;
     double progress; /* The square of what was gained before the last stride. */
+    double largest;  /* The square of the last sweep's largest change of velocity. */
 } converger;
 
 static spatial body_response(const coupled_body *body, lvec arm, lvec impulse) {
@@ -169,7 +175,8 @@ static void stride_manifold(coupled_manifold *each, double share) {
  * do than the one before, the heading has gone wrong and is begun afresh. */
 static void stride(converger *work) {
     double progress = progress_of(work);
-    double share = progress < work->progress ? progress / work->progress : 0;
+    double allowed = work->largest > HANDING_SPEED * HANDING_SPEED ? SETBACK : 1;
+    double share = progress < allowed * work->progress ? fmin(progress / work->progress, 1) : 0;
     work->progress = progress;
     for (size_t i = 0; i < work->count; i++) {
         stride_manifold(&work->manifolds[i], share);
@@ -182,6 +189,7 @@ static bool sweep_once(converger *work, contact_phase phase) {
     for (size_t i = 0; i < work->count; i++) {
         largest = lanes_max(largest, solve_manifold(&work->manifolds[i], phase));
     }
+    work->largest = largest;
     return largest > SWEEP_TOLERANCE * SWEEP_TOLERANCE;
 }
 

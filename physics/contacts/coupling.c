@@ -24,6 +24,13 @@ static twist free_velocity(const contact_body *body, double duration) {
                                    body->acceleration.angular_velocity)};
 }
 
+/* Returns the velocity that the joints give every link for `impulse`, and that the locks take back.
+ */
+static vec3 locked_velocity(const coupled_linkage *linked, vec3 impulse) {
+    vec3 held = vec3_subtract(impulse, locks_clear(linked->source->whole_locks, impulse));
+    return vec3_scale(1 / linked->source->job->frame->mass, held);
+}
+
 static coupled_body alone(contact_body *body, double duration) {
     vec3 mass = body->inverse_mass;
     coupled_body result = {.velocity = spatial_of(free_velocity(body, duration)),
@@ -130,7 +137,8 @@ bool coupling_solve_joints(coupling *group) {
          linked++) {
         hand_over(linked);
         stale = joint_stages_solve(linked->stages) || stale;
-        twist whole = {.velocity = free_velocity(linked->source, group->batch->duration).velocity};
+        vec3 flight = free_velocity(linked->source, group->batch->duration).velocity;
+        twist whole = {.velocity = vec3_subtract(flight, locked_velocity(linked, linked->impulse))};
         for (size_t i = 0; i < linked->count; i++) {
             twist own = joint_stages_velocity(linked->stages, linked->links[i]);
             linked->bodies[i].velocity = spatial_add(spatial_of(whole), spatial_of(own));
@@ -147,6 +155,10 @@ static void find_responses(coupled_linkage *linked, size_t pushed) {
         twist *row = linked->responses + (pushed * UNIT_IMPULSES + unit) * linked->count;
         joint_stages_respond(linked->stages, linked->links[pushed], units[unit], linked->links,
                              linked->count, row);
+        vec3 locked = locked_velocity(linked, units[unit].force);
+        for (size_t i = 0; i < linked->count; i++) {
+            row[i].velocity = vec3_subtract(row[i].velocity, locked);
+        }
         own[unit] = spatial_of(row[pushed]);
     }
     linked->bodies[pushed].mobility =
@@ -194,7 +206,8 @@ void coupling_move(coupling *group) {
     for (size_t i = 0; i < group->linkage_count; i++) {
         const coupled_linkage *linked = &group->linkages[i];
         vec3 velocity = vec3_add_scaled(free_velocity(linked->source, h).velocity,
-                                        1 / linked->source->job->frame->mass, linked->impulse);
+                                        1 / linked->source->job->frame->mass,
+                                        locks_clear(linked->source->whole_locks, linked->impulse));
         linked->source->shift = (twist){.velocity = vec3_scale(h, velocity)};
     }
 }

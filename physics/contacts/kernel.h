@@ -63,15 +63,16 @@ static inline void side_load(lane_side *side, int lane, contact_body *body) {
     side->results[lane] = body && body->moves ? &body->velocity : NULL;
 }
 
-static inline void block_load(contact_block *packed, const contact_batch *batch,
+static inline void block_load(contact_block *packed, const block_work *work,
                               const uint32_t *order) {
+    const contact_batch *batch = work->batch;
     lanes restitution = lanes_of(0), least_bounce = restitution;
     packed->point_count = 0;
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         const contact_constraint *source =
             order[lane] == NO_CONSTRAINT ? NULL : &batch->constraints[order[lane]];
-        manifold_load(&packed->manifold, lane, source, batch->duration / CONTACT_SUBSTEPS,
-                      CONTACT_SUBSTEPS);
+        manifold_load(&packed->manifold, lane, source, batch->duration / work->substeps,
+                      work->substeps);
         for (int side = 0; side < 2; side++) {
             side_load(&packed->sides[side], lane,
                       source ? &batch->bodies[source->bodies[side]] : NULL);
@@ -114,12 +115,12 @@ LANES_INLINE void block_solve(contact_block *packed, contact_phase phase) {
     scatter_twists(sides[1].results, second);
 }
 
-static inline void block_store(const contact_block *packed, const contact_batch *batch,
+static inline void block_store(const contact_block *packed, const block_work *work,
                                const uint32_t *order) {
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         if (order[lane] != NO_CONSTRAINT) {
-            manifold_store(&packed->manifold, lane, &batch->constraints[order[lane]],
-                           CONTACT_SUBSTEPS);
+            manifold_store(&packed->manifold, lane, &work->batch->constraints[order[lane]],
+                           work->substeps);
         }
     }
 }
@@ -132,7 +133,7 @@ static inline void blocks_run(void *context, size_t first, size_t end, size_t wo
         contact_block *packed = (contact_block *)work->blocks + i;
         switch (work->pass) {
         case PASS_LOAD:
-            block_load(packed, work->batch, work->order + i * LANE_COUNT);
+            block_load(packed, work, work->order + i * LANE_COUNT);
             break;
         case PASS_WARM:
             block_solve(packed, PHASE_WARM);
@@ -147,7 +148,7 @@ static inline void blocks_run(void *context, size_t first, size_t end, size_t wo
             block_solve(packed, PHASE_BOUNCE);
             break;
         case PASS_STORE:
-            block_store(packed, work->batch, work->order + i * LANE_COUNT);
+            block_store(packed, work, work->order + i * LANE_COUNT);
         }
     }
 }

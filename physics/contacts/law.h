@@ -10,13 +10,18 @@
 #include "physics/contacts/contacts.h"
 #include "physics/math/lane_spatial.h"
 
-/* A point bearing its two bodies' whole mass rings at this frequency [rad/s], and so sinks 0.3 mm
- * under 1 g. The damping makes an overlap fade in about a tenth of a second. */
-#define CONTACT_FREQUENCY (30 * TAU)
+/* A point bearing its two bodies' whole mass rings at this frequency [rad/s], and so sinks 0.07 mm
+ * under 1 g. The damping makes an overlap fade in about a twentieth of a second. */
+#define CONTACT_FREQUENCY (60 * TAU)
 #define CONTACT_DAMPING_RATIO 10.0
 
 /* [m/s] An overlap is pushed out no faster. */
 #define MOST_PUSH_OUT 2.0
+
+/* With one sweep a substep, a point's impulse lags its overlap, and a tall stack sways ever wider
+ * unless softness / mobility > push rate × substep / 2 (Routh and Hurwitz, on the slowest mode).
+ * This takes the place of that half, with a margin. */
+#define STEADYING 0.75
 
 typedef enum contact_phase {
     PHASE_WARM,  /* The guess is applied. */
@@ -30,8 +35,9 @@ typedef struct lane_point {
     lanes separation;
     lvec response; /* The relative velocity that a unit impulse along the normal gives. */
     lanes firm_mass, soft_mass, sliding_mass; /* All 0 where there is no point. */
-    lanes pressure;                           /* The impulse along the normal... */
-    lvec grip;                                /* ...and across it, in this substep. */
+    lanes softness; /* The velocity that gives way to each unit of impulse. */
+    lanes pressure; /* The impulse along the normal... */
+    lvec grip;      /* ...and across it, in this substep. */
     lvec total;
     lanes most_impulse, allowance; /* In the whole step, and in this substep. */
     lanes rebound;                 /* m/s */
@@ -40,7 +46,8 @@ typedef struct lane_point {
 typedef struct lane_manifold {
     lvec normal;
     lanes friction;
-    lanes softness;  /* The velocity that gives way to each unit of impulse. */
+    lanes softness;  /* The least of any point... */
+    lanes steadying; /* ...and likewise, as a share of the point's mobility. */
     lanes rate;      /* 1 / the substep. */
     lanes push_rate; /* 1/s, at which an overlap is pushed out */
     lane_point points[MOST_TOUCH_POINTS];
@@ -54,11 +61,13 @@ static inline void manifold_load(lane_manifold *to, int lane, const contact_cons
     from = from ? from : &none;
     double stiffness =
         CONTACT_FREQUENCY * (2 * CONTACT_DAMPING_RATIO + duration * CONTACT_FREQUENCY);
+    double push_rate = CONTACT_FREQUENCY * CONTACT_FREQUENCY / stiffness;
     LANE_PUT(to->normal, lane, from->normal);
     LANE(to->friction, lane) = from->friction;
     LANE(to->softness, lane) = 1 / (from->mass * duration * stiffness);
     LANE(to->rate, lane) = 1 / duration;
-    LANE(to->push_rate, lane) = CONTACT_FREQUENCY * CONTACT_FREQUENCY / stiffness;
+    LANE(to->push_rate, lane) = push_rate;
+    LANE(to->steadying, lane) = substeps > 1 ? STEADYING * push_rate * duration : 0;
     for (uint32_t i = 0; i < MOST_TOUCH_POINTS; i++) {
         const contact_point *source = i < from->count ? &from->points[i] : &nowhere;
         lane_point *point = &to->points[i];
@@ -99,8 +108,9 @@ LANES_INLINE void point_weigh(lane_point *point, const lane_manifold *manifold, 
     lanes spread = lanes_sqrt(lanes_max(lanes_of(0), squares / 2 - across * across / 4));
     point->response = response;
     point->firm_mass = lanes_inverse_or_zero(along);
+    point->softness = lanes_max(manifold->softness, manifold->steadying * along);
     point->soft_mass =
-        lanes_if_less(lanes_of(0), along, 1 / (along + manifold->softness), lanes_of(0));
+        lanes_if_less(lanes_of(0), along, 1 / (along + point->softness), lanes_of(0));
     point->sliding_mass = lanes_inverse_or_zero(across / 2 + spread);
 }
 
@@ -163,7 +173,7 @@ LANES_INLINE lvec point_impulse(lane_point *point, const lane_manifold *manifold
     lanes wanted = -(parting + lanes_max(gap, zero) * manifold->rate) * point->firm_mass;
     if (phase == PHASE_PUSH) {
         lanes push = lanes_max(gap * manifold->push_rate, lanes_of(-MOST_PUSH_OUT));
-        lanes soft = -(parting + push + manifold->softness * point->pressure) * point->soft_mass;
+        lanes soft = -(parting + push + point->softness * point->pressure) * point->soft_mass;
         wanted = lanes_if_less(zero, gap, wanted, soft);
     }
     lanes pressed = point_press(point, wanted);

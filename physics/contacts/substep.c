@@ -12,6 +12,11 @@ enum {
     BODIES_A_TASK = 512
 };
 
+/* [s] Load passes one contact a sweep, and a pile twenty deep needs substeps this short to keep its
+ * overlaps to a few millimetres. */
+static const double SUBSTEP_DURATION = 0.0025;
+enum { FEWEST_SUBSTEPS = 4, MOST_SUBSTEPS = 64 };
+
 typedef struct substepper {
     const contact_kernel *kernel;
     thread_pool *pool;
@@ -19,6 +24,10 @@ typedef struct substepper {
     block_work work;
     size_t starts[LEFT_OVER + 2]; /* Each colour's first block. */
 } substepper;
+
+static int substep_count(double duration) {
+    return (int)fmin(fmax(round(duration / SUBSTEP_DURATION), FEWEST_SUBSTEPS), MOST_SUBSTEPS);
+}
 
 static uint32_t take_colour(contact_body *first, contact_body *second) {
     uint64_t used = first->scratch | second->scratch;
@@ -62,7 +71,10 @@ static bool colour(substepper *run, const contact_batch *batch, contact_scratch 
         scratch->order.items[slots[hue]] = (uint32_t)i;
         slots[hue] += hue == LEFT_OVER ? run->width : 1;
     }
-    run->work = (block_work){batch, scratch->order.items, scratch->manifolds.items, 0, PASS_LOAD};
+    run->work = (block_work){.batch = batch,
+                             .order = scratch->order.items,
+                             .blocks = scratch->manifolds.items,
+                             .substeps = substep_count(batch->duration)};
     return true;
 }
 
@@ -89,20 +101,22 @@ static void add_twist(twist *sum, double factor, const twist *rate) {
 }
 
 static void accelerate(void *context, size_t first, size_t end, size_t worker) {
-    const contact_batch *batch = ((const block_work *)context)->batch;
+    const block_work *work = context;
+    const contact_batch *batch = work->batch;
     (void)worker;
     for (size_t i = first; i < end; i++) {
         contact_body *body = &batch->bodies[batch->members[i]];
-        add_twist(&body->velocity, batch->duration / CONTACT_SUBSTEPS, &body->acceleration);
+        add_twist(&body->velocity, batch->duration / work->substeps, &body->acceleration);
     }
 }
 
 static void move(void *context, size_t first, size_t end, size_t worker) {
-    const contact_batch *batch = ((const block_work *)context)->batch;
+    const block_work *work = context;
+    const contact_batch *batch = work->batch;
     (void)worker;
     for (size_t i = first; i < end; i++) {
         contact_body *body = &batch->bodies[batch->members[i]];
-        add_twist(&body->shift, batch->duration / CONTACT_SUBSTEPS, &body->velocity);
+        add_twist(&body->shift, batch->duration / work->substeps, &body->velocity);
     }
 }
 
@@ -124,7 +138,7 @@ bool contacts_substep(const contact_batch *batch, simd_level simd, thread_pool *
         return false;
     }
     run_blocks(&run, pool, PASS_LOAD, 0, run.starts[LEFT_OVER + 1]);
-    for (int i = 0; i < CONTACT_SUBSTEPS; i++) {
+    for (int i = 0; i < run.work.substeps; i++) {
         parallel_for(pool, batch->member_count, BODIES_A_TASK, accelerate, &run.work);
         run_colours(&run, PASS_WARM);
         run_colours(&run, PASS_PUSH);

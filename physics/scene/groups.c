@@ -2,7 +2,7 @@
  *
  * The solvers are only first order in an acceleration, so each group is solved in a frame that
  * takes up the one that its members share: the ground's, or else their mean. Things that touch in
- * orbit then keep their orbit. */
+ * orbit then keep their orbit. Along an axis on which any member is locked, the frame is still. */
 #include "physics/math/disjoint.h"
 #include "physics/scene/stage.h"
 
@@ -10,6 +10,9 @@
  * so that a square blow gives no spin; if they overlap, so that they part with no speed; or if one
  * outweighs another by more than this, so that the light one is not crushed. */
 enum { MOST_CONVERGED_SIZE = 16, MOST_EVEN_RATIO = 16 };
+
+/* [m] More than a stack of that many sinks at any one contact, so a deeper touch is an overlap. */
+static const double MOST_RESTING_DEPTH = 2e-3;
 
 /* [m/s] The least closing speed that rebounds: at a first meeting, and between parts that have not
  * been clear since their last, which gravity would otherwise keep rattling. */
@@ -49,9 +52,10 @@ static bool enrol(scene *stage, uint32_t index) {
                           : vec3_cross(spin, vec3_cross(spin, thing->centre.position));
     } else if (!group->anchored) {
         group->mass += thing->frame->mass;
-        group->frame_acceleration =
-            vec3_add_scaled(group->frame_acceleration, thing->frame->mass / group->mass,
-                            vec3_subtract(role->acceleration, group->frame_acceleration));
+        group->locks |= thing->move_locks;
+        vec3 mean = vec3_add_scaled(group->frame_acceleration, thing->frame->mass / group->mass,
+                                    vec3_subtract(role->acceleration, group->frame_acceleration));
+        group->frame_acceleration = locks_clear(group->locks, mean);
     }
     return true;
 }
@@ -60,7 +64,7 @@ static bool is_delicate(const scene *stage, const contact_group *group, size_t i
     const contact *met = &stage->contacts.items[index];
     return group->size <= MOST_CONVERGED_SIZE &&
            ((!met->was_met && met->speed > 0) ||
-            stage->found.items[index].shape->depth > TOUCH_MARGIN ||
+            stage->found.items[index].shape->depth > MOST_RESTING_DEPTH ||
             group->heaviest > MOST_EVEN_RATIO * group->lightest);
 }
 
@@ -135,14 +139,16 @@ static contact_body body_of(const scene *stage, proxy which) {
     double inverse_mass = 1 / link_shape(thing, which.link)->mass;
     mat3 inverse_inertia = stage_inverse_inertia(thing, which.link);
     vec3 frame = group_of(stage, which.mechanism)->frame_acceleration;
-    return (contact_body){.velocity = {role->pace, role->spin},
-                          .acceleration = {vec3_subtract(role->acceleration, frame),
-                                           mat3_apply(inverse_inertia, role->torque)},
-                          .inverse_mass = locks_clear(
-                              thing->move_locks, (vec3){inverse_mass, inverse_mass, inverse_mass}),
-                          .inverse_inertia = inverse_inertia,
-                          .moves = true,
-                          .job = is_jointed(thing) ? &stage->jobs.items[which.mechanism] : NULL};
+    axis_locks own_locks = is_jointed(thing) ? 0 : thing->move_locks;
+    return (contact_body){
+        .velocity = {role->pace, role->spin},
+        .acceleration = {vec3_subtract(role->acceleration, frame),
+                         mat3_apply(inverse_inertia, role->torque)},
+        .inverse_mass = locks_clear(own_locks, (vec3){inverse_mass, inverse_mass, inverse_mass}),
+        .inverse_inertia = inverse_inertia,
+        .moves = true,
+        .whole_locks = thing->move_locks,
+        .job = is_jointed(thing) ? &stage->jobs.items[which.mechanism] : NULL};
 }
 
 /* Its ground is a body of its own, centred on its centre. */

@@ -22,7 +22,8 @@ typedef struct actor {
     bool wet, grounded, touched; /* It has water, ground or another to solve for. */
     vec3 pace;                   /* m/s, its velocity in its group's frame */
     vec3 swerve;                 /* m/s, from its free flight, while it is being swept again */
-    wrench load;                 /* From contacts, about its centre. */
+    wrench expected; /* N s and N m s, from contacts, if they do as in the step before. */
+    wrench load;     /* From contacts, about its centre. */
 } actor;
 
 /* One link of one mechanism. */
@@ -53,6 +54,7 @@ typedef struct contact_group {
     bool failed;
     bool anchored; /* The ground, or a guided mechanism, sets its frame. */
     vec3 frame_acceleration;
+    axis_locks locks; /* Of all its members' moves. */
     double mass;
     double lightest, heaviest; /* kg, of the mechanisms that are not guided */
 } contact_group;

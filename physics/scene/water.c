@@ -3,7 +3,8 @@
  * A wet part is lifted by the weight of the water that it displaces, and resisted in proportion to
  * its velocity at the step's end. That velocity is solved for, for the mechanism as a rigid whole,
  * and the resistance includes the lift that sinking further would add. So the lightest float is
- * stable. */
+ * stable. Contacts are taken to push as they last did, so what lies on the bed meets no resistance.
+ */
 #include "physics/scene/stage.h"
 
 static const double WATER_DENSITY = 1000; /* kg/m³ */
@@ -61,6 +62,9 @@ static twist velocity_at_end(const hull *boat) {
     vec3 velocity = vec3_add_scaled(boat->pace, h, thing->acceleration), centre = {0, 0, 0};
     vec3 momentum = vec3_subtract(vec3_add_scaled(thing->angular_momentum, h, thing->torque),
                                   mat3_apply(inertia, thing->under.spin));
+    wrench expected = boat->stage->actors.items[boat->index].expected;
+    velocity = vec3_add_scaled(velocity, 1 / mass, expected.force);
+    momentum = vec3_add(momentum, expected.torque);
     for (size_t i = 0; i < count; i++) {
         wetting wet = wetting_of(boat, i);
         velocity = vec3_add_scaled(velocity, h / mass, wet.lift);
@@ -201,8 +205,25 @@ static bool float_one(scene *stage, uint32_t index) {
     return true;
 }
 
+static void expect_contact(scene *stage, const found_touch *found, const contact_memory *memory) {
+    const uint32_t *ends = found->key.mechanisms;
+    for (int side = 0; side < 2 && ends[side] != CONTACT_GROUND; side++) {
+        const mechanism *thing = &stage->def.mechanisms[ends[side]];
+        wrench *sum = &stage->actors.items[ends[side]].expected;
+        for (uint32_t i = 0; thing->under.sea_radius > 0 && i < memory->count; i++) {
+            vec3 impulse = vec3_scale(side == 0 ? 1 : -1, memory->impulses[i]);
+            vec3 arm = vec3_add(thing->links[found->links[side]].position,
+                                found->shape->points[i].arms[1 - side]);
+            *sum = wrench_add(*sum, (wrench){impulse, vec3_cross(arm, impulse)});
+        }
+    }
+}
+
 bool stage_float(scene *stage) {
     stage->water.count = stage->pushes.count = 0;
+    for (size_t i = 0; i < stage->found.count; i++) {
+        expect_contact(stage, &stage->found.items[i], &stage->contacts.items[i].memory);
+    }
     for (uint32_t i = 0; i < stage->def.count; i++) {
         const mechanism *thing = &stage->def.mechanisms[i];
         if (thing->shapes && !thing->guided && thing->under.sea_radius > 0 &&

@@ -92,45 +92,42 @@ static void test_a_blow_off_centre_sets_a_bar_turning(void **state) {
     }
 }
 
-static playground *aim_rough_boxes(random_source source, double speed, double bounce, double step) {
+static playground *aim_rough_boxes(random_source *source, double speed, double bounce) {
     playground *field = playground_create(IN_SPACE);
-    field->def.duration = step;
     field->surface = (material){0.5, bounce, INFINITY, 0};
-    for (int i = 0; i < 2; i++) {
-        double side = i ? 1 : -1;
-        vec3 place = vec3_add(random_vec3(&source, 0.3), (vec3){1.3 * side, 0, 0});
+    for (int side = -1; side <= 1; side += 2) {
+        vec3 place = vec3_add(random_vec3(source, 0.3), (vec3){1.3 * side, 0, 0});
         toy *box = playground_add_solid(field, brick(1, 1.2, 0.8), 100, place);
-        toy_turn(box, random_rotation(&source));
-        toy_launch(box, (vec3){-side * speed / 2, 0, 0}, random_vec3(&source, 0.5));
+        toy_turn(box, random_rotation(source));
+        toy_launch(box, (vec3){-side * speed / 2, 0, 0}, random_vec3(source, 0.5));
     }
     return field;
 }
 
-static void test_rough_boxes_keep_their_momenta_and_gain_no_energy(void **state) {
+static void check_rough_blow(random_source *source, double speed, double bounce, double step) {
+    playground *field = aim_rough_boxes(source, speed, bounce);
+    field->def.duration = step;
+    wrench before = playground_momenta(field);
+    double energy = playground_energy(field);
+    playground_run(field, 3 + (int)(3 / speed / step));
+    wrench after = playground_momenta(field);
+    assert_vec3_near(after.force, before.force, 1e-12 * 100 * speed); /* Round-off. */
+    /* The impulse is given up to a step early, across the gap that is left then. Spin adds under
+     * 1 m/s to their closing, and their reduced mass is 50 kg. */
+    double closing = speed + 1, impulse = (1 + bounce) * 50 * closing;
+    assert_vec3_near(after.torque, before.torque, impulse * closing * step);
+    /* With friction, Newton's law itself gains some energy in a perfect rebound. */
+    assert_true(playground_energy(field) <= energy * (bounce < 1 ? 1 : 1.1));
+    playground_destroy(field);
+}
+
+static void test_rough_boxes_keep_their_momenta_and_lose_energy(void **state) {
     (void)state;
     random_source source = random_start(__func__);
-    for (int s = 0; s < 4; s++)
-        for (int b = 0; b < 3; b++)
-            for (int f = 0; f < 2; f++) {
-                double worst = 0, mean = 0, gain = 0, speed = (double[]){1, 5, 20, 200}[s],
-                       step = f ? STEP / 4 : STEP;
-                for (int trial = 0; trial < 100; trial++) {
-                    (void)random_below(&source, 2);
-                    playground *field = aim_rough_boxes(source, speed, b * 0.5, step);
-                    wrench before = playground_momenta(field);
-                    double energy = playground_energy(field);
-                    playground_run(field, 3 + (int)(3 / speed / step));
-                    wrench after = playground_momenta(field);
-                    assert_vec3_near(after.force, before.force, 1e-12 * 100 * speed);
-                    double e = vec3_distance(after.torque, before.torque) / (50 * speed);
-                    worst = fmax(worst, e);
-                    mean += e / 100;
-                    gain = fmax(gain, playground_energy(field) / energy);
-                    playground_destroy(field);
-                }
-                print_message("v %g e %g h %g: worst %.2g mean %.2g energy %.3g\n", speed, b * .5,
-                              step, worst, mean, gain);
-            }
+    for (int trial = 0; trial < 1200; trial++) {
+        double speed = pow(10, random_uniform(&source, 0, 2.3));
+        check_rough_blow(&source, speed, 0.5 * (trial % 3), trial % 2 ? STEP / 4 : STEP);
+    }
 }
 
 static void test_a_dropped_ball_rebounds_and_comes_to_rest(void **state) {
@@ -149,7 +146,7 @@ static void test_a_dropped_ball_rebounds_and_comes_to_rest(void **state) {
     assert_near(peak, bounce * bounce * height, 0.04 * bounce * bounce * height);
     playground_run(field, 8 * STEPS_A_SECOND);
     assert_vec3_near(velocity_of(dropped), NOWHERE, CONVERGED);
-    assert_near(toy_position(dropped).z, 0.5, 5e-4); /* Its weight sinks it 0.3 mm. */
+    assert_near(toy_position(dropped).z, 0.5, 1e-4); /* Its weight sinks it 0.07 mm. */
     playground_destroy(field);
 }
 
@@ -158,7 +155,7 @@ int main(void) {
         cmocka_unit_test(test_a_square_blow_rebounds_by_its_restitution),
         cmocka_unit_test(test_an_oblique_blow_acts_along_the_line_of_centres),
         cmocka_unit_test(test_a_blow_off_centre_sets_a_bar_turning),
-        cmocka_unit_test(test_rough_boxes_keep_their_momenta_and_gain_no_energy),
+        cmocka_unit_test(test_rough_boxes_keep_their_momenta_and_lose_energy),
         cmocka_unit_test(test_a_dropped_ball_rebounds_and_comes_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -161,11 +161,6 @@ static void test_a_near_miss_changes_nothing(void **state) {
                      (vec3){-1 - speed * STEP * random_uniform(&source, 0, 2), 1 + clearance, 0},
                      (vec3){speed, 0, 0});
         assert_int_equal(run_for_crashes(field, 40), 0);
-        if (!vec3_is_zero(bystander->body->centre.velocity)) {
-            vec3 v = bystander->body->centre.velocity;
-            print_message("%d v %g c %g: %g %g %g\n", trial, speed, clearance, v.x, v.y, v.z);
-            continue;
-        }
         assert_true(vec3_is_zero(bystander->body->centre.velocity));
         assert_vec3_near(shot->body->centre.velocity, (vec3){speed, 0, 0}, 0);
         playground_destroy(field);

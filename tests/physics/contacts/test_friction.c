@@ -86,7 +86,7 @@ static void test_a_sliding_ball_ends_rolling_at_five_sevenths(void **state) {
     for (int round = 0; round < 2; round++) {
         playground_run(field, 2 * STEPS_A_SECOND);
         rigid_motion motion = toy_link(rolled, 0);
-        /* It sinks by 6e-4 of its radius. */
+        /* It sinks by under 2e-4 of its radius. */
         assert_vec3_near(motion.velocity, vec3_scale(5, bearing(1)), 1e-3 * speed);
         assert_vec3_near(motion.angular_velocity, vec3_scale(5 / radius, bearing(5)), 1e-3 * speed);
     }

@@ -1,8 +1,12 @@
 /* Things at rest on the ground and on each other: they neither sink, creep nor rattle. */
 #include "tests/support/playground.h"
 
-/* [m] A contact gives by g / ω², or 0.28 mm, under the weight of its own two bodies. */
-static const double GIVE = 2.8e-4;
+/* [m] A contact gives by g / ω², or 0.07 mm, under the weight of its own two bodies. */
+static const double GIVE = 7e-5;
+
+/* [m] Among lone links, the face of a cube gives by 0.75 g (2.5 ms)², or 0.046 mm, for each of its
+ * own weights that it bears. */
+static const double FACE_GIVE = 4.6e-5;
 
 static playground *rough_land(void) {
     playground *field = playground_create(ON_LAND);
@@ -41,10 +45,10 @@ static void test_a_stack_stands_without_creep(void **state) {
         top = playground_add_solid(field, cube(1), 100, (vec3){0.02 * (i % 3), 0, i + 0.5});
     }
     playground_run(field, 10 * STEPS_A_SECOND);
-    /* The contacts bear 1 to 10 cubes, each on four points sized for half a cube. */
-    assert_near(toy_position(top).z, HEIGHT - 0.5, 55 * GIVE / 2);
-    check_stays(field, top, 20, GIVE);
-    assert_near(ground_load(field, -1), weight, 1e-3 * weight); /* What is left of its swaying. */
+    /* The contacts bear 1 to 10 cubes, and all but the last have two faces. */
+    assert_near(toy_position(top).z, HEIGHT - 0.5, (2 * 45 + 10) * FACE_GIVE);
+    check_stays(field, top, 20, 1e-5); /* The slope and round-off move it by far less. */
+    assert_near(ground_load(field, -1), weight, 5e-5 * weight); /* 1e-5 m/s a step. */
     assert_int_equal(top->body->result.group, 0);
     playground_destroy(field);
 }
@@ -57,13 +61,31 @@ static void test_a_heavy_cube_rests_on_a_light_one(void **state) {
         playground_add_solid(field, cube(1), 10, (vec3){0, 0, 0.5});
         toy *heavy = playground_add_solid(field, cube(1), 10 * ratios[i], (vec3){0, 0, 1.5});
         playground_run(field, 5 * STEPS_A_SECOND);
-        vec3 p = toy_position(heavy);
-        playground_run(field, 5 * STEPS_A_SECOND);
-        print_message("ratio %g: z %g moved %g load %g\n", ratios[i], p.z - 1.5,
-                      vec3_distance(p, toy_position(heavy)),
-                      ground_load(field, -1) / GRAVITY / (10 + heavy->mass));
+        /* The first ratio is even enough for substeps, where the light cube's two faces give. */
+        assert_near(toy_position(heavy).z, 1.5, i == 0 ? 23 * FACE_GIVE : 2 * GIVE);
+        check_stays(field, heavy, 5, 5e-5); /* Ten sweep tolerances, for 5 s. */
+        double weight = (10 + heavy->mass) * GRAVITY;
+        assert_near(ground_load(field, -1), weight, 5e-5 * weight); /* Ten of them a step. */
         playground_destroy(field);
     }
+}
+
+/* A group of over 16 takes substeps, whatever its masses. */
+static void test_heavy_cubes_rest_on_light_ones_in_a_crowd(void **state) {
+    (void)state;
+    const double ratio = 100;
+    playground *field = rough_land();
+    const toy *heavy = NULL;
+    playground_add_solid(field, brick(30, 4, 1), 1000, (vec3){0, 0, 0.5});
+    for (int i = -4; i <= 4; i++) {
+        playground_add_solid(field, cube(1), 10, (vec3){2 * i, 0, 1.5});
+        heavy = playground_add_solid(field, cube(1), 10 * ratio, (vec3){2 * i, 0, 2.5});
+    }
+    playground_run(field, 8 * STEPS_A_SECOND);
+    /* The light cube's two faces give, and the table's by much less than a third would. */
+    assert_near(toy_position(heavy).z, 2.5, 3 * ratio * FACE_GIVE);
+    check_stays(field, heavy, 5, 5e-5); /* As for one pair. */
+    playground_destroy(field);
 }
 
 static void test_a_heavy_lander_rests_on_its_light_feet(void **state) {
@@ -141,24 +163,26 @@ static void test_sprung_legs_sag_by_hookes_law(void **state) {
 /* Past 256 touched links, the solver keeps no table of how each answers to the others. */
 static void test_a_train_with_too_many_links_to_couple_still_rests(void **state) {
     (void)state;
-    const double heavy[] = {100, 1000, 10000};
-    for (int k = 0; k < 3; k++) {
+    enum { AXLES = 130 };
+    const double loads[] = {100, 1000, 10000}; /* kg a wheel */
+    for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
         playground *field = rough_land();
         blueprint plan = {0};
-        for (uint32_t i = 0; i < 260; i++) {
-            blueprint_add(&plan, ball(0.5), (vec3){1.05 * (i / 2) - 68, i % 2 ? 1 : -1, 0.5}, 100);
+        for (int axle = 0; axle < AXLES; axle++) {
+            blueprint_add(&plan, ball(0.5), (vec3){1.05 * axle - 68, -1, 0.5}, 100);
+            blueprint_add(&plan, ball(0.5), (vec3){1.05 * axle - 68, 1, 0.5}, 100);
         }
-        uint32_t deck = blueprint_add(&plan, brick(140, 3, 0.2), (vec3){0, 0, 1.2}, 260 * heavy[k]);
-        for (uint32_t i = 0; i < deck; i++) {
-            blueprint_join(&plan, JOINT_RIGID, deck, i, plan.pieces[i].centre);
+        uint32_t deck =
+            blueprint_add(&plan, brick(140, 3, 0.2), (vec3){0, 0, 1.2}, 2 * AXLES * loads[i]);
+        for (uint32_t wheel = 0; wheel < deck; wheel++) {
+            blueprint_join(&plan, JOINT_RIGID, deck, wheel, plan.pieces[wheel].centre);
         }
         toy *train = playground_add(field, &plan, (vec3){0, 0, 0.05});
-        for (int i = 0; i < 4; i++) {
-            playground_run(field, 12);
-            print_message("loose %g: z %g v %g load %g\n", heavy[k],
-                          toy_link(train, deck).position.z - 1.2, train->body->centre.velocity.z,
-                          ground_load(field, -1) / GRAVITY / train->mass);
-        }
+        playground_run(field, STEPS_A_SECOND);
+        assert_near(toy_link(train, deck).position.z, 1.2, GIVE);
+        double weight = train->mass * GRAVITY;
+        assert_near(ground_load(field, -1), weight,
+                    5e-5 * weight); /* Ten sweep tolerances a step. */
         playground_destroy(field);
     }
 }
@@ -177,8 +201,8 @@ static void test_a_table_bears_a_hundred_cubes(void **state) {
     for (size_t i = 1; i < field->def.count; i++) {
         assert_near(toy_position(&field->toys[i]).z, 1.5, 2 * GIVE);
     }
-    assert_near(ground_load(field, -1), 11000 * GRAVITY,
-                1); /* Ten sweep tolerances would be 5 N. */
+    /* Ten sweep tolerances would be 5 N. */
+    assert_near(ground_load(field, -1), 11000 * GRAVITY, 1);
     playground_destroy(field);
 }
 
@@ -186,6 +210,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_stack_stands_without_creep),
         cmocka_unit_test(test_a_heavy_cube_rests_on_a_light_one),
+        cmocka_unit_test(test_heavy_cubes_rest_on_light_ones_in_a_crowd),
         cmocka_unit_test(test_a_heavy_lander_rests_on_its_light_feet),
         cmocka_unit_test(test_a_lander_does_not_bounce_without_restitution),
         cmocka_unit_test(test_a_lander_that_comes_down_askew_settles_level),

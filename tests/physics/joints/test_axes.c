@@ -93,7 +93,9 @@ static void check_free(const toy *pair, vec3 axis) {
     double along = kind == JOINT_BALL
                        ? vec3_length(load.torque)
                        : vec3_dot(kind == JOINT_HINGE ? load.torque : load.force, axis);
-    assert_near(along, 0, 1e-2); /* Round-off, times a firmness of 1e9, on loads of 1e3. */
+    /* Round-off, times a firmness of 1e9, times the ratio of the inertias across and along the
+     * axis. The first step's loads, which undo the nudge, are the largest. */
+    assert_near(along, 0, 1e-4 * (vec3_length(load.force) + vec3_length(load.torque)));
 }
 
 static void test_each_kind_holds_all_but_its_free_axes(void **state) {

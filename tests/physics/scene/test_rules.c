@@ -30,9 +30,10 @@ static void test_any_other_overlap_is_eased_apart_and_leaves_no_speed(void **sta
     toy *first = playground_add_solid(field, cube(1), 100, NOWHERE);
     toy *second = playground_add_solid(field, cube(1), 100, (vec3){0.7, 0, 0});
     playground_run(field, 2 * STEPS_A_SECOND);
-    /* An overlap fades in 0.1 s. One sweep a substep leaves a trace of the push of 2 m/s. */
-    assert_near(vec3_distance(toy_position(first), toy_position(second)), 1, TOUCH_MARGIN);
-    assert_vec3_near(second->body->centre.velocity, NOWHERE, 0.01);
+    /* The last 2 mm fade in 0.05 s, by substeps, whose single sweeps leave under a tenth of that
+     * speed. */
+    assert_near(vec3_distance(toy_position(first), toy_position(second)), 1, 2 * 0.004);
+    assert_vec3_near(second->body->centre.velocity, NOWHERE, 0.004);
     playground_destroy(field);
 }
 
@@ -42,7 +43,7 @@ static void test_the_ground_is_never_ignored(void **state) {
     toy *sunk = playground_add_solid(field, cube(1), 100, (vec3){0, 0, 0.2});
     sunk->body->fresh = true;
     playground_run(field, 2 * STEPS_A_SECOND);
-    assert_near(toy_position(sunk).z, 0.5, 3e-4); /* A contact gives by 0.28 mm at most. */
+    assert_near(toy_position(sunk).z, 0.5, 7e-5); /* A contact gives by 0.07 mm at most. */
     playground_destroy(field);
 }
 
@@ -81,7 +82,7 @@ static void test_a_guided_deck_carries_what_rests_on_it_and_lends_its_footing(vo
     toy_launch(deck, X_AXIS, NOWHERE);
     playground_run(field, 2 * STEPS_A_SECOND);
     assert_vec3_near(crate->body->centre.velocity, X_AXIS, CONVERGED);
-    assert_near(toy_position(crate).z, 1.2, 3e-4); /* A contact gives by 0.28 mm at most. */
+    assert_near(toy_position(crate).z, 1.2, 7e-5); /* A contact gives by 0.07 mm at most. */
     assert_int_equal(crate->body->result.support, FOOTING_WATER);
     playground_destroy(field);
 }
@@ -143,7 +144,7 @@ static void test_a_locked_shelf_bears_a_load_where_it_is(void **state) {
         shelf->body->move_locks = LOCK_X | LOCK_Y | LOCK_Z;
         playground_run(field, STEPS_A_SECOND);
         assert_vec3_near(toy_position(shelf), start, 0);
-        assert_near(toy_position(load).z, 1, 3e-4); /* A contact gives by 0.28 mm at most. */
+        assert_near(toy_position(load).z, 1, 1e-4); /* Each face gives by 0.046 mm at most. */
         assert_vec3_near(load->body->centre.velocity, NOWHERE, CONVERGED);
         playground_destroy(field);
     }

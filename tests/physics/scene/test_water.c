@@ -77,7 +77,7 @@ static void test_a_dense_cube_sinks_and_the_bed_bears_the_rest(void **state) {
     field->surface.friction = 0.5;
     toy *stone = playground_add_solid(field, cube(1), mass, Z_AXIS);
     playground_run(field, 10 * STEPS_A_SECOND);
-    assert_near(toy_position(stone).z, 0.5 - SEA_DEPTH, 3e-4); /* A contact gives by 0.28 mm. */
+    assert_near(toy_position(stone).z, 0.5 - SEA_DEPTH, 7e-5); /* A contact gives by 0.07 mm. */
     assert_vec3_near(stone->body->centre.velocity, NOWHERE, STILL);
     assert_near(water_lift(field), DENSITY * GRAVITY, mass * STILL / STEP);
     assert_near(field->report.contacts->loads[0].force.z, (mass - DENSITY) * GRAVITY,

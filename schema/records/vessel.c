@@ -153,6 +153,10 @@ static const field FLIGHT_FIELDS[] = {
      .form = FORM_LIST},
     {FIELD(flight_record, blows, BLOW, "The next step loads the edges with these."),
      .form = FORM_LIST, .most_items = 2 * MOST_PARTS},
+    {FIELD(flight_record, owed_velocity, VECTOR_TYPE, "Given on the ground since the last step."),
+     .unit = "m/s", BETWEEN(-1e80, 1e80), DEFAULT(vec3, 0, 0, 0)},
+    {FIELD(flight_record, owed_momentum, VECTOR_TYPE, "The same, of angular momentum."),
+     .unit = "kg·m²/s", BETWEEN(-1e80, 1e80), DEFAULT(vec3, 0, 0, 0)},
 };
 static const value_type FLIGHT = {
     RECORD(flight_record, "flight", FLIGHT_FIELDS, "The solver's state of an awake vessel.")};

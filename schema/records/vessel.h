@@ -110,6 +110,8 @@ typedef struct flight_record {
     bool fresh;      /* It has taken no step since it appeared or was moved. */
     contact_list contacts;
     blow_list blows;
+    /* On the ground only a step moves it, so what pushes gave before a restart waits here. */
+    vec3 owed_velocity, owed_momentum;
 } flight_record;
 
 typedef enum milestone_kind {

@@ -217,12 +217,24 @@ static forcing surroundings_alone(const track *path, const pose *at, double time
     return law;
 }
 
+static void add_pushes(const track *path, const pose *at, forcing *law) {
+    const dynamics_record *dynamics = path->anchor->dynamics;
+    for (size_t i = 0; i < dynamics->pushes.count; i++) {
+        add_push(path, &dynamics->pushes.items[i], at, law);
+    }
+}
+
+forcing dynamics_pushes(const track *path, const pose *at) {
+    forcing law = {.resistance = 0};
+    add_pushes(path, at, &law);
+    law.acceleration = locks_clear(move_locks(path->anchor->dynamics->locks), law.acceleration);
+    return law;
+}
+
 forcing dynamics_forcing(const track *path, const pose *at, double time) {
     const dynamics_record *dynamics = path->anchor->dynamics;
     forcing law = surroundings_alone(path, at, time);
-    for (size_t i = 0; i < dynamics->pushes.count; i++) {
-        add_push(path, &dynamics->pushes.items[i], at, &law);
-    }
+    add_pushes(path, at, &law);
     for (size_t i = 0; i < dynamics->pushes.count; i++) {
         apply_override(path, &dynamics->pushes.items[i], at, &law);
     }

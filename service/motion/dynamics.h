@@ -27,6 +27,9 @@ typedef struct airflow {
 airflow dynamics_airflow(const track *path, const pose *at, double time);
 forcing dynamics_forcing(const track *path, const pose *at, double time);
 
+/* Returns the share of that which is not the surroundings'. */
+forcing dynamics_pushes(const track *path, const pose *at);
+
 /* Returns dv/dt and dL/dt. */
 vec3 forcing_acceleration(const forcing *law, vec3 velocity);
 vec3 forcing_torque(const forcing *law, vec3 angular_momentum);

@@ -184,4 +184,6 @@ void flight_normalise(flight_record *flight) {
     normalise_spin(&flight->spin);
     flight->offset = vec3_tidy(flight->offset);
     flight->momentum = vec3_tidy(flight->momentum);
+    flight->owed_velocity = vec3_tidy(flight->owed_velocity);
+    flight->owed_momentum = vec3_tidy(flight->owed_momentum);
 }

@@ -134,6 +134,7 @@ static void write_back(world *live, flyer *moved, mechanism *thing) {
                            : moved->free.momentum;
     flight->fresh = false;
     flight->blows = (blow_list){0};
+    flight->owed_velocity = flight->owed_momentum = (vec3){0, 0, 0};
     flight_normalise(flight);
     if (detail->machinery->island_count > 1) {
         memcpy(detail->built.links, moved->moving,

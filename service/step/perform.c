@@ -41,6 +41,14 @@ static wrench find_start(flyer *moved, const pose *last, double lateness, double
         vec3_scale(1 / duration, vec3_subtract(end.angular_momentum, last->angular_momentum))};
 }
 
+static void pay_what_is_owed(flyer *moved) {
+    const vessel_record *record = &moved->craft->record;
+    rigid_body *end = &moved->free;
+    end->momentum =
+        vec3_add_scaled(end->momentum, record->anchor.totals.mass, record->flight->owed_velocity);
+    end->angular_momentum = vec3_add(end->angular_momentum, record->flight->owed_momentum);
+}
+
 static void place_links(flyer *moved) {
     const vessel *craft = moved->craft;
     const assembly *built = &craft->detail->built;
@@ -84,6 +92,7 @@ static void stage_awake(const world *live, size_t index, state_vector origin) {
     moved->free.reference_end = moved->reference.position;
     pose last = stepping_pose(&craft->track, &moved->free, step->references.items[2 * index]);
     forces_fly(moved);
+    pay_what_is_owed(moved);
     wrench rates = find_start(moved, &last, lateness, step->duration);
     place_links(moved);
     if (dynamics && dynamics->drag_area > 0) {

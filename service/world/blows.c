@@ -51,6 +51,12 @@ status blows_keep_pushes(const world *live, vessel *craft, error *err) {
         return STATUS_OK;
     }
     pose at = present_pose(live, craft);
+    if (footing_is_firm(anchor_footing(anchor))) {
+        flight_record *flight = &craft->flight;
+        forcing given = dynamics_pushes(&craft->track, &at);
+        flight->owed_velocity = vec3_add_scaled(flight->owed_velocity, elapsed, given.acceleration);
+        flight->owed_momentum = vec3_add_scaled(flight->owed_momentum, elapsed, given.torque);
+    }
     for (size_t i = 0; i < anchor->dynamics->pushes.count; i++) {
         const push_record *push = &anchor->dynamics->pushes.items[i];
         if (push->at.part != NO_INTEGER) {

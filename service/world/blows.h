@@ -12,7 +12,8 @@ status blows_replace(vessel *craft, blow_list blows, error *err);
  * with it. The whole must have taken it already. Does nothing unless the vessel is awake. */
 status blows_strike(vessel *craft, size_t part, wrench impulse, error *err);
 
-/* Keeps what the pushes on parts have given since the flight's last time, before they change. */
+/* Keeps what pushes have given since the flight's last time, before they change: to parts, and on
+ * the ground to the whole. */
 status blows_keep_pushes(const world *live, vessel *craft, error *err);
 
 #endif

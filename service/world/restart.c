@@ -57,11 +57,11 @@ static status set_awake(world *live, vessel *craft, const pose *at, bool awake, 
     }
     bool jumped = !was_awake ||
                   vec3_distance(present_pose(live, craft).state.position, at->state.position) > 0;
-    *flight = (flight_record){.spin = {live->now, at->rotation, at->angular_momentum},
-                              .calm_steps = was_awake && keeps_calm ? flight->calm_steps : 0,
-                              .fresh = jumped || flight->fresh,
-                              .contacts = was_awake ? flight->contacts : (contact_list){0},
-                              .blows = was_awake ? flight->blows : (blow_list){0}};
+    *flight = was_awake ? *flight : (flight_record){0};
+    flight->spin = (spin_record){live->now, at->rotation, at->angular_momentum};
+    flight->offset = flight->momentum = flight->joint_spin = (vec3){0, 0, 0};
+    flight->calm_steps = keeps_calm ? flight->calm_steps : 0;
+    flight->fresh = flight->fresh || jumped;
     flight_normalise(flight);
     craft->record.flight = flight;
     return was_awake ? STATUS_OK : vessel_array_insert(&live->awake, craft, err);

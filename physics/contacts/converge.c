@@ -12,8 +12,11 @@ static const double SWEEP_TOLERANCE = 1e-6;
 
 enum { MOST_SWEEPS = 64, USUAL_ROUNDS = 2, MOST_ROUNDS = 8, MOST_LOOSE_ROUNDS = 32 };
 
-/* A small group may sweep more often, until it has solved this many manifolds. */
+/* A small group may sweep more often, until it has solved this many manifolds. Unless one of its
+ * bodies bears another, changes under SPARE_TOLERANCE [m/s] only share the load out among its feet,
+ * and are left to the next steps. */
 enum { SPARE_WORK = 2048 };
+static const double SPARE_TOLERANCE = 1e-4;
 
 /* While a hard blow is handed from one contact to another, every sweep has about the same to do. So
  * one that changes a velocity by over HANDING_SPEED [m/s] may have SETBACK times as much as the
@@ -36,6 +39,7 @@ typedef struct converger {
     coupling group;
     coupled_manifold *manifolds;
     size_t count;
+    bool stacked;    /* Some contact is between two bodies that move. */
     double progress; /* The square of what was gained before the last stride. */
     double largest;  /* The square of the last sweep's largest change of velocity. */
 } converger;
@@ -193,6 +197,11 @@ static bool sweep_once(converger *work, contact_phase phase) {
     return largest > SWEEP_TOLERANCE * SWEEP_TOLERANCE;
 }
 
+static bool may_go_on(const converger *work, size_t sweeps) {
+    bool worthwhile = work->stacked || work->largest > SPARE_TOLERANCE * SPARE_TOLERANCE;
+    return sweeps + 1 < MOST_SWEEPS || (worthwhile && sweeps * work->count < SPARE_WORK);
+}
+
 /* Returns whether any sweep had more to do than the tolerance. */
 static bool sweep(converger *work, contact_phase phase, bool strides) {
     if (!sweep_once(work, phase)) {
@@ -201,9 +210,7 @@ static bool sweep(converger *work, contact_phase phase, bool strides) {
     if (strides) {
         forget_trends(work);
     }
-    for (size_t done = 2;
-         sweep_once(work, phase) && (done + 1 < MOST_SWEEPS || done * work->count < SPARE_WORK);
-         done++) {
+    for (size_t done = 2; sweep_once(work, phase) && may_go_on(work, done); done++) {
         if (strides) {
             stride(work);
         }
@@ -273,6 +280,8 @@ bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, boo
     work.manifolds = (coupled_manifold *)scratch->manifolds.items;
     for (size_t i = 0; i < work.count; i++) {
         load(&work.manifolds[i], &work.group, &batch->constraints[i]);
+        coupled_body *const *sides = work.manifolds[i].sides;
+        work.stacked = work.stacked || (sides[0]->source->moves && sides[1]->source->moves);
     }
     push(&work);
     coupling_move(&work.group);

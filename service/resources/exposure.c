@@ -12,7 +12,7 @@ static const double WEIGHTS[NODE_COUNT] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
 
 /* Going round a planet ripples the flux. The rule takes half a circular orbit at a time to 1e-3 of
  * that ripple, and an eccentric one needs more pieces. */
-static const double LEAST_PIECES_A_CYCLE = 2, MOST_PIECES_A_CYCLE = 8;
+static const double LEAST_PIECES_A_CYCLE = 2, MOST_PIECES_A_CYCLE = 8, MOST_PIECES = 256;
 
 /* A star's light at one node. */
 typedef struct ray {
@@ -30,11 +30,17 @@ void panels_observe(panels *array, light_course *course, double time) {
     }
     pose at = course_pose(course, time);
     vec3 spin = track_spin(&course->path, &at);
+    array->rotation = at.rotation;
     array->averaged = tumble_is_fast(&course->path, spin);
     array->turning = array->averaged ? 0 : vec3_length(spin);
     if (array->averaged) {
         tumble_mean_of(&course->path, &at, spin, &array->tumble);
     }
+}
+
+double panels_turn_by(const panels *array, light_course *course, double time) {
+    quat turn = quat_multiply(course_pose(course, time).rotation, quat_inverse(array->rotation));
+    return 2 * atan2(vec3_length((vec3){turn.x, turn.y, turn.z}), fabs(turn.w));
 }
 
 static ray ray_at(light_course *course, const panels *array, const body *star, double time) {
@@ -107,7 +113,7 @@ static int piece_count(const light_course *course, double duration) {
     }
     double a_cycle =
         fmin(LEAST_PIECES_A_CYCLE * course->range.most / course->range.least, MOST_PIECES_A_CYCLE);
-    return (int)fmax(ceil(a_cycle * duration / course->period), 1);
+    return (int)fmax(fmin(ceil(a_cycle * duration / course->period), MOST_PIECES), 1);
 }
 
 void exposure_add_star(light_course *course, const panels *array, const body *star, double start,

@@ -12,6 +12,7 @@ typedef struct panels {
     bool any_fixed;
     bool averaged;  /* It tumbles fast, as `tumble` says. */
     double turning; /* [rad/s] Of the fixed ones, if they are followed. */
+    quat rotation;  /* As the spell starts. */
     tumble_mean tumble;
 } panels;
 
@@ -19,6 +20,9 @@ bool panel_is_fixed(const process_record *process);
 
 /* Sets how the panels move from `time`. */
 void panels_observe(panels *array, light_course *course, double time);
+
+/* Returns the angle [rad] between the attitude that was observed and the one at `time`. */
+double panels_turn_by(const panels *array, light_course *course, double time);
 
 /* Each adds a mean flux ÷ RATED_FLUX to the exposure of every solar process. The light of the
  * save's own models has no direction, so every panel gets all of it. */

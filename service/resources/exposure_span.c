@@ -15,10 +15,15 @@ static const double LEAST_DISTANCE = 1;
 /* [W/m²] Changes in weaker light from models are measured against this. */
 static const double FAINT_FLUX = 0.01 * RATED_FLUX;
 
+/* Rounds towards `from`, so that halving ends even where the time has no digits to spare. */
+static double halfway(double from, double to) {
+    return fmin(from + (to - from) / 2, nextafter(to, from));
+}
+
 /* The distance d from the star changes by at most |d'| t + (a + v² / d) t² / 2. An orbit that is
  * too small to change the flux enough is left out, so that its whole day is one spell. */
-double exposure_star_span(light_course *course, const panels *array, const body *star,
-                          const course_point *from) {
+static double star_span(light_course *course, const panels *array, const body *star,
+                        const course_point *from) {
     const body *home = course->path.body;
     state_vector apart = course_body(course, home, star, from->time);
     pace own = {.lasting = INFINITY};
@@ -36,6 +41,18 @@ double exposure_star_span(light_course *course, const panels *array, const body 
         span = fmin(span, MOST_TURN / (array->turning + speed / distance));
     }
     return fmin(span, fmin(own.lasting, MOST_CYCLES * course->period));
+}
+
+/* The span trusts the spin at its start, which a torque or an attitude hold may soon outgrow. */
+double exposure_star_lasts(light_course *course, const panels *array, const body *star,
+                           const course_point *from, double until) {
+    double end = fmin(from->time + star_span(course, array, star, from), until);
+    bool may_quicken = array->any_fixed && !array->averaged && !course->grounded;
+    while (may_quicken && end - from->time > SHORTEST_SPELL &&
+           panels_turn_by(array, course, end) > 2 * MOST_TURN) {
+        end = halfway(from->time, end);
+    }
+    return end;
 }
 
 /* Returns a time in which the vessel moves only a little, as seen from the model's source. */
@@ -61,18 +78,18 @@ static double source_span(light_course *course, const model_record *model,
     return fmin(MOST_TURN * distance / speed, from->most.lasting);
 }
 
-double exposure_models_span(light_course *course, model_list models, const course_point *from,
-                            double longest) {
-    double span = longest;
+double exposure_models_last(light_course *course, model_list models, const course_point *from,
+                            double until) {
+    double end = until;
     for (size_t i = 0; i < models.count; i++) {
-        span = fmin(span, source_span(course, &models.items[i], from));
+        end = fmin(end, from->time + source_span(course, &models.items[i], from));
     }
     double flux = exposure_model_flux(course, models, from->time);
     double allowed = MOST_FLUX_CHANGE * fmax(fabs(flux), FAINT_FLUX);
-    while (span > SHORTEST_SPELL &&
-           (fabs(exposure_model_flux(course, models, from->time + span) - flux) > allowed ||
-            fabs(exposure_model_flux(course, models, from->time + span / 2) - flux) > allowed)) {
-        span /= 2;
+    while (end - from->time > SHORTEST_SPELL &&
+           (fabs(exposure_model_flux(course, models, end) - flux) > allowed ||
+            fabs(exposure_model_flux(course, models, halfway(from->time, end)) - flux) > allowed)) {
+        end = halfway(from->time, end);
     }
-    return span;
+    return end;
 }

@@ -4,10 +4,10 @@
 
 #include "service/resources/exposure.h"
 
-/* Each returns a time [s] from the point. The models' is at most `longest`. */
-double exposure_star_span(light_course *course, const panels *array, const body *star,
-                          const course_point *from);
-double exposure_models_span(light_course *course, model_list models, const course_point *from,
-                            double longest);
+/* Each returns `until`, or the earlier time at which the light has changed too much. */
+double exposure_star_lasts(light_course *course, const panels *array, const body *star,
+                           const course_point *from, double until);
+double exposure_models_last(light_course *course, model_list models, const course_point *from,
+                            double until);
 
 #endif

@@ -93,12 +93,8 @@ double season_later_dusk(light_course *course, shadow_list shadows, double dusk,
 /* Returns the angle [rad] by which fixed panels fail to come back to their attitude in a cycle. */
 static double attitude_drift(light_course *course, panels *array, double dusk) {
     panels_observe(array, course, dusk);
-    if (!array->any_fixed || array->averaged) {
-        return 0;
-    }
-    quat turn = quat_multiply(course_pose(course, dusk + course->period).rotation,
-                              quat_inverse(course_pose(course, dusk).rotation));
-    return 2 * atan2(vec3_length((vec3){turn.x, turn.y, turn.z}), fabs(turn.w));
+    bool followed = array->any_fixed && !array->averaged;
+    return followed ? panels_turn_by(array, course, dusk + course->period) : 0;
 }
 
 static double month_span(const body *home, const body *star, double distance) {

@@ -97,8 +97,8 @@ status sunlight_open(const economy_record *economy, const track *path, sunlight 
 static spell cut_for_source(sunlight *light, light_source *source, const course_point *from,
                             spell longest) {
     light_course *course = &light->course;
-    double span = exposure_star_span(course, &light->array, source->star, from);
-    spell lit = from->time + span < longest.end ? (spell){from->time + span, false} : longest;
+    double steady = exposure_star_lasts(course, &light->array, source->star, from, longest.end);
+    spell lit = steady < longest.end ? (spell){steady, false} : longest;
     for (size_t i = 0; i < source->shadows.count; i++) {
         shadow *cast = &source->shadows.items[i];
         shadow_edge edge = shadow_next_edge(course, cast, from, lit.end);
@@ -123,8 +123,7 @@ static spell find_end(sunlight *light, const course_point *from, double horizon)
     model_list models = light->array.economy->light_models;
     spell result = {horizon, false};
     if (models.count > 0) {
-        double span = exposure_models_span(&light->course, models, from, horizon - from->time);
-        result.end = fmin(horizon, from->time + span);
+        result.end = exposure_models_last(&light->course, models, from, horizon);
     }
     panels_observe(&light->array, &light->course, from->time);
     for (size_t i = 0; i < light->sources.count; i++) {
@@ -150,8 +149,8 @@ static void expose(sunlight *light, double start, double end, double *exposures)
     }
 }
 
-/* The mean, too, is taken from SHORTEST_SPELL on where the track is integrated, since `start` may
- * lie in the step before. */
+/* Where the track comes in pieces the mean, too, is taken from SHORTEST_SPELL on, since `start` may
+ * lie in the piece before. */
 spell sunlight_spell(sunlight *light, double start, double *exposures) {
     process_list processes = light->array.economy->processes;
     for (size_t i = 0; i < processes.count; i++) {
@@ -172,8 +171,7 @@ spell sunlight_spell(sunlight *light, double start, double *exposures) {
         return (spell){horizon, false};
     }
     spell result = find_end(light, &from, fmin(horizon, settled + LONGEST_SPELL));
-    bool integrated = light->course.path.anchor->path.type == PATH_INTEGRATED;
-    expose(light, integrated ? settled : start, result.end, exposures);
+    expose(light, isfinite(horizon) ? settled : start, result.end, exposures);
     return result;
 }
 

@@ -4,7 +4,8 @@
 #include "service/motion/dynamics.h"
 #include "service/motion/replay.h"
 
-enum { WORK_OF_A_STATE = 1, WORK_OF_AN_ATTITUDE = 3, WORK_OF_AN_INTEGRATOR_STEP = 30 };
+/* The integrator's steps are counted by the owner of the track's replay. */
+enum { WORK_OF_A_STATE = 2, WORK_OF_AN_ATTITUDE = 2 };
 
 /* [m/s²] More than anything that a kernel describes: a launch, or a pass over Jupiter. */
 static const double MOST_KERNEL_ACCELERATION = 100;
@@ -36,18 +37,9 @@ status course_open(const track *path, light_course *course, arena *memory, error
     return lacks_replay ? ARENA_NEW(memory, course->path.replay, 1, err) : STATUS_OK;
 }
 
-static int64_t steps_taken(const light_course *course) {
-    const replay *progress = course->path.replay;
-    return progress && progress->begun ? (int64_t)progress->solver.steps : 0;
-}
-
 state_vector course_state(light_course *course, double time) {
-    int64_t before = steps_taken(course);
-    state_vector state = track_state(&course->path, time);
-    int64_t after = steps_taken(course);
-    int64_t steps = after < before ? after : after - before;
-    course->work += WORK_OF_A_STATE + WORK_OF_AN_INTEGRATOR_STEP * steps;
-    return state;
+    course->work += WORK_OF_A_STATE;
+    return track_state(&course->path, time);
 }
 
 pose course_pose(light_course *course, double time) {
@@ -95,10 +87,15 @@ static pace pace_integrated(const track *path, state_vector state, double time) 
     return most;
 }
 
+/* Going by way of the kernel's own time can round a break to just before `time`. */
+static double kernel_horizon(const track *path, double time) {
+    return fmax(kernels_next_break(path->planets, time), time);
+}
+
 static pace pace_of_kernel(const track *path, state_vector state, double time) {
     double speed = vec3_length(state.velocity);
     double lasting = fmin(sqrt(vec3_length(state.position) / MOST_KERNEL_ACCELERATION),
-                          kernels_next_break(path->planets, time) - time);
+                          kernel_horizon(path, time) - time);
     return (pace){speed + MOST_KERNEL_ACCELERATION * lasting, MOST_KERNEL_ACCELERATION, lasting};
 }
 
@@ -128,7 +125,7 @@ double course_horizon(const light_course *course, const course_point *from) {
     case PATH_INTEGRATED:
         return integrated_horizon(path, from->time);
     case PATH_KERNEL:
-        return kernels_next_break(path->planets, from->time);
+        return kernel_horizon(path, from->time);
     default:
         return INFINITY;
     }

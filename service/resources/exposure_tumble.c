@@ -1,5 +1,9 @@
 #include "service/resources/exposure_tumble.h"
 
+#include <float.h>
+
+#include "physics/math/elliptic.h"
+
 /* [rad/s] */
 static const double FAST_TUMBLE = 0.02;
 
@@ -32,26 +36,28 @@ static double energy_beyond(const principal *axis, const principal *base) {
 }
 
 /* In Jacobi's solution the momentum is (a cn, b sn, c dn) along the far, middle and circled axes.
- * Samples are even in the amplitude, whose rate is proportional to dn. */
+ * Samples are even in time, and those of one quarter of the period are mirrored to the others. */
 static void sample_polhode(const principal *far, const principal *middle, const principal *circled,
                            tumble_mean *mean) {
     double energy = energy_beyond(far, circled) + energy_beyond(middle, circled);
-    double most_far = sqrt(energy / (far->inverse - circled->inverse));
-    double most_middle = fmin(sqrt(energy / (middle->inverse - circled->inverse)), 1);
-    double total = 0;
-    mean->count = MOST_TUMBLE_SAMPLES;
-    for (size_t i = 0; i < mean->count; i++) {
-        double amplitude = TAU * ((double)i + 0.5) / MOST_TUMBLE_SAMPLES;
-        vec3 across = vec3_add_scaled(vec3_scale(most_far * cos(amplitude), far->direction),
-                                      most_middle * sin(amplitude), middle->direction);
-        double along = sqrt(fmax(1 - vec3_dot(across, across), LEAST_WOBBLE));
-        mean->samples[i] =
-            vec3_add_scaled(across, copysign(along, circled->share), circled->direction);
-        mean->weights[i] = 1 / along;
-        total += mean->weights[i];
-    }
-    for (size_t i = 0; i < mean->count; i++) {
-        mean->weights[i] /= total;
+    double far_squared = energy / (far->inverse - circled->inverse);
+    double middle_squared = energy / (middle->inverse - circled->inverse);
+    double circled_squared = fmax(1 - far_squared, DBL_EPSILON);
+    double complement = sqrt(fmin(fmax(1 - middle_squared, DBL_EPSILON) / circled_squared, 1));
+    double period = 4 * elliptic_argument((elliptic_point){1, 0, complement});
+    mean->count = 0;
+    for (int i = 0; i < MOST_TUMBLE_SAMPLES / 4; i++) {
+        elliptic_point at =
+            elliptic_functions(period * (i + 0.5) / MOST_TUMBLE_SAMPLES, complement);
+        vec3 one = vec3_scale(sqrt(far_squared) * at.cn, far->direction);
+        vec3 other = vec3_scale(sqrt(middle_squared) * at.sn, middle->direction);
+        vec3 centre =
+            vec3_scale(copysign(sqrt(circled_squared), circled->share) * at.dn, circled->direction);
+        for (int side = -1; side <= 1; side += 2) {
+            vec3 shifted = vec3_add_scaled(centre, side, one);
+            mean->samples[mean->count++] = vec3_add(shifted, other);
+            mean->samples[mean->count++] = vec3_subtract(shifted, other);
+        }
     }
 }
 
@@ -88,7 +94,6 @@ void tumble_mean_of(const track *path, const pose *at, vec3 spin, tumble_mean *m
     }
     mean->count = 1;
     mean->samples[0] = quat_unrotate(at->rotation, mean->axis);
-    mean->weights[0] = 1;
 }
 
 /* Returns the mean of max(0, steady + swing × cos) over a turn. */
@@ -106,7 +111,7 @@ double tumble_mean_cosine(const tumble_mean *mean, vec3 normal, vec3 sunward) {
     for (size_t i = 0; i < mean->count; i++) {
         double along = vec3_dot(normal, mean->samples[i]);
         double across = vec3_length(vec3_cross(normal, mean->samples[i]));
-        sum += mean->weights[i] * mean_of_turn(along * star_along, across * star_across);
+        sum += mean_of_turn(along * star_along, across * star_across);
     }
-    return sum;
+    return sum / (double)mean->count;
 }

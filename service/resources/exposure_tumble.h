@@ -5,13 +5,12 @@
 
 #include "service/motion/track.h"
 
-enum { MOST_TUMBLE_SAMPLES = 16 };
+enum { MOST_TUMBLE_SAMPLES = 24 };
 
 typedef struct tumble_mean {
     vec3 axis; /* In inertial axes. */
     size_t count;
-    vec3 samples[MOST_TUMBLE_SAMPLES];   /* Of the axis, in design axes. */
-    double weights[MOST_TUMBLE_SAMPLES]; /* Their shares of the time. */
+    vec3 samples[MOST_TUMBLE_SAMPLES]; /* Of the axis in design axes, evenly in time. */
 } tumble_mean;
 
 /* Returns whether a vessel on the track that has `spin` [rad/s] is averaged, and not followed. */

@@ -302,26 +302,29 @@ static void a_rover_drives_into_the_night(void **state) {
     sunlit_free(vessel);
 }
 
-/* Near the limit a time has only 2 ms, and the last two paths go through the very centre. */
-static void extreme_times_and_places_still_make_headway(void **state) {
-    (void)state;
-    sunlit *vessel = sunlit_new("kerbol", "Kerbin");
-    vessel->processes[0].normal = (vec3){1, 0, 0};
-    const path_record paths[] = {
-        sunlit_orbit(vessel, 1e5, 0.1, 0.1), sunlit_site(vessel, 0, 0.4),
-        sunlit_site(vessel, 1e9, 0),
-        path_through(vessel->home, (state_vector){.position = {8e5, 3e5, 0}}, 0),
-        sunlit_site(vessel, -vessel->home->radius, 0)};
-    for (size_t i = 0; i < 10; i++) {
-        sunlit_follow(vessel, paths[i / 2]);
-        double start = i % 2 == 0 ? 0 : 0.99 * TIME_LIMIT;
-        for (double time = start; time < start + 2e4;) {
+/* Near the limit, a time is only good to 2 ms. */
+static void make_headway(sunlit *vessel, path_record path) {
+    const double starts[] = {0, 0.99 * TIME_LIMIT};
+    for (size_t i = 0; i < 2; i++) {
+        sunlit_follow(vessel, path);
+        for (double time = starts[i]; time < starts[i] + 2e4;) {
             lit_spell next = sunlit_spell(vessel->light, time);
             assert_near(next.exposure, 0.6, 0.6); /* From dark to a little over the rated flux. */
             assert_true(sunlight_work(vessel->light) < 1000000);
             time = next.end;
         }
     }
+}
+
+static void extreme_times_and_places_still_make_headway(void **state) {
+    (void)state;
+    sunlit *vessel = sunlit_new("kerbol", "Kerbin");
+    vessel->processes[0].normal = (vec3){1, 0, 0};
+    make_headway(vessel, sunlit_orbit(vessel, 1e5, 0.1, 0.1));
+    make_headway(vessel, sunlit_site(vessel, 0, 0.4));
+    make_headway(vessel, sunlit_site(vessel, 1e9, 0));
+    make_headway(vessel, sunlit_site(vessel, -vessel->home->radius, 0));
+    make_headway(vessel, path_through(vessel->home, (state_vector){.position = {8e5, 3e5, 0}}, 0));
     sunlit_free(vessel);
 }
 

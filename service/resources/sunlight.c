@@ -92,26 +92,33 @@ status sunlight_open(const economy_record *economy, const track *path, sunlight 
     return STATUS_OK;
 }
 
+/* Returns `longest`, cut short where the vessel leaves a shadow that it is in at `time`. */
+static spell cut_at_exit(light_course *course, shadow *cast, double time, spell longest) {
+    course_point from = course_at(course, time);
+    shadow_edge edge = shadow_next_edge(course, cast, &from, longest.end);
+    double end = edge.shaded ? edge.time : time;
+    return end <= longest.end ? (spell){end, false} : longest;
+}
+
 /* Finds whether the star is seen from the point, and returns `longest`, cut short where that or its
- * light changes. While one body hides it, what the others do makes no difference. */
+ * light changes. While one body hides it, what the others do makes no difference. The search runs a
+ * little past steady light, or a dusk just after that would be lost in the next spell's start. */
 static spell cut_for_source(sunlight *light, light_source *source, const course_point *from,
                             spell longest) {
     light_course *course = &light->course;
     double steady = exposure_star_lasts(course, &light->array, source->star, from, longest.end);
-    spell lit = steady < longest.end ? (spell){steady, false} : longest;
+    double until = fmin(steady + 2 * SHORTEST_SPELL, longest.end);
+    spell lit = until < longest.end ? (spell){steady, false} : longest;
     for (size_t i = 0; i < source->shadows.count; i++) {
         shadow *cast = &source->shadows.items[i];
-        shadow_edge edge = shadow_next_edge(course, cast, from, lit.end);
+        shadow_edge edge = shadow_next_edge(course, cast, from, until);
         if (edge.shaded) {
             source->seen = false;
-            if (isinf(edge.time) && lit.end < longest.end) {
-                course_point later = course_at(course, lit.end);
-                edge = shadow_next_edge(course, cast, &later, longest.end);
-                edge.time = edge.shaded ? edge.time : later.time;
-            }
-            return edge.time <= longest.end ? (spell){edge.time, false} : longest;
+            return isinf(edge.time) ? cut_at_exit(course, cast, until, longest)
+                                    : (spell){edge.time, false};
         }
-        if (edge.time <= lit.end) {
+        if (edge.time <= until) {
+            until = edge.time;
             lit = (spell){edge.time, cast->caster == course->path.body};
         }
     }

@@ -105,6 +105,21 @@ static void a_graze_is_found_however_brief(void **state) {
     sunlit_free(vessel);
 }
 
+/* A fixed panel's spells have a set length, so their ends can be slid up to the dusk. */
+static void a_dusk_is_not_lost_just_after_a_spell(void **state) {
+    (void)state;
+    sunlit *vessel = sunlit_new(STILL_STAR, "Planet");
+    vessel->processes[0].normal = (vec3){1, 0, 0};
+    sunlit_follow(vessel, sunlit_site(vessel, 0, 0));
+    double dusk = sunlit_next_dusk(vessel, 0, 80000);
+    double length = sunlit_spell(vessel->light, 40000).end - 40000;
+    for (int i = -50; i < 50; i++) {
+        double start = dusk - length + i * SHORTEST_SPELL / 4;
+        assert_near(sunlit_next_dusk(vessel, start, 80000), dusk, EDGE);
+    }
+    sunlit_free(vessel);
+}
+
 static void the_ground_has_day_and_night_even_under_the_radius(void **state) {
     (void)state;
     sunlit *vessel = sunlit_new(STILL_STAR, "Planet");
@@ -191,7 +206,7 @@ static void a_slow_tumble_is_followed(void **state) {
     sunlit_free(vessel);
 }
 
-/* The samples take in some thousands of turns, and so are within a few 1e-3 of their own mean. */
+/* Samples are at random, so as not to beat with the turning. The tolerance is 5 of their sigmas. */
 static void a_fast_tumble_is_averaged(void **state) {
     (void)state;
     random_source source = random_start(__func__);
@@ -203,7 +218,11 @@ static void a_fast_tumble_is_averaged(void **state) {
         sunlit_follow(vessel, path);
         lit_spell day = sunlit_spell(vessel->light, 0);
         assert_true(day.end > 2000);
-        assert_near(day.exposure, sample_spell(vessel, 0, day.end, 20011) / day.end, 0.01);
+        double sum = 0;
+        for (int j = 0; j < 40000; j++) {
+            sum += panel_share(vessel, random_uniform(&source, 0, day.end));
+        }
+        assert_near(day.exposure, sum / 40000, 0.01);
     }
     sunlit_free(vessel);
 }
@@ -416,6 +435,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_circular_orbit_has_one_spell_of_day_and_one_of_night),
         cmocka_unit_test(a_graze_is_found_however_brief),
+        cmocka_unit_test(a_dusk_is_not_lost_just_after_a_spell),
         cmocka_unit_test(the_ground_has_day_and_night_even_under_the_radius),
         cmocka_unit_test(a_path_along_the_terminator_does_not_stall),
         cmocka_unit_test(an_eccentric_solar_orbit_follows_the_inverse_square),

@@ -206,7 +206,8 @@ static void a_slow_tumble_is_followed(void **state) {
     sunlit_free(vessel);
 }
 
-/* Samples are at random, so as not to beat with the turning. The tolerance is 5 of their sigmas. */
+/* Attitudes are sampled at random over years, since near a resonance of wobble and turning they are
+ * slow to even out. The tolerance is at least five sigmas of the samples' mean. */
 static void a_fast_tumble_is_averaged(void **state) {
     (void)state;
     random_source source = random_start(__func__);
@@ -218,9 +219,12 @@ static void a_fast_tumble_is_averaged(void **state) {
         sunlit_follow(vessel, path);
         lit_spell day = sunlit_spell(vessel->light, 0);
         assert_true(day.end > 2000);
+        vec3 place = track_state(&vessel->path, day.end / 2).position;
+        vec3 sunward = vec3_unit(vec3_subtract((vec3){-1e11, 0, 0}, place));
         double sum = 0;
         for (int j = 0; j < 40000; j++) {
-            sum += panel_share(vessel, random_uniform(&source, 0, day.end));
+            quat turn = track_pose(&vessel->path, random_uniform(&source, 0, 1e8)).rotation;
+            sum += fmax(vec3_dot(quat_rotate(turn, vessel->processes[0].normal), sunward), 0);
         }
         assert_near(day.exposure, sum / 40000, 0.01);
     }

@@ -5,8 +5,10 @@
 #include <math.h>
 
 enum {
-    MOST_SWEEPS = 200,
+    MOST_SWEEPS = 512,
+    BOLD_SWEEPS = 32, /* After these, junctions are taken to be overshooting each other. */
     SWEEPS_A_LOOP_SOLVE = 4,
+    CAUTIOUS_SWEEPS_A_LOOP_SOLVE = 32,
     MOST_LIFTS = 4,
     GENTLE_CURBS = 32,
     TAPS_A_UNIT_OF_WORK = 8
@@ -90,10 +92,11 @@ static size_t swept(const balance *scales, int sweep, size_t place) {
 
 /* Returns whether anything changed. */
 static bool settle_stale(balance *scales, int sweep) {
+    double stride = sweep < BOLD_SWEEPS ? 1 : sqrt(BOLD_SWEEPS / (4.0 * sweep));
     bool changed = false;
     for (size_t i = 0; i < scales->junctions.count; i++) {
         size_t index = swept(scales, sweep, i);
-        changed |= scales->junctions.items[index].stale && junction_settle(scales, index);
+        changed |= scales->junctions.items[index].stale && junction_settle(scales, index, stride);
     }
     return changed;
 }
@@ -102,11 +105,12 @@ static bool settle_stale(balance *scales, int sweep) {
 static bool settle_all(balance *scales) {
     int lifts = 0;
     for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+        int interval = sweep < BOLD_SWEEPS ? SWEEPS_A_LOOP_SOLVE : CAUTIOUS_SWEEPS_A_LOOP_SOLVE;
         if (!settle_stale(scales, sweep)) {
             if (lifts++ == MOST_LIFTS || !balance_loops_solve(scales)) {
                 return true;
             }
-        } else if ((sweep + 1) % SWEEPS_A_LOOP_SOLVE == 0) {
+        } else if ((sweep + 1) % interval == 0) {
             balance_loops_solve(scales);
         }
     }

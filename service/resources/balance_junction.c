@@ -5,6 +5,9 @@
 
 enum { MOST_LEVEL_TRIALS = 100 };
 
+/* A control that has no further to go than this, in position, is not held back. */
+#define SHORTEST_STRIDE 1e-6
+
 static linear constant(double value) {
     return (linear){value, value, 0, NO_INDEX};
 }
@@ -158,7 +161,26 @@ void junction_disturb(balance *scales, size_t index) {
     }
 }
 
-bool junction_settle(balance *scales, size_t index) {
+/* Lays the stages end to end, from -2 (nothing to ration) through 0 (free) to 3 (wholly choked). */
+static double position_of(junction_stage stage, double level) {
+    const double positions[] = {level - 2, -1, -level, 0, level, 2 - level, 3 - level};
+    return positions[stage];
+}
+
+static void move_to(junction *subject, double position) {
+    if (position < 0) {
+        subject->stage = position < -1 ? JUNCTION_RATIONED : JUNCTION_PULLING;
+        subject->level = position < -1 ? position + 2 : -position;
+    } else if (position <= 1) {
+        subject->stage = JUNCTION_PUSHING;
+        subject->level = position;
+    } else {
+        subject->stage = position <= 2 ? JUNCTION_VENTING : JUNCTION_CHOKED;
+        subject->level = ceil(position) - position;
+    }
+}
+
+bool junction_settle(balance *scales, size_t index, double stride) {
     junction *subject = &scales->junctions.items[index];
     subject->stale = false;
     if (!subject->piped && !subject->bounds.empty && !subject->bounds.full) {
@@ -176,6 +198,10 @@ bool junction_settle(balance *scales, size_t index) {
         find_level(scales, index, stage);
     }
     junction_disturb(scales, index);
-    subject->stale = false;
+    double from = position_of(old_stage, old_level), to = position_of(stage, subject->level);
+    subject->stale = stride < 1 && fabs(to - from) > SHORTEST_STRIDE;
+    if (subject->stale) {
+        move_to(subject, from + stride * (to - from));
+    }
     return true;
 }

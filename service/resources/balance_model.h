@@ -92,9 +92,9 @@ linear tap_flow(balance *scales, const tap *subject);
 /* Returns whether the junction's level is what keeps its net flow at zero. */
 bool junction_is_held(const junction *subject);
 
-/* Sets a junction's control to the mildest that suits it. If that is a change, marks its neighbours
- * stale and returns true. */
-bool junction_settle(balance *scales, size_t index);
+/* Moves a junction's control `stride` of the way to the mildest that suits it. If that is a change,
+ * marks its neighbours stale and returns true. */
+bool junction_settle(balance *scales, size_t index, double stride);
 
 /* Marks the junction and its neighbours stale. */
 void junction_disturb(balance *scales, size_t index);

@@ -1,8 +1,9 @@
-/* Keeps one walk of the economy, which goes forward as it is asked and starts again to go back. */
+/* Keeps one walk of the economy, which goes forward as it is asked and starts again to go back.
+ * What it does next depends only on where it is, so it passes the same pages whatever is asked. */
 #include "service/resources/ledger.h"
 
 #include "service/motion/replay.h"
-#include "service/resources/walk.h"
+#include "service/resources/skip.h"
 #include "service/world/work.h"
 
 #include <math.h>
@@ -10,19 +11,26 @@
 enum {
     MOST_PAGES = 4096,
     FEWEST_PAGES = 16,
-    MOST_ENTRIES = 1 << 20 /* Pages × the pools, flows and ducts on each. */
+    MOST_ENTRIES = 1 << 20, /* Pages × the pools, flows and ducts on each. */
+    MOST_BALANCE_WORK = 1 << 22
 };
 
-#define STATED_TOLERANCE 1e-3 /* Of the larger of a stated value and the true one. */
-#define MASS_ROUND_OFF 1e-10  /* Of the gross flow of mass. */
-#define FIRST_PAGE_GRACE 1.0  /* [s] */
+#define FIRST_PAGE_GRACE 1.0 /* [s] */
+
+/* What the walk has cost since it last started. */
+typedef struct expense {
+    int64_t pages, balance_work;
+} expense;
 
 struct ledger {
     track path;
     walk_course course;
     walk main;
-    int64_t pages, most_pages; /* Turned so far, and at most. */
-    bool begun;
+    skipper *skips;
+    int64_t most_pages;
+    expense spent;
+    bool begun, exhausted;
+    double change;     /* The first that calls for a new anchor; INFINITY until it is met. */
     pool_state *pools; /* Of the page that was last given out. */
     double *zeros;     /* For rates and shares, past the last page. */
 };
@@ -51,39 +59,66 @@ status ledger_open(const economy_record *economy, const track *path, ledger **op
     TRY(walk_open(&book->course, &book->main, memory, err));
     TRY(ARENA_NEW(memory, book->pools, economy->pools.count, err));
     TRY(ARENA_NEW(memory, book->zeros, economy->pools.count + economy->processes.count, err));
+    TRY(skipper_open(&book->course, &book->skips, memory, err));
+    book->change = INFINITY;
     book->most_pages = page_limit(economy);
     *opened = book;
     return STATUS_OK;
 }
 
 static void start_again(ledger *book) {
-    if (!book->begun || book->pages > 0) {
-        walk_rewind(&book->course, &book->main);
-    }
+    walk_rewind(&book->course, &book->main);
+    skipper_rewind(book->skips);
+    book->spent = (expense){0};
     book->begun = true;
-    book->pages = 0;
+    book->exhausted = false;
+    if (book->main.belied) {
+        double start = book->main.start;
+        double later = fmax(start + FIRST_PAGE_GRACE, nextafter(start, INFINITY));
+        book->change = fmin(book->main.end, later);
+    }
 }
 
-static bool ends_by(const walk *walker, double time) {
-    return walker->end <= time && isfinite(walker->end);
-}
-
+/* Skips, or tries to, if that is due; otherwise turns the page. */
 static void go_on(ledger *book) {
-    walk_turn(&book->course, &book->main);
-    book->pages++;
+    walk *walker = &book->main;
+    expense before = {book->course.pages, balance_work(book->course.scales)};
+    double start = walker->start;
+    if (skipper_is_due(book->skips)) {
+        skipper_try(book->skips, walker);
+    } else {
+        skipper_turn(book->skips, walker);
+    }
+    book->spent.pages += book->course.pages - before.pages;
+    book->spent.balance_work += balance_work(book->course.scales) - before.balance_work;
+    if (walker->start == start) {
+        return;
+    }
+    book->exhausted =
+        book->spent.pages >= book->most_pages || book->spent.balance_work >= MOST_BALANCE_WORK;
+    if (walker->news || walker->belied || book->exhausted) {
+        book->change = fmin(book->change, walker->start);
+    }
+}
+
+/* Returns a walk on the page that holds `time`, or else on the last page that can be afforded. */
+static const walk *find_page(ledger *book, double time) {
+    const walk *walker = &book->main;
+    if (!book->begun || (time < walker->start && !skipper_covers(book->skips, time))) {
+        start_again(book);
+    }
+    while (!book->exhausted && walker->start <= time &&
+           (skipper_is_due(book->skips) || walk_ends_by(walker, time))) {
+        go_on(book);
+    }
+    return time < walker->start ? skipper_look(book->skips, time) : walker;
 }
 
 ledger_page ledger_at(ledger *book, double time) {
     time = fmax(time, book->course.economy->time);
-    if (!book->begun || time < book->main.start) {
-        start_again(book);
-    }
-    const walk *walker = &book->main;
-    while (ends_by(walker, time) && book->pages < book->most_pages) {
-        go_on(book);
-    }
+    const walk *walker = find_page(book, time);
     walk_read(&book->course, walker, time, book->pools);
-    if (ends_by(walker, time)) {
+    if (walk_ends_by(walker, time)) {
         /* The vessel should have had a new anchor by now. Standing still invents nothing. */
         return (ledger_page){INFINITY, book->pools, book->zeros, book->zeros, 0};
     }
@@ -91,42 +126,14 @@ ledger_page ledger_at(ledger *book, double time) {
                          walker->mass_rate};
 }
 
-/* Zero differs from all else by the whole of the larger. A value that is left out never differs. */
-static bool differs(double stated, double found, double round_off) {
-    return fabs(stated - found) > STATED_TOLERANCE * fmax(fabs(stated), fabs(found)) + round_off;
-}
-
-static bool belies_economy(const economy_record *economy, const walk *walker) {
-    double gross = 0;
-    for (size_t i = 0; i < economy->processes.count; i++) {
-        const process_record *process = &economy->processes.items[i];
-        if (differs(process->share, walker->shares[i], 0)) {
-            return true;
-        }
-        for (size_t k = 0; k < process->flows.count; k++) {
-            const flow_record *flow = &process->flows.items[k];
-            gross += fabs(flow->rate) * walker->shares[i] *
-                     economy->pools.items[flow->pool].mass_per_unit;
-        }
-    }
-    return differs(economy->mass_rate, walker->mass_rate, MASS_ROUND_OFF * gross);
-}
-
 double ledger_next_change(ledger *book, double until) {
-    const economy_record *economy = book->course.economy;
-    const walk *walker = &book->main;
-    start_again(book);
-    if (belies_economy(economy, walker)) {
-        double soon = fmin(walker->end, economy->time + FIRST_PAGE_GRACE);
-        return soon <= until ? soon : INFINITY;
+    if (!book->begun) {
+        start_again(book);
     }
-    while (ends_by(walker, until)) {
+    while (isinf(book->change) && walk_ends_by(&book->main, until)) {
         go_on(book);
-        if (walker->news || book->pages >= book->most_pages || belies_economy(economy, walker)) {
-            return walker->start;
-        }
     }
-    return INFINITY;
+    return book->change <= until ? book->change : INFINITY;
 }
 
 int64_t ledger_work(const ledger *book) {

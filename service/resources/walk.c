@@ -10,6 +10,9 @@
  * proportion then run out together. */
 #define ARRIVAL_TOLERANCE 1e-11
 
+#define STATED_TOLERANCE 1e-3 /* Of the larger of a stated value and the true one. */
+#define MASS_ROUND_OFF 1e-10  /* Of the gross flow of mass. */
+
 enum { WORK_OF_A_PAGE = 2, POOLS_A_UNIT_OF_WORK = 4 };
 
 /* Whether a resource's unlocked pools hold any, at each end of a page. */
@@ -83,6 +86,27 @@ static void begin_spell(walk_course *course, walk *walker) {
     }
 }
 
+/* Zero differs from all else by the whole of the larger. A value that is left out never differs. */
+static bool differs(double stated, double found, double round_off) {
+    return fabs(stated - found) > STATED_TOLERANCE * fmax(fabs(stated), fabs(found)) + round_off;
+}
+
+static bool belies_economy(const economy_record *economy, const walk *walker) {
+    double gross = 0;
+    for (size_t i = 0; i < economy->processes.count; i++) {
+        const process_record *process = &economy->processes.items[i];
+        if (differs(process->share, walker->shares[i], 0)) {
+            return true;
+        }
+        for (size_t k = 0; k < process->flows.count; k++) {
+            const flow_record *flow = &process->flows.items[k];
+            gross += fabs(flow->rate) * walker->shares[i] *
+                     economy->pools.items[flow->pool].mass_per_unit;
+        }
+    }
+    return differs(economy->mass_rate, walker->mass_rate, MASS_ROUND_OFF * gross);
+}
+
 static void begin_page(walk_course *course, walk *walker) {
     const pool_list *pools = &course->economy->pools;
     for (size_t i = 0; i < pools->count; i++) {
@@ -106,6 +130,8 @@ static void begin_page(walk_course *course, walk *walker) {
     if (walker->end <= walker->start) {
         walker->end = nextafter(walker->start, INFINITY);
     }
+    walker->belied = belies_economy(course->economy, walker);
+    course->pages++;
     course->work += WORK_OF_A_PAGE + (int64_t)pools->count / POOLS_A_UNIT_OF_WORK;
 }
 
@@ -201,6 +227,10 @@ void walk_turn(walk_course *course, walk *walker) {
     begin_page(course, walker);
 }
 
+bool walk_ends_by(const walk *walker, double time) {
+    return walker->end <= time && isfinite(walker->end);
+}
+
 void walk_read(const walk_course *course, const walk *walker, double time, pool_state *pools) {
     double elapsed = fmin(fmax(time - walker->start, 0), walker->duration);
     for (size_t i = 0; i < course->economy->pools.count; i++) {
@@ -210,14 +240,4 @@ void walk_read(const walk_course *course, const walk *walker, double time, pool_
                       walker->rates[i] * elapsed, 0);
         }
     }
-}
-
-void walk_copy(const walk_course *course, const walk *from, walk *to) {
-    size_t pools = course->economy->pools.count, processes = course->economy->processes.count;
-    walk copy = *from;
-    copy.pools = memcpy(to->pools, from->pools, pools * sizeof *to->pools);
-    copy.rates = memcpy(to->rates, from->rates, pools * sizeof *to->rates);
-    copy.shares = memcpy(to->shares, from->shares, processes * sizeof *to->shares);
-    copy.exposures = memcpy(to->exposures, from->exposures, processes * sizeof *to->exposures);
-    *to = copy;
 }

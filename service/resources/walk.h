@@ -12,6 +12,7 @@ typedef struct walk_course {
     balance *scales;
     sunlight *light;     /* Null if there is none, or no use for it. */
     size_t *resource_of; /* By pool: the index of one pool that stands for its resource. */
+    int64_t pages;       /* Begun so far. */
     int64_t work;        /* Besides that of the balance and the light. */
 
     /* Room to work in. */
@@ -31,7 +32,8 @@ typedef struct walk {
     double mass_rate;
     spell light; /* That the page lies in. */
     bool at_dusk;
-    bool news; /* A resource ran out as the page began, and that was news. */
+    bool belied; /* A share or the mass rate is not what the economy states. */
+    bool news;   /* A resource ran out as the page began, and that was news. */
 } walk;
 
 /* `path` may be null. It has no flight, and it and `economy` must outlive the course. */
@@ -51,7 +53,7 @@ void walk_turn(walk_course *course, walk *walker);
 /* Sets `pools` to their states at `time`, which is on the page. */
 void walk_read(const walk_course *course, const walk *walker, double time, pool_state *pools);
 
-void walk_copy(const walk_course *course, const walk *from, walk *to);
+bool walk_ends_by(const walk *walker, double time);
 
 /* Returns the factor on a pool's `kept` when its amount goes straight from one value to another. */
 double kept_factor(double from, double to, double capacity);

@@ -1,4 +1,5 @@
 /* Ledgers that skip whole orbits and days, against a walk of every page. */
+#include "service/motion/replay.h"
 #include "service/resources/walk.h"
 #include "tests/service/resources/economies.h"
 #include "tests/service/resources/sunlit.h"
@@ -189,6 +190,26 @@ static void a_leaking_loop_is_not_taken_to_repeat(void **state) {
     assert_true(isinf(compare(&plan, in_low_orbit(0.1), 60 * DAY).first_news));
 }
 
+static void an_integrated_track_is_walked_with_a_replay_of_its_own(void **state) {
+    (void)state;
+    sunlit *vessel = sunlit_new("sol", "Earth");
+    dynamics_record dynamics = {.full_gravity = true, .first_step = NAN};
+    path_record path = sunlit_orbit(vessel, 4e5, 0.001, 0.1);
+    path.type = PATH_INTEGRATED;
+    vessel->anchor.dynamics = &dynamics;
+    sunlit_follow(vessel, path);
+    draft plan = station(100, 1.5e4, 1e5);
+    ledger *book = open_ledger(&plan, &vessel->path);
+    answer first = ask(book, DAY / 4);
+    ask(book, DAY / 2);
+    answer again = ask(book, DAY / 4);
+    assert_memory_equal(&first, &again, sizeof first);
+    assert_true(first.emptied > 0);
+    assert_false(vessel->path.replay->begun);
+    arena_release(&plan.memory);
+    sunlit_free(vessel);
+}
+
 /* At this time the clock ticks in 2 ms, and the battery fills or empties in far less. */
 static void a_tiny_battery_makes_progress_late_in_time(void **state) {
     (void)state;
@@ -216,6 +237,7 @@ int main(void) {
         cmocka_unit_test(random_stations_miss_no_news),
         cmocka_unit_test(answers_are_the_same_bits_in_any_order),
         cmocka_unit_test(a_leaking_loop_is_not_taken_to_repeat),
+        cmocka_unit_test(an_integrated_track_is_walked_with_a_replay_of_its_own),
         cmocka_unit_test(a_tiny_battery_makes_progress_late_in_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,11 +13,14 @@
 #include "physics/parallel/pool.h"
 #include "physics/rigid/locks.h"
 
+/* [m/s] The impulse of a faster meeting is no guess for the step after. */
+#define MOST_GUESSED_SPEED 0.5
+
 /* A link, or something that keeps its motion. Those of one linkage are in a row, and each has the
  * motion of its centre of mass: the joints add the rest. */
 typedef struct contact_body {
     twist velocity; /* At the start. The solvers change it. */
-    twist shift;    /* The result: how far it has moved [m] and turned [rad]. */
+    twist shift;    /* Zero, and then how far it has moved [m] and turned [rad]. */
     twist acceleration;
     vec3 inverse_mass; /* Along each axis. */
     mat3 inverse_inertia;
@@ -31,7 +34,7 @@ typedef struct contact_point {
     vec3 arms[2];
     double separation; /* m */
     vec3 impulse;      /* N s, on the first body: a guess, and then the guess for the next step */
-    vec3 total;        /* The result. */
+    vec3 total;        /* Zero, and then the result. */
 } contact_point;
 
 typedef struct contact_constraint {

@@ -5,6 +5,8 @@
  * A plain sweep passes on only a light body's share of a heavy one's load. So each is followed by a
  * stride along the way that the impulses have been going: the nonsmooth conjugate gradient method
  * of Silcowitz-Hansen, Niebe and Erleben (2010). */
+#include "physics/contacts/converge.h"
+
 #include "physics/contacts/coupling.h"
 
 /* [m/s] A sweep that changes no velocity by more has converged. */
@@ -32,6 +34,7 @@ typedef struct coupled_manifold {
     lane_manifold manifold;
     coupled_body *sides[2];
     uint32_t count;
+    bool struck; /* Too fast for its impulses to be the next guess. */
     trend trends[MOST_TOUCH_POINTS];
 } coupled_manifold;
 
@@ -71,7 +74,8 @@ static spatial velocity_at_start(const coupled_body *body) {
     if (body->linked) {
         const rigid_motion *link =
             &body->linked->source->job->links[body->source - body->linked->source];
-        velocity = (twist){vec3_add(velocity.velocity, link->velocity), link->angular_velocity};
+        velocity = (twist){vec3_add(body->linked->source->velocity.velocity, link->velocity),
+                           link->angular_velocity};
     }
     spatial result;
     LANE_PUT(result, 0, velocity);
@@ -83,12 +87,14 @@ static void load(coupled_manifold *to, const coupling *group, const contact_cons
     to->sides[0] = coupling_find(group, from->bodies[0]);
     to->sides[1] = coupling_find(group, from->bodies[1]);
     to->count = from->count;
+    to->struck = false;
     for (lane_point *point = to->manifold.points; point < to->manifold.points + to->count;
          point++) {
         lvec velocity =
             point_relative(point, velocity_at_start(to->sides[0]), velocity_at_start(to->sides[1]));
         point_aim_rebound(point, to->manifold.normal, velocity, from->restitution,
                           from->least_bounce);
+        to->struck = to->struck || -lvec_dot(velocity, to->manifold.normal) > MOST_GUESSED_SPEED;
     }
 }
 
@@ -109,6 +115,12 @@ static void spread(const coupled_manifold *each, const spatial owed[2]) {
     coupling_spread(each->sides[1], owed[1]);
 }
 
+/* Returns the separation [m] where the bodies are now. */
+LANES_INLINE double gap_at(const coupled_manifold *each, const lane_point *point) {
+    lvec moved = point_relative(point, each->sides[0]->shift, each->sides[1]->shift);
+    return point->separation + lvec_dot(moved, each->manifold.normal);
+}
+
 /* Returns the square of the largest change that a point made to its own relative velocity. */
 LANES_INLINE double solve_manifold(coupled_manifold *each, contact_phase phase) {
     lane_manifold *manifold = &each->manifold;
@@ -117,10 +129,8 @@ LANES_INLINE double solve_manifold(coupled_manifold *each, contact_phase phase) 
     double largest = 0;
     bool pushed = false;
     for (lane_point *point = manifold->points; point < manifold->points + each->count; point++) {
-        lanes gap = point->separation +
-                    lvec_dot(point_relative(point, first->shift, second->shift), manifold->normal);
         lvec before = point_relative(point, first->velocity, second->velocity);
-        lvec impulse = point_solve(point, manifold, phase, before, gap);
+        lvec impulse = point_solve(point, manifold, phase, before, gap_at(each, point));
         if (lvec_dot(impulse, impulse) == 0) {
             continue;
         }
@@ -271,7 +281,19 @@ static void push(converger *work) {
     (work->group.loose ? push_loose : push_coupled)(work);
 }
 
-bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, bool *failed) {
+/* Leaves the constraint as the next slice is to find it. */
+static void store(const coupled_manifold *from, contact_constraint *to) {
+    const contact_constraint before = *to;
+    manifold_store(&from->manifold, 0, to, 1);
+    for (uint32_t i = 0; i < to->count; i++) {
+        contact_point *point = &to->points[i];
+        point->total = vec3_add(before.points[i].total, point->total);
+        point->separation = gap_at(from, &from->manifold.points[i]);
+        point->impulse = from->struck ? (vec3){0, 0, 0} : point->impulse;
+    }
+}
+
+bool converge_slice(const contact_batch *batch, contact_scratch *scratch, bool *solved) {
     converger work = {.count = batch->constraint_count};
     if (!ARRAY_RESERVE(scratch->manifolds, work.count * sizeof(coupled_manifold)) ||
         !coupling_begin(&work.group, batch, scratch)) {
@@ -285,14 +307,11 @@ bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, boo
     }
     push(&work);
     coupling_move(&work.group);
-    if (batch->rehearsal) {
-        return true;
-    }
     sweep(&work, PHASE_RELAX, true);
     sweep(&work, PHASE_BOUNCE, false);
-    for (size_t i = 0; i < work.count; i++) {
-        manifold_store(&work.manifolds[i].manifold, 0, &batch->constraints[i], 1);
+    *solved = coupling_finish(&work.group);
+    for (size_t i = 0; *solved && i < work.count; i++) {
+        store(&work.manifolds[i], &batch->constraints[i]);
     }
-    *failed = !coupling_finish(&work.group);
     return true;
 }

@@ -196,19 +196,42 @@ void coupling_spread(coupled_body *body, spatial impulse) {
     }
 }
 
+static vec3 whole_velocity(const coupled_linkage *linked, double duration) {
+    const contact_body *source = linked->source;
+    return vec3_add_scaled(free_velocity(source, duration).velocity, 1 / source->job->frame->mass,
+                           locks_clear(source->whole_locks, linked->impulse));
+}
+
 void coupling_move(coupling *group) {
     double h = group->batch->duration;
     for (coupled_body *body = group->bodies; body < group->bodies + group->body_count; body++) {
         body->shift =
             (spatial){lvec_scale(h, body->velocity.linear), lvec_scale(h, body->velocity.angular)};
-        LANE_TAKE(body->source->shift, body->shift, 0);
+    }
+    for (size_t i = 0; i < group->linkage_count; i++) {
+        group->linkages[i].travel = vec3_scale(h, whole_velocity(&group->linkages[i], h));
+    }
+}
+
+static void store_body(const coupled_body *body) {
+    contact_body *source = body->source;
+    spatial shift = spatial_add(spatial_of(source->shift), body->shift);
+    LANE_TAKE(source->shift, shift, 0);
+    LANE_TAKE(source->velocity, body->velocity, 0);
+}
+
+static void store(const coupling *group) {
+    for (size_t i = 0; i < group->body_count; i++) {
+        if (!group->bodies[i].linked) {
+            store_body(&group->bodies[i]);
+        }
     }
     for (size_t i = 0; i < group->linkage_count; i++) {
         const coupled_linkage *linked = &group->linkages[i];
-        vec3 velocity = vec3_add_scaled(free_velocity(linked->source, h).velocity,
-                                        1 / linked->source->job->frame->mass,
-                                        locks_clear(linked->source->whole_locks, linked->impulse));
-        linked->source->shift = (twist){.velocity = vec3_scale(h, velocity)};
+        contact_body *source = linked->source;
+        joint_stages_store(linked->stages);
+        source->velocity.velocity = whole_velocity(linked, group->batch->duration);
+        source->shift.velocity = vec3_add(source->shift.velocity, linked->travel);
     }
 }
 
@@ -225,8 +248,8 @@ bool coupling_finish(coupling *group) {
         joint_stages_finish(group->linkages[i].stages);
         sound = sound && !group->linkages[i].source->job->failed;
     }
-    for (size_t i = 0; sound && i < group->linkage_count; i++) {
-        joint_stages_store(group->linkages[i].stages);
+    if (sound) {
+        store(group);
     }
     return sound;
 }

@@ -24,6 +24,7 @@ typedef struct coupled_linkage {
     size_t count;
     twist *responses; /* By the link pushed, the six unit impulses, and the link moved; or null. */
     vec3 impulse;     /* All that it has been told of. */
+    vec3 travel;      /* m, of its centre of mass, once the bodies have moved */
 } coupled_linkage;
 
 typedef struct coupling {
@@ -53,7 +54,8 @@ void coupling_spread(coupled_body *body, spatial impulse);
 /* Fixes every shift, from the velocities as they are. */
 void coupling_move(coupling *group);
 
-/* Ends the linkages' steps. Returns false, and stores nothing, if any body has no sound result. */
+/* Ends the linkages' steps, and gives each member its velocity and adds to its shift. Returns
+ * false, and stores nothing, if any body has no sound result. */
 bool coupling_finish(coupling *group);
 
 #endif

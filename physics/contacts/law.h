@@ -79,7 +79,8 @@ static inline void manifold_load(lane_manifold *to, int lane, const contact_cons
         LANE_PUT(point->total, lane, nowhere.total);
         LANE(point->separation, lane) = source->separation;
         LANE(point->pressure, lane) = pressure > 0 ? pressure : 0;
-        LANE(point->most_impulse, lane) = i < from->count ? from->most_impulse : 0;
+        LANE(point->most_impulse, lane) =
+            i < from->count ? from->most_impulse - vec3_dot(source->total, from->normal) : 0;
     }
 }
 

@@ -13,6 +13,8 @@ void contact_scratch_destroy(contact_scratch *scratch) {
         free(scratch->indices.items);
         free(scratch->order.items);
         free(scratch->responses.items);
+        free(scratch->kept_links.items);
+        free(scratch->kept_joints.items);
         free(scratch);
     }
 }

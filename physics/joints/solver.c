@@ -10,16 +10,19 @@
 static const double TURN_A_SUBSTEP = 0.25;
 
 /* A step that fails is tried again in REFINEMENT times as many parts. */
-enum { MOST_PLANNED_SUBSTEPS = 32, MOST_SUBSTEPS = 256, REFINEMENT = 4 };
+enum { MOST_PLANNED_SUBSTEPS = 32, MOST_SUBSTEPS = 4096, REFINEMENT = 4 };
 
-static int substeps_for(const joint_job *job, double duration) {
+double joints_parts_wanted(const joint_job *job, double duration) {
     double fastest = 0;
     for (size_t i = 0; i < job->frame->node_count; i++) {
         double square = vec3_dot(job->links[i].angular_velocity, job->links[i].angular_velocity);
         fastest = square > fastest ? square : fastest;
     }
-    double wanted = ceil(sqrt(fastest) * duration / TURN_A_SUBSTEP);
-    return (int)fmax(1, fmin(wanted, MOST_PLANNED_SUBSTEPS));
+    return fmax(1, ceil(sqrt(fastest) * duration / TURN_A_SUBSTEP));
+}
+
+static int substeps_for(const joint_job *job, double duration) {
+    return (int)fmin(joints_parts_wanted(job, duration), MOST_PLANNED_SUBSTEPS);
 }
 
 bool joints_can_share(const joint_job *job, double duration) {

@@ -26,6 +26,9 @@ typedef struct joint_job {
 
 typedef ARRAY_OF(unsigned char) joint_scratch;
 
+/* Returns into how many parts `duration` [s] must be cut, for no link to turn far in one. */
+double joints_parts_wanted(const joint_job *job, double duration);
+
 /* Returns whether the job may share a vector with others in a step of `duration` [s]. */
 bool joints_can_share(const joint_job *job, double duration);
 
@@ -60,7 +63,7 @@ void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, con
                           size_t count, twist *responses);
 
 /* Moves the links as last solved; pushes since then change only their velocities. Sets the job's
- * `failed` and `angular_momentum`, and leaves its links and joints until joint_stages_store. */
+ * `failed`, as it does if a link turned too far, and leaves the rest until joint_stages_store. */
 void joint_stages_finish(joint_stages *stages);
 void joint_stages_store(const joint_stages *stages);
 

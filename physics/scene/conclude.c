@@ -4,9 +4,6 @@
 #include "physics/math/disjoint.h"
 #include "physics/scene/stage.h"
 
-/* [m/s] The impulse of a faster meeting is no guess for the step after. */
-static const double MOST_REMEMBERED_SPEED = 0.5;
-
 /* Of the impulse that would stop a part: any less is round-off, left by a guess that was undone. */
 static const double LEAST_PRESSURE = 1e-9;
 
@@ -20,7 +17,7 @@ static void take_impulses(const scene *stage, const contact_constraint *solved, 
             wrench_add(met->loads[0], (wrench){force, vec3_cross(point->arms[0], force)});
         met->loads[1] =
             wrench_add(met->loads[1], (wrench){reaction, vec3_cross(point->arms[1], reaction)});
-        met->memory.impulses[i] = met->speed > MOST_REMEMBERED_SPEED && !met->was_met
+        met->memory.impulses[i] = met->speed > MOST_GUESSED_SPEED && !met->was_met
                                       ? (vec3){0, 0, 0}
                                       : vec3_tidy(point->impulse);
     }

@@ -4,9 +4,9 @@
 #include "physics/joints/kernel/builds.h"
 #include "physics/joints/kernel/step.h"
 
-/* A step among contacts cannot be cut and tried again, so it is let off with a larger error, which
- * the next one mends. */
-static const double FAILURE_AMONG_CONTACTS = 0.25;
+/* [rad] Contacts work on the links' response as a step begins, which is wrong after a longer turn.
+ */
+static const double MOST_TURN_AMONG_CONTACTS = 0.5;
 
 bool joint_kernel_scalar(joint_job *jobs, size_t count, double duration, joint_scratch *scratch) {
     return pack_step(jobs, count, duration, scratch);
@@ -61,12 +61,23 @@ void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, con
     }
 }
 
+static bool turns_too_far(const pack *all) {
+    bool far = false;
+    for (const lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
+        lvec turn = lvec_scale(all->duration, link->motion.velocity.angular);
+        far = far || lvec_dot(turn, turn) > MOST_TURN_AMONG_CONTACTS * MOST_TURN_AMONG_CONTACTS;
+    }
+    return far;
+}
+
 void joint_stages_finish(joint_stages *stages) {
+    bool far = turns_too_far(stages);
     pack_solve(stages, true);
-    pack_finish(stages, FAILURE_AMONG_CONTACTS);
-    LANE_TAKE(stages->jobs->angular_momentum, stages->angular_momentum, 0);
+    pack_finish(stages);
+    stages->jobs->failed = stages->jobs->failed || far;
 }
 
 void joint_stages_store(const joint_stages *stages) {
     pack_store(stages, 0);
+    LANE_TAKE(stages->jobs->angular_momentum, stages->angular_momentum, 0);
 }

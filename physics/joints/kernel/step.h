@@ -158,7 +158,7 @@ static inline bool pack_settle(pack *all) {
 }
 
 /* Moves the nodes to their arrivals, turns impulses into loads, and judges each job. */
-static inline void pack_finish(pack *all, double failure) {
+static inline void pack_finish(pack *all) {
     lanes sum = lanes_of(0), rate = 1 / all->duration;
     for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
         lane_motion *motion = &link->motion;
@@ -181,7 +181,7 @@ static inline void pack_finish(pack *all, double failure) {
     sum += lvec_dot(all->nodes->motion.velocity.angular, all->nodes->motion.velocity.angular);
     for (size_t lane = 0; lane < all->job_count; lane++) {
         all->jobs[lane].failed = all->singular || !isfinite(LANE(sum, lane)) ||
-                                 !(LANE(all->error, lane) <= failure * failure);
+                                 !(LANE(all->error, lane) <= JOINT_FAILURE * JOINT_FAILURE);
     }
 }
 
@@ -198,7 +198,7 @@ static inline bool pack_step(joint_job *jobs, size_t count, double duration,
     pack *all = pack_load(scratch->items, jobs, count, duration);
     pack_begin(all, 0.5);
     pack_settle(all);
-    pack_finish(all, JOINT_FAILURE);
+    pack_finish(all);
     for (int lane = 0; lane < (int)count; lane++) {
         if (!jobs[lane].failed) {
             pack_store(all, lane);

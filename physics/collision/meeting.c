@@ -151,10 +151,8 @@ static double range_along(const search *hunt, vec3 normal) {
     return TOUCH_MARGIN + closing * hunt->duration;
 }
 
-/* Fills in the normal and the points, with their separations at the time of `shot`, and gives the
- * speed [m/s] at which each closes. */
-static void take_points(const search *hunt, const snapshot *shot, touch *found,
-                        double closing[MOST_TOUCH_POINTS]) {
+/* Fills in the normal and the points, with their separations at the time of `shot`. */
+static void take_points(const search *hunt, const snapshot *shot, touch *found) {
     const meeting *pair = hunt->pair;
     manifold_limits limits = {range_along(hunt, shot->nearest.normal), hunt->slop};
     manifold made;
@@ -175,48 +173,47 @@ static void take_points(const search *hunt, const snapshot *shot, touch *found,
         vec3 foot = vec3_add_scaled(own->point, -own->separation, made.normal);
         vec3 first_arm = pair->ground ? (vec3){0, 0, 0} : vec3_subtract(foot, first_centre);
         vec3 second_arm = vec3_subtract(own->point, second_centre);
-        found->points[i] = (touch_point){{first_arm, second_arm}, own->separation, own->feature};
-        closing[i] = vec3_dot(made.normal, vec3_subtract(carrier_velocity_at(first, first_arm),
-                                                         carrier_velocity_at(second, second_arm)));
+        double closing =
+            vec3_dot(made.normal, vec3_subtract(carrier_velocity_at(first, first_arm),
+                                                carrier_velocity_at(second, second_arm)));
+        found->points[i] =
+            (touch_point){{first_arm, second_arm}, own->separation, closing, own->feature};
     }
 }
 
 /* Returns the greatest closing speed of the points that come within `near` [m] in `time` [s]. */
-static double speed_of_arrival(const touch *found, const double *closing, double near,
-                               double time) {
+static double speed_of_arrival(const touch *found, double near, double time) {
     double speed = 0;
     for (uint32_t i = 0; i < found->count; i++) {
-        if (found->points[i].separation - closing[i] * time <= near) {
-            speed = greater(speed, closing[i]);
+        if (found->points[i].separation - found->points[i].closing * time <= near) {
+            speed = greater(speed, found->points[i].closing);
         }
     }
     return speed;
 }
 
 /* Takes separations back by `time` [s]. One that opens stays, or it would seem an overlap. */
-static void carry_back(touch *found, const double *closing, double time) {
+static void carry_back(touch *found, double time) {
     for (uint32_t i = 0; i < found->count; i++) {
-        found->points[i].separation += greater(closing[i], 0) * time;
+        found->points[i].separation += greater(found->points[i].closing, 0) * time;
     }
 }
 
 static void touch_at_impact(const search *hunt, const snapshot *impact, touch *found) {
-    double closing[MOST_TOUCH_POINTS];
-    take_points(hunt, impact, found, closing);
-    found->speed = speed_of_arrival(found, closing, 2 * hunt->slop, 0);
-    carry_back(found, closing, hunt->pair->window.from + impact->time);
+    take_points(hunt, impact, found);
+    found->speed = speed_of_arrival(found, 2 * hunt->slop, 0);
+    carry_back(found, hunt->pair->window.from + impact->time);
 }
 
 /* The parts miss, though some points would arrive if they went straight on. Those of a slow pair
  * are set just out of reach, and those of a fast pair are dropped. */
-static void disarm(const search *hunt, bool slow, touch *found, double *closing) {
+static void disarm(const search *hunt, bool slow, touch *found) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < found->count; i++) {
         touch_point point = found->points[i];
-        double closed = closing[i] * hunt->duration;
+        double closed = point.closing * hunt->duration;
         if (slow || point.separation > closed) {
             point.separation = greater(point.separation, closed);
-            closing[count] = closing[i];
             found->points[count++] = point;
         }
     }
@@ -236,13 +233,12 @@ static bool confirm_arrival(const search *hunt, const snapshot *start, vec3 norm
 
 static void touch_at_start(const search *hunt, const snapshot *start, bool slow, bool missed,
                            touch *found) {
-    double closing[MOST_TOUCH_POINTS];
-    take_points(hunt, start, found, closing);
-    found->speed = speed_of_arrival(found, closing, hunt->touching, hunt->duration);
+    take_points(hunt, start, found);
+    found->speed = speed_of_arrival(found, hunt->touching, hunt->duration);
     if (found->speed > 0 && (missed || !confirm_arrival(hunt, start, found->normal))) {
-        disarm(hunt, slow, found, closing);
+        disarm(hunt, slow, found);
     }
-    carry_back(found, closing, hunt->pair->window.from);
+    carry_back(found, hunt->pair->window.from);
 }
 
 bool meeting_find(const meeting *pair, touch *found) {

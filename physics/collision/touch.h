@@ -18,6 +18,7 @@ enum { MOST_TOUCH_POINTS = 4 };
 typedef struct touch_point {
     vec3 arms[2];      /* m, from each body's centre of mass; the ground's is zero */
     double separation; /* m, as the step begins, if they close as they do at impact */
+    double closing;    /* m/s; negative if they open */
     uint32_t feature;  /* The same from step to step, while the same corners and edges meet. */
 } touch_point;
 

@@ -33,6 +33,7 @@ typedef struct contact_body {
 typedef struct contact_point {
     vec3 arms[2];
     double separation; /* m */
+    bool deferred;     /* Unless it arrives, it is not slowed for the step after. */
     vec3 impulse;      /* N s, on the first body: a guess, and then the guess for the next step */
     vec3 total;        /* Zero, and then the result. */
 } contact_point;

@@ -15,6 +15,9 @@
 #define CONTACT_FREQUENCY (60 * TAU)
 #define CONTACT_DAMPING_RATIO 10.0
 
+/* [m] A point that is nearer than this has arrived. */
+#define TOUCHING_GAP 1e-4
+
 /* [m/s] An overlap is pushed out no faster. */
 #define MOST_PUSH_OUT 2.0
 
@@ -33,7 +36,8 @@ typedef enum contact_phase {
 typedef struct lane_point {
     lvec arms[2];
     lanes separation;
-    lvec response; /* The relative velocity that a unit impulse along the normal gives. */
+    lanes foresight; /* m; once the bodies have moved, it does nothing across a wider gap */
+    lvec response;   /* The relative velocity that a unit impulse along the normal gives. */
     lanes firm_mass, soft_mass, sliding_mass; /* All 0 where there is no point. */
     lanes softness; /* The velocity that gives way to each unit of impulse. */
     lanes pressure; /* The impulse along the normal... */
@@ -78,6 +82,7 @@ static inline void manifold_load(lane_manifold *to, int lane, const contact_cons
         LANE_PUT(point->grip, lane, grip);
         LANE_PUT(point->total, lane, nowhere.total);
         LANE(point->separation, lane) = source->separation;
+        LANE(point->foresight, lane) = source->deferred ? TOUCHING_GAP : INFINITY;
         LANE(point->pressure, lane) = pressure > 0 ? pressure : 0;
         LANE(point->most_impulse, lane) =
             i < from->count ? from->most_impulse - vec3_dot(source->total, from->normal) : 0;
@@ -176,6 +181,8 @@ LANES_INLINE lvec point_impulse(lane_point *point, const lane_manifold *manifold
         lanes push = lanes_max(gap * manifold->push_rate, lanes_of(-MOST_PUSH_OUT));
         lanes soft = -(parting + push + point->softness * point->pressure) * point->soft_mass;
         wanted = lanes_if_less(zero, gap, wanted, soft);
+    } else {
+        wanted = lanes_if_less(point->foresight, gap, -point->pressure, wanted);
     }
     lanes pressed = point_press(point, wanted);
     lvec gripped =

@@ -8,7 +8,8 @@
 static const double LEAST_PRESSURE = 1e-9;
 
 /* A part breaks only if it was really pressed, and was not saved by others that stopped first. */
-static void take_impulses(const scene *stage, const contact_constraint *solved, contact *met) {
+static void take_impulses(const scene *stage, const found_touch *found, contact *met) {
+    const contact_constraint *solved = &stage->constraints.items[found->constraint];
     double rate = 1 / stage->def.duration;
     for (uint32_t i = 0; i < solved->count; i++) {
         const contact_point *point = &solved->points[i];
@@ -22,7 +23,7 @@ static void take_impulses(const scene *stage, const contact_constraint *solved, 
                                       : vec3_tidy(point->impulse);
     }
     double pressure = vec3_dot(met->loads[0].force, solved->normal) / rate;
-    met->pressed = pressure > LEAST_PRESSURE * solved->mass * met->speed;
+    met->pressed = pressure > LEAST_PRESSURE * solved->mass * found->shape->speed;
     met->crashed[0] = met->crashed[0] && met->pressed;
     met->crashed[1] = met->crashed[1] && met->pressed;
     met->memory.met = met->was_met || met->pressed;
@@ -151,9 +152,8 @@ void stage_conclude(scene *stage) {
         stage->sets.items[i] = i;
     }
     for (size_t i = 0; i < stage->found.count; i++) {
-        uint32_t solved = stage->found.items[i].constraint;
-        if (solved != NO_INDEX) {
-            take_impulses(stage, &stage->constraints.items[solved], &stage->contacts.items[i]);
+        if (stage->found.items[i].constraint != NO_INDEX) {
+            take_impulses(stage, &stage->found.items[i], &stage->contacts.items[i]);
             bear(stage, &stage->contacts.items[i]);
         }
     }

@@ -62,9 +62,9 @@ static bool enrol(scene *stage, uint32_t index) {
 
 static bool is_delicate(const scene *stage, const contact_group *group, size_t index) {
     const contact *met = &stage->contacts.items[index];
+    const touch *shape = stage->found.items[index].shape;
     return group->size <= MOST_CONVERGED_SIZE &&
-           ((!met->was_met && met->speed > 0) ||
-            stage->found.items[index].shape->depth > MOST_RESTING_DEPTH ||
+           ((!met->was_met && shape->speed > 0) || shape->depth > MOST_RESTING_DEPTH ||
             group->heaviest > MOST_EVEN_RATIO * group->lightest);
 }
 
@@ -179,6 +179,15 @@ static double inverse_whole_mass(const mechanism *thing) {
     return thing && !thing->guided ? 1 / thing->frame->mass : 0;
 }
 
+/* A point that falls short in this step must keep its speed, which the next step is to judge. The
+ * solvers' paths are a little off the swept ones, so it is set further out of their reach. */
+static void defer_if_short(contact_point *solved, const touch_point *point, double judged_speed,
+                           double duration) {
+    double closed = point->closing * duration;
+    solved->deferred = point->closing > judged_speed && point->separation >= closed;
+    solved->separation += solved->deferred ? fmin(closed, TOUCH_MARGIN) : 0;
+}
+
 /* A part that is breaking pushes back with no more than would stop its own mass. Any contact may
  * have to bear the heaviest of its group, so none is softer than one between two of those. */
 static void add_constraint(scene *stage, found_touch *found, const contact *met) {
@@ -211,6 +220,7 @@ static void add_constraint(scene *stage, found_touch *found, const contact *met)
         added->points[i] = (contact_point){.arms = {point->arms[1], far_arm},
                                            .separation = point->separation,
                                            .impulse = met->memory.impulses[i]};
+        defer_if_short(&added->points[i], point, found->shape->speed, stage->def.duration);
     }
 }
 

@@ -32,6 +32,15 @@ static bool is_ignored(const scene *stage, const found_touch *found, const conta
            (before && before->ignored && found->shape->depth > 0);
 }
 
+static double impact_speed(const scene *stage, const found_touch *found) {
+    const uint32_t *ends = found->key.mechanisms;
+    vec3 acceleration = stage->def.mechanisms[ends[0]].acceleration;
+    if (ends[1] != CONTACT_GROUND) {
+        acceleration = vec3_subtract(acceleration, stage->def.mechanisms[ends[1]].acceleration);
+    }
+    return stage_impact_speed(stage, found->shape, acceleration);
+}
+
 static void recall(const scene *stage, const found_touch *found, const contact_memory *before,
                    contact *met) {
     bool ignored = is_ignored(stage, found, before);
@@ -40,7 +49,7 @@ static void recall(const scene *stage, const found_touch *found, const contact_m
                                 .count = ignored ? 0 : found->shape->count},
                      .links = {found->links[0], found->links[1]},
                      .was_met = before && before->met && !ignored,
-                     .speed = ignored ? 0 : found->shape->speed};
+                     .speed = ignored ? 0 : impact_speed(stage, found)};
     for (uint32_t i = 0; i < met->memory.count; i++) {
         met->memory.features[i] = found->shape->points[i].feature;
         met->memory.impulses[i] = impulse_at(before, met->memory.features[i]);

@@ -155,6 +155,10 @@ static inline state_vector centres_apart(const mechanism *thing, const mechanism
 moving_collider stage_link_over(const scene *stage, proxy which, double radius,
                                 ground_shape *below);
 
+/* Returns the speed [m/s] at which a touch's parts meet, or 0. `acceleration` is that of its second
+ * from its first, as it was swept. */
+double stage_impact_speed(const scene *stage, const touch *shape, vec3 acceleration);
+
 /* Returns the inverse inertia of a link, in inertial axes. */
 mat3 stage_inverse_inertia(const mechanism *thing, size_t link);
 

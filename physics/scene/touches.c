@@ -13,6 +13,20 @@ static vec3 swept_velocity(const scene *stage, size_t index, vec3 velocity) {
                            stage->def.duration, stage->def.mechanisms[index].acceleration);
 }
 
+/* The sweep has the whole step's gain of speed from the start. Parts really gain only what the work
+ * done over their gap gives, so one that stands on the ground meets it at no speed. */
+double stage_impact_speed(const scene *stage, const touch *shape, vec3 acceleration) {
+    double pull = -vec3_dot(acceleration, shape->normal);
+    if (shape->speed == 0 || pull == 0) {
+        return shape->speed;
+    }
+    double run_up = INFINITY, start = shape->speed - pull * stage->def.duration;
+    for (const touch_point *point = shape->points; point < shape->points + shape->count; point++) {
+        run_up = point->closing == shape->speed ? fmin(run_up, point->separation) : run_up;
+    }
+    return sqrt(fmax(0, start * start + 2 * pull * fmax(run_up, 0)));
+}
+
 static swept_box box_of(const scene *stage, uint32_t index, vec3 offset, vec3 velocity,
                         vec3 half_size) {
     const mechanism *thing = &stage->def.mechanisms[index];

@@ -137,8 +137,8 @@ static bool find_splashes(scene *stage, proxy which, ground_shape sea,
                           .links = {which.link},
                           .crashed = {true},
                           .on_water = true,
-                          .speed = hit->speed};
-        if (hit->depth == 0 && hit->speed > thing->materials[hit->parts[1]].crash_speed &&
+                          .speed = stage_impact_speed(stage, hit, thing->acceleration)};
+        if (hit->depth == 0 && splash.speed > thing->materials[hit->parts[1]].crash_speed &&
             !ARRAY_ADD(stage->contacts, splash)) {
             return false;
         }

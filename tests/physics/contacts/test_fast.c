@@ -146,6 +146,77 @@ static void test_only_a_part_hit_above_its_crash_speed_breaks(void **state) {
     }
 }
 
+/* Returns the first contact of `mover` that is pressed, which must be in that many steps. */
+static contact run_to_impact(playground *field, uint32_t mover, int steps) {
+    for (int step = 0; step < steps; step++) {
+        playground_run(field, 1);
+        for (size_t i = 0; i < field->report.contact_count; i++) {
+            const contact *met = &field->report.contacts[i];
+            if (met->pressed && met->memory.key.mechanisms[0] == mover) {
+                return *met;
+            }
+        }
+    }
+    fail_msg("nothing was hit");
+    return (contact){0};
+}
+
+/* [m] What is left of the gap after three steps. */
+static const double SHORTFALLS[] = {-0.01, -1e-3, -1e-6, 0,    1e-6,  1e-4,
+                                    1e-3,  0.003, 0.005, 0.01, 0.019, 0.03};
+
+enum { SHORTFALL_COUNT = sizeof SHORTFALLS / sizeof *SHORTFALLS };
+
+static void test_a_blow_has_its_speed_wherever_in_a_step_it_falls(void **state) {
+    (void)state;
+    const double speeds[] = {0.05, 0.6, 12, 300};
+    for (int trial = 0; trial < 8 * SHORTFALL_COUNT; trial++) {
+        double speed = speeds[trial / 2 % 4], gap = 3 * speed * STEP + SHORTFALLS[trial / 8];
+        playground *field = playground_create(IN_SPACE);
+        field->surface.crash_speed = 10;
+        blueprint plan = {0};
+        blueprint_stack(&plan, trial % 2 ? 2 : 1, 100, 100);
+        playground_add(field, &plan, NOWHERE);
+        add_shot(field, cube(1), 100, (vec3){0.05, 0, -1 - fmax(gap, 0)}, (vec3){0, 0, speed});
+        contact met = run_to_impact(field, 0, STEPS_A_SECOND);
+        assert_near(met.speed, speed, 1e-9); /* Round-off. */
+        assert_int_equal(met.crashed[0], speed > 10);
+        playground_destroy(field);
+    }
+}
+
+/* A table is swept as if it fell too, so the fall's last step adds nothing to the speed. */
+static void test_a_fall_ends_at_galileos_speed(void **state) {
+    (void)state;
+    const double speed = 30, time = 3 * STEP, fallen = (speed + GRAVITY * time / 2) * time;
+    for (int trial = 0; trial < 2 * SHORTFALL_COUNT; trial++) {
+        double height = fallen + SHORTFALLS[trial / 2], table = trial % 2;
+        playground *field = playground_create(ON_LAND);
+        add_shot(field, ball(0.5), 100, (vec3){0, 0, table + height + 0.5}, (vec3){0, 0, -speed});
+        if (table > 0) {
+            playground_add_solid(field, cube(1), 100, (vec3){0, 0, 0.5});
+        }
+        /* Otherwise it is good to what gravity adds over an overlap of the margin. */
+        assert_near(run_to_impact(field, 0, 5).speed, sqrt(speed * speed + 2 * GRAVITY * height),
+                    GRAVITY * (table > 0 ? STEP : TOUCH_MARGIN / speed));
+        playground_destroy(field);
+    }
+}
+
+static void test_a_long_step_adds_nothing_to_a_blow(void **state) {
+    (void)state;
+    const double heights[] = {0, 0.01, 2};
+    for (int trial = 0; trial < 6; trial++) {
+        double height = heights[trial / 2];
+        playground *field = playground_create(trial % 2 ? AT_SEA : ON_LAND);
+        field->def.duration = 0.9;
+        field->surface.crash_speed = sqrt(2 * GRAVITY * height) + 0.01;
+        playground_add_solid(field, cube(1), 100, (vec3){0, 0, height + 0.5});
+        assert_int_equal(run_for_crashes(field, 1), 0);
+        playground_destroy(field);
+    }
+}
+
 static void test_a_near_miss_changes_nothing(void **state) {
     (void)state;
     random_source source = random_start(__func__);
@@ -224,6 +295,9 @@ int main(void) {
         cmocka_unit_test(test_what_is_struck_is_not_driven_into_the_ground),
         cmocka_unit_test(test_what_stops_dead_is_hit_by_what_follows_it),
         cmocka_unit_test(test_only_a_part_hit_above_its_crash_speed_breaks),
+        cmocka_unit_test(test_a_blow_has_its_speed_wherever_in_a_step_it_falls),
+        cmocka_unit_test(test_a_fall_ends_at_galileos_speed),
+        cmocka_unit_test(test_a_long_step_adds_nothing_to_a_blow),
         cmocka_unit_test(test_a_near_miss_changes_nothing),
         cmocka_unit_test(test_a_fast_slide_is_no_crash),
         cmocka_unit_test(test_what_a_wall_shields_does_not_break),

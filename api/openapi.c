@@ -121,7 +121,9 @@ static void write_success(describer *schemas, const route *row, const char *code
 static void write_responses(describer *schemas, const route *row) {
     json_writer *writer = schemas->writer;
     begin_member(writer, "responses");
-    if (!row->creates || strcmp(row->method, "POST") != 0) {
+    if (row->accepts) {
+        write_success(schemas, row, "202", "Taken.");
+    } else if (!row->creates || row->may_not_create || strcmp(row->method, "POST") != 0) {
         write_success(schemas, row, route_has_content(row) ? "200" : "204", "Done.");
     }
     if (row->creates) {

@@ -11,7 +11,7 @@
 #define SAVE_PATH "/v1/saves/{save}"
 #define VESSEL_PATH SAVE_PATH "/vessels/{vessel}"
 
-enum { HTTP_OK = 200, HTTP_CREATED = 201, HTTP_NO_CONTENT = 204 };
+enum { HTTP_OK = 200, HTTP_CREATED = 201, HTTP_ACCEPTED = 202, HTTP_NO_CONTENT = 204 };
 
 /* What the router holds while the handler runs. */
 typedef enum route_access {
@@ -50,9 +50,11 @@ typedef struct route {
     status (*handle)(call *request, error *err);
     const value_type *query, *body, *reply; /* Each is null if there is none. */
     body_form body_form;
-    bool records_only; /* It places nothing, so it works though a kernel is missing. */
-    bool lists;        /* The reply is a page of records. */
-    bool creates;      /* It answers 201 when it makes something. */
+    bool records_only;   /* It places nothing, so it works though a kernel is missing. */
+    bool lists;          /* The reply is a page of records. */
+    bool creates;        /* It answers 201 when it makes something. */
+    bool may_not_create; /* A POST that answers 200 when it does not. */
+    bool accepts;        /* It answers 202, with no body: what it sets acts later. */
 } route;
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */

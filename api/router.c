@@ -107,7 +107,9 @@ static status dispatch(call *request, error *err) {
         return refuse_target(request, err);
     }
     request->route = row;
-    request->reply->status = route_has_content(row) ? HTTP_OK : HTTP_NO_CONTENT;
+    request->reply->status = row->accepts             ? HTTP_ACCEPTED
+                             : route_has_content(row) ? HTTP_OK
+                                                      : HTTP_NO_CONTENT;
     TRY(target_decode(parameters[0], &request->save, &request->memory, err));
     TRY(target_decode(parameters[1], &request->item, &request->memory, err));
     TRY(target_decode(parameters[2], &request->member, &request->memory, err));

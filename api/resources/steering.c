@@ -2,6 +2,7 @@
 #include "service/save/steering.h"
 #include "api/route.h"
 #include "service/commands/commands.h"
+#include "service/commands/plan.h"
 
 static status list_effects(call *request, error *err) {
     page effects;
@@ -30,7 +31,26 @@ static status delete_effect(call *request, error *err) {
 static status post_command(call *request, error *err) {
     command_result result;
     TRY(commands_run(request->live, request->item, request->body, &result, &request->memory, err));
+    if (result.id) {
+        reply_created(request, "/v1/saves/%s/vessels/%s/plan/%s", request->save, request->item,
+                      result.id);
+    }
     return reply_record(request, &result, err);
+}
+
+static status list_plan(call *request, error *err) {
+    page commands;
+    TRY(plan_list(request->live, request->item, *(page_query *)request->query, &commands,
+                  &request->memory, err));
+    return reply_page(request, commands, err);
+}
+
+static status delete_command(call *request, error *err) {
+    return plan_remove(request->live, request->item, request->member, err);
+}
+
+static status put_controls(call *request, error *err) {
+    return commands_put_controls(request->live, request->item, request->body, err);
 }
 
 #define EFFECT_PATH VESSEL_PATH "/effects/{name}"
@@ -42,7 +62,14 @@ const route STEERING_ROUTES[] = {
      .body = &EFFECT_RECORD, .reply = &EFFECT_RECORD, .creates = true},
     {"DELETE", EFFECT_PATH, "deleteEffect", "Removes an effect.", ACCESS_WRITE,
      .handle = delete_effect},
-    {"POST", VESSEL_PATH "/commands", "postCommand", "Has a vessel carry out a command now.",
-     ACCESS_WRITE, post_command, .body = &COMMAND_RECORD, .reply = &COMMAND_RESULT},
+    {"POST", VESSEL_PATH "/commands", "postCommand",
+     "Has a vessel carry out a command, or plans it.", ACCESS_WRITE, post_command,
+     .body = &COMMAND_RECORD, .reply = &COMMAND_RESULT, .creates = true, .may_not_create = true},
+    {"GET", VESSEL_PATH "/plan", "listPlan", "Lists a vessel's flight plan, soonest first.",
+     ACCESS_READ, list_plan, .query = &PAGE_QUERY, .reply = &COMMAND_RECORD, .lists = true},
+    {"DELETE", VESSEL_PATH "/plan/{command}", "deleteCommand", "Takes a command out of the plan.",
+     ACCESS_WRITE, .handle = delete_command},
+    {"PUT", VESSEL_PATH "/controls", "putControls", "Moves the stick and the throttle.",
+     ACCESS_WRITE, put_controls, .body = &CONTROLS_RECORD, .accepts = true},
     {0},
 };

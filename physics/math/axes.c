@@ -8,6 +8,11 @@ quat quat_from_rotation_vector(vec3 v) {
     return angle > 0 ? quat_about(vec3_unit(v), angle) : QUAT_IDENTITY;
 }
 
+vec3 quat_to_rotation_vector(quat q) {
+    vec3 axis = {q.x, q.y, q.z};
+    return vec3_scale(copysign(2 * atan2(vec3_length(axis), fabs(q.w)), q.w), vec3_unit(axis));
+}
+
 /* Each row is the quaternion times four of one of its components; the longest loses least. */
 quat quat_from_axes(vec3 x, vec3 y, vec3 z) {
     const quat multiples[] = {

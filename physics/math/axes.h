@@ -7,6 +7,9 @@
 /* Returns the turn by the length of `v` [rad] about its direction. */
 quat quat_from_rotation_vector(vec3 v);
 
+/* Returns the rotation vector [rad] of the shorter way round. */
+vec3 quat_to_rotation_vector(quat q);
+
 /* Returns the rotation that takes x, y and z to these right-handed unit axes (Shepperd's method).
  */
 quat quat_from_axes(vec3 x, vec3 y, vec3 z);

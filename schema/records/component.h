@@ -33,6 +33,8 @@ typedef struct component_record {
     const char *id;
     bool active;
     int64_t stage;
+    bool staged; /* Its stage has fired. */
+    bool lit, open;
     double thrust, isp, isp_sea_level, gimbal_deg, min_throttle;
     rate_list propellants;
     vec3 direction;

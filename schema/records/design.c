@@ -154,6 +154,17 @@ const value_type STORED_DESIGN = {
 static const field MEMBER_FIELDS[] = {{.name = "parts", .type = &ID_TYPE, .form = FORM_LIST}};
 static const value_type MEMBERS = {RECORD(text_list, "members", MEMBER_FIELDS, ""), .bare = true};
 
+static const field STAGE_FIELDS[] = {
+    {FIELD(stage_figures, stage, INTEGER_TYPE, "Its number; 0 for engines that start active.")},
+    {FIELD(stage_figures, delta_v, NUMBER_TYPE, "In vacuum."), .unit = "m/s"},
+    {FIELD(stage_figures, thrust, NUMBER_TYPE, "As it starts."), .unit = "N"},
+    {FIELD(stage_figures, burn_time, NUMBER_TYPE, "At full throttle."), .unit = "s"},
+    {FIELD(stage_figures, start_mass, NUMBER_TYPE, "Once it has fired."), .unit = "kg"},
+    {FIELD(stage_figures, end_mass, NUMBER_TYPE, "Before the next one does."), .unit = "kg"},
+};
+static const value_type STAGE = {
+    RECORD(stage_figures, "stage", STAGE_FIELDS, "What one stage gives.")};
+
 static const field COMPUTED_FIELDS[] = {
     {FIELD(design_computed, mass, NUMBER_TYPE, "With resources."), .unit = "kg"},
     {FIELD(design_computed, dry_mass, NUMBER_TYPE, "Without resources."), .unit = "kg"},
@@ -162,6 +173,7 @@ static const field COMPUTED_FIELDS[] = {
      .unit = "kg·m²"},
     {FIELD(design_computed, islands, MEMBERS, "The ids of each island's parts."),
      .form = FORM_LIST},
+    {FIELD(design_computed, stages, STAGE, "In the order of firing."), .form = FORM_LIST},
 };
 static const value_type COMPUTED = {
     RECORD(design_computed, "computed", COMPUTED_FIELDS, "What follows from a design.")};

@@ -61,11 +61,21 @@ typedef struct mass_override {
     principal_inertia *inertia;
 } mass_override;
 
+/* What one stage gives in vacuum at full throttle, until the next has cause to fire. */
+typedef struct stage_figures {
+    int64_t stage;
+    double delta_v, thrust, burn_time;
+    double start_mass, end_mass;
+} stage_figures;
+
+typedef LIST_OF(stage_figures) stage_list;
+
 typedef struct design_computed {
     double mass, dry_mass;
     vec3 center_of_mass;
     mat3 inertia;
     LIST_OF(text_list) islands;
+    stage_list stages;
 } design_computed;
 
 typedef struct design_record {

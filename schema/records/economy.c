@@ -20,6 +20,8 @@ static const field POOL_FIELDS[] = {
      .unit = "kg", NOT_NEGATIVE, DEFAULT(double, 0)},
     {FLAG(pool_record, locked, "Whether its tanks are locked.")},
     {FIELD(pool_record, emptied, NUMBER_TYPE, "When the resource last ran out."), .unit = "s"},
+    {FIELD(pool_record, spent, NUMBER_TYPE, "By steering since the economy's time."), NOT_NEGATIVE,
+     DEFAULT(double, 0)},
 };
 static const value_type POOL = {
     RECORD(pool_record, "pool", POOL_FIELDS, "The tanks of one resource that share freely."),

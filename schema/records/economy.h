@@ -12,6 +12,7 @@ typedef struct pool_record {
     double mass_per_unit; /* [kg] */
     bool locked;          /* Nothing flows to or from it, and it does not stave off running out. */
     double emptied;       /* When its resource last fell to zero, if it has. */
+    double spent;         /* By steering in physics, and not yet taken from the amount. */
 } pool_record;
 
 typedef struct flow_record {

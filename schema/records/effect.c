@@ -22,7 +22,7 @@ static const char *const KINDS[] = {
 };
 static const value_type KIND = {CHOICE(KINDS)};
 static const char *const FRAMES[] = {"inertial", "local", "orbital", "surface"};
-static const value_type FRAME = {CHOICE(FRAMES)};
+const value_type EFFECT_FRAME = {CHOICE(FRAMES)};
 static const char *const POINT_FRAMES[] = {"design", "inertial"};
 static const value_type POINT_FRAME = {CHOICE(POINT_FRAMES)};
 
@@ -80,7 +80,7 @@ static const field EFFECT_FIELDS[] = {
     {FIELD(effect_record, value, TENSOR_TYPE,
            "A vector in SI units. A rotation is a quaternion or a rotation vector."),
      ANY_EFFECT, .required = true},
-    {FIELD(effect_record, frame, FRAME,
+    {FIELD(effect_record, frame, EFFECT_FRAME,
            "The axes of `value`. Orbital: prograde, normal, radial out. Surface: east, north, up."),
      DEFAULT(effect_frame, EFFECT_INERTIAL)},
     {FIELD(effect_record, part, ID_TYPE, "The part that takes it; at its centre of mass.")},
@@ -126,10 +126,38 @@ static const field PUSH_FIELDS[] = {
     {FIELD(push_record, type, KIND, "One of the types that last."), .required = true},
     {FIELD(push_record, value, VECTOR_TYPE, "In SI units."), BETWEEN(-1e60, 1e60),
      .required = true},
-    {FIELD(push_record, frame, FRAME, "Of the value."), DEFAULT(effect_frame, EFFECT_INERTIAL)},
+    {FIELD(push_record, frame, EFFECT_FRAME, "Of the value."),
+     DEFAULT(effect_frame, EFFECT_INERTIAL)},
     {FIELD(push_record, at, APPLICATION, "Where it acts.")},
 };
 static const value_type PUSH = {RECORD(push_record, "push", PUSH_FIELDS, "An effect as it acts.")};
+
+static const field THRUSTER_FIELDS[] = {
+    {FIELD(thruster_record, fitting, INTEGER_TYPE, "Its index among all the vessel's components."),
+     BETWEEN(0, INT32_MAX), .required = true},
+    {FIELD(thruster_record, thrust, NUMBER_TYPE, "In vacuum."), .unit = "N", NOT_NEGATIVE,
+     .required = true},
+    {FIELD(thruster_record, air_loss, NUMBER_TYPE, "The share of it lost to each pascal."),
+     BETWEEN(-1e100, 1), DEFAULT(double, 0)},
+    {FIELD(thruster_record, direction, VECTOR_TYPE, "In design axes."), BETWEEN(-2, 2),
+     .required = true},
+    {FIELD(thruster_record, point, VECTOR_TYPE, "In design axes."), ANY_DISTANCE, .required = true},
+};
+static const value_type THRUSTER = {
+    RECORD(thruster_record, "thruster", THRUSTER_FIELDS, "An engine as it runs.")};
+
+static const field DRIVE_FIELDS[] = {
+    {FIELD(drive_record, thrusters, THRUSTER, "Those that give thrust."), .form = FORM_LIST},
+    {FIELD(drive_record, pressure_models, FIELD_MODEL, "The save's own."), .form = FORM_LIST},
+    {FIELD(drive_record, steered, BOOLEAN_TYPE, "Whether physics is steering it."),
+     DEFAULT(bool, false)},
+    {FIELD(drive_record, jet_thrust, NUMBER_TYPE, "The most that steering can add."), .unit = "N",
+     BETWEEN(0, 1e60), DEFAULT(double, 0)},
+    {FIELD(drive_record, opens_at, NUMBER_TYPE, "The radius at which a parachute will open."),
+     .unit = "m", NOT_NEGATIVE, DEFAULT(double, 0)},
+};
+static const value_type DRIVE = {
+    RECORD(drive_record, "drive", DRIVE_FIELDS, "What a vessel's components do to its motion.")};
 
 #define FLAG(member, text) FIELD(dynamics_record, member, BOOLEAN_TYPE, text), DEFAULT(bool, false)
 
@@ -147,6 +175,7 @@ static const field DYNAMICS_FIELDS[] = {
      BETWEEN(0, 63), DEFAULT(int64_t, 0)},
     {FIELD(dynamics_record, pushes, PUSH, "The effects that act."), .form = FORM_LIST,
      .most_items = MOST_EFFECTS},
+    {EMBED(dynamics_record, drive, DRIVE)},
     {FIELD(dynamics_record, gravity_models, FIELD_MODEL, "The save's own."), .form = FORM_LIST},
     {FIELD(dynamics_record, air_models, FIELD_MODEL, "The save's own."), .form = FORM_LIST},
     {FIELD(dynamics_record, stands_on, FOOTING, "What has been touching it, in physics.")},

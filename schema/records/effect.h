@@ -69,6 +69,24 @@ typedef struct push_record {
     application at;
 } push_record;
 
+typedef struct thruster_record {
+    int64_t fitting; /* The engine's index among all the vessel's components. */
+    double thrust;   /* [N] In vacuum, at its throttle and with the propellant that it gets. */
+    double air_loss; /* [1/Pa] */
+    vec3 direction, point; /* In the main island's design axes. */
+} thruster_record;
+
+typedef LIST_OF(thruster_record) thruster_list;
+
+/* What a vessel's own components do to its motion. All zeros is nothing. */
+typedef struct drive_record {
+    thruster_list thrusters;
+    model_list pressure_models;
+    bool steered;      /* In physics, by gimbals, wheels and jets, which change at every step. */
+    double jet_thrust; /* [N] The most that those jets can give. */
+    double opens_at;   /* [m] The radius at which a parachute will open. */
+} drive_record;
+
 /* All that acts on a vessel throughout one anchor. It is a copy, so that the anchor can be replayed
  * whatever has been edited since. */
 typedef struct dynamics_record {
@@ -78,13 +96,14 @@ typedef struct dynamics_record {
     double linear_damping, angular_damping;
     int64_t locks; /* As handling_locks gives them. */
     LIST_OF(push_record) pushes;
+    drive_record drive;
     model_list gravity_models, air_models;
     footing stands_on; /* What has been touching it, in physics. */
     bool continues;    /* Nothing happened between the anchor before and this one. */
     double first_step; /* [s] For the integrator to try; left out, it chooses. */
 } dynamics_record;
 
-extern const value_type POSTURE_RECORD, EFFECT_RECORD, STORED_EFFECT, DYNAMICS_RECORD;
+extern const value_type EFFECT_FRAME, POSTURE_RECORD, EFFECT_RECORD, STORED_EFFECT, DYNAMICS_RECORD;
 
 /* Returns whether the effect acts over a span of time, and not at an instant. */
 bool effect_lasts(const effect_record *effect);

@@ -22,6 +22,13 @@ static const char *const KINDS[] = {
     [EVENT_PART_SWAPPED] = "part_swapped",
     [EVENT_PINNED] = "pinned",
     [EVENT_UNPINNED] = "unpinned",
+    [EVENT_STAGED] = "staged",
+    [EVENT_FLAMEOUT] = "flameout",
+    [EVENT_BURN_STARTED] = "burn_started",
+    [EVENT_BURN_ENDED] = "burn_ended",
+    [EVENT_PARACHUTE_OPENED] = "parachute_opened",
+    [EVENT_RESOURCE_EMPTY] = "resource_empty",
+    [EVENT_COMMAND_FAILED] = "command_failed",
 };
 const value_type EVENT_CHOICE = {CHOICE(KINDS)};
 
@@ -47,6 +54,8 @@ static const field EVENT_FIELDS[] = {
     {FIELD(event_record, kept, ID_TYPE, "Of two that docked, the one that holds all the parts.")},
     {FIELD(event_record, absorbed, ID_TYPE, "The other.")},
     {FIELD(event_record, new_vessels, ID_TYPE, "The pieces that came loose."), .form = FORM_LIST},
+    {FIELD(event_record, resource, ID_TYPE, "The one that ran out.")},
+    {FIELD(event_record, command, ID_TYPE, "The id of the planned command that failed.")},
 };
 const value_type EVENT_RECORD = {
     RECORD(event_record, "stored_event", EVENT_FIELDS, "An event in the log.")};

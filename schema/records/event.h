@@ -26,7 +26,14 @@ typedef enum event_kind {
     EVENT_UNDOCKED,
     EVENT_PART_SWAPPED,
     EVENT_PINNED,
-    EVENT_UNPINNED
+    EVENT_UNPINNED,
+    EVENT_STAGED,
+    EVENT_FLAMEOUT,
+    EVENT_BURN_STARTED,
+    EVENT_BURN_ENDED,
+    EVENT_PARACHUTE_OPENED,
+    EVENT_RESOURCE_EMPTY,
+    EVENT_COMMAND_FAILED
 } event_kind;
 
 typedef struct event_record {
@@ -38,6 +45,7 @@ typedef struct event_record {
     double speed;
     const char *other, *part, *edge, *kept, *absorbed;
     text_list new_vessels;
+    const char *resource, *command;
     const char *utc; /* Only in replies. */
 } event_record;
 

@@ -13,7 +13,9 @@ enum {
     MOST_PAGE_ITEMS = 10000,
     MOST_BODIES = 1000,
     MOST_OBSERVERS = 1000,
-    MOST_EFFECTS = 256, /* On one vessel. */
+    MOST_EFFECTS = 256,  /* On one vessel. */
+    MOST_PLANNED = 1000, /* Commands, likewise. */
+    MOST_STAGES = 256,   /* That are worked out for a design. */
     MOST_KERNELS = 64,
     MOST_RESOURCES = 1000,
     MOST_FIELDS = 1000,

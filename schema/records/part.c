@@ -99,6 +99,14 @@ static const field STOCK_FIELDS[] = {
 const value_type STOCK_RECORD = {
     RECORD(stock_record, "stock", STOCK_FIELDS, "An amount of one resource.")};
 
+static const field TANK_FIELDS[] = {
+    {EXTENDS(STOCK_RECORD)},
+    {FIELD(stock_record, locked, BOOLEAN_TYPE, "Whether nothing flows to or from it."),
+     DEFAULT(bool, false)},
+};
+static const value_type TANK = {
+    RECORD(stock_record, "tank", TANK_FIELDS, "A part's store of one resource.")};
+
 #define TRAIT(member, value, text) FIELD(part_traits, member, value, text), .inherited = true
 
 static const field TRAIT_FIELDS[] = {
@@ -109,7 +117,7 @@ static const field TRAIT_FIELDS[] = {
     {TRAIT(center_of_mass, VECTOR_TYPE, "Replaces the shape's, in the part's axes."), IN_DESIGN},
     {TRAIT(inertia, INERTIA_RECORD, "Replaces the shape's, when dry."), .form = FORM_OPTIONAL},
     {TRAIT(nodes, NODE, "By name."), .form = FORM_MAP, .most_items = MOST_PART_ENTRIES},
-    {TRAIT(resources, STOCK_RECORD, "By name."), .form = FORM_MAP, .most_items = MOST_PART_ENTRIES},
+    {TRAIT(resources, TANK, "By name."), .form = FORM_MAP, .most_items = MOST_PART_ENTRIES},
     {TRAIT(components, COMPONENT_RECORD, "What it does."), .form = FORM_LIST,
      .most_items = MOST_PART_ENTRIES},
     {TRAIT(friction, NUMBER_TYPE, "Coulomb's coefficient."), NOT_NEGATIVE, DEFAULT(double, 0.6)},

@@ -24,6 +24,7 @@ typedef struct node_record {
 typedef struct stock_record {
     const char *resource;
     double amount, capacity;
+    bool locked; /* Of a tank. */
 } stock_record;
 
 typedef LIST_OF(stock_record) stock_list;

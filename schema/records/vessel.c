@@ -61,6 +61,9 @@ static const value_type TOTALS = {
 
 static status check_anchor(void *record, error *err) {
     anchor_record *anchor = record;
+    if (anchor->path.type != PATH_CONIC && anchor->path.type != PATH_INTEGRATED) {
+        anchor->pointing = NULL;
+    }
     if (anchor->path.type != PATH_INTEGRATED) {
         anchor->dynamics = NULL;
     } else if (!anchor->dynamics) {
@@ -78,6 +81,12 @@ static const field ANCHOR_FIELDS[] = {
     {FIELD(anchor_record, spin, SPIN, "Gives rotation."), .required = true},
     {FIELD(anchor_record, totals, TOTALS, "Summed again on import, but for a past segment's.")},
     {FIELD(anchor_record, dynamics, DYNAMICS_RECORD, "Of an integrated path."),
+     .form = FORM_OPTIONAL},
+    {FIELD(anchor_record, pointing, POINTING_RECORD, "Gives rotation instead of the spin."),
+     .form = FORM_OPTIONAL},
+    {FIELD(anchor_record, resources, STOCK_RECORD, "At its start. Summed again, as totals are."),
+     .form = FORM_MAP},
+    {FIELD(anchor_record, economy, ECONOMY_RECORD, "Gives them from then on."),
      .form = FORM_OPTIONAL},
 };
 static const value_type ANCHOR = {RECORD(anchor_record, "anchor", ANCHOR_FIELDS, ""),
@@ -138,6 +147,23 @@ static const field BLOW_FIELDS[] = {
 static const value_type BLOW = {
     RECORD(blow_record, "blow", BLOW_FIELDS, "What has struck a part since the last step.")};
 
+#define ANY_VECTOR BETWEEN(-1e100, 1e100), DEFAULT(vec3, 0, 0, 0)
+
+static const field PILOT_FIELDS[] = {
+    {FLAG(attitude_memory, primed, "Whether `expected` holds.")},
+    {FIELD(attitude_memory, expected, VECTOR_TYPE, "The angular momentum, if undisturbed."),
+     .unit = "kg·m²/s", ANY_VECTOR},
+    {FIELD(attitude_memory, disturbance, VECTOR_TYPE, "The torque from outside."), .unit = "N·m",
+     ANY_VECTOR},
+    {FIELD(attitude_memory, bending, VECTOR_TYPE, "Of the control frame."), .unit = "rad",
+     ANY_VECTOR},
+    {FIELD(attitude_memory, eased, VECTOR_TYPE, "The demand, smoothed once."), .unit = "N·m",
+     ANY_VECTOR},
+    {FIELD(attitude_memory, demand, VECTOR_TYPE, "And twice."), .unit = "N·m", ANY_VECTOR},
+};
+static const value_type PILOT = {
+    RECORD(attitude_memory, "pilot", PILOT_FIELDS, "The attitude controller's state.")};
+
 static const field FLIGHT_FIELDS[] = {
     {FIELD(flight_record, spin, SPIN, "As of its last step."), .required = true},
     {FIELD(flight_record, offset, VECTOR_TYPE, "From the path, in inertial axes."), ANY_DISTANCE,
@@ -154,9 +180,14 @@ static const field FLIGHT_FIELDS[] = {
     {FIELD(flight_record, blows, BLOW, "The next step loads the edges with these."),
      .form = FORM_LIST, .most_items = 2 * MOST_PARTS},
     {FIELD(flight_record, owed_velocity, VECTOR_TYPE, "Given on the ground since the last step."),
-     .unit = "m/s", BETWEEN(-1e80, 1e80), DEFAULT(vec3, 0, 0, 0)},
+     .unit = "m/s", ANY_VECTOR},
     {FIELD(flight_record, owed_momentum, VECTOR_TYPE, "The same, of angular momentum."),
-     .unit = "kg·m²/s", BETWEEN(-1e80, 1e80), DEFAULT(vec3, 0, 0, 0)},
+     .unit = "kg·m²/s", ANY_VECTOR},
+    {FIELD_AT(flight_record, trim.force, "trim_force", VECTOR_TYPE, "Of steering, in design axes."),
+     .unit = "N", ANY_VECTOR},
+    {FIELD_AT(flight_record, trim.torque, "trim_torque", VECTOR_TYPE, "Likewise."), .unit = "N·m",
+     ANY_VECTOR},
+    {FIELD(flight_record, pilot, PILOT, "In inertial axes.")},
 };
 static const value_type FLIGHT = {
     RECORD(flight_record, "flight", FLIGHT_FIELDS, "The solver's state of an awake vessel.")};
@@ -180,15 +211,24 @@ static const field IDENTITY_FIELDS[] = {
     {FIELD(vessel_record, lease_holder, ID_TYPE, "The client that moves a pawn.")},
     {FIELD(vessel_record, lease_ends, NUMBER_TYPE, "When a pawn returns to physics."), .unit = "s"},
     {FIELD(vessel_record, docked_to, ID_TYPE, "The vessel that absorbed it, until they undock.")},
+    {FIELD(vessel_record, helm, HELM_RECORD, "Once it has been flown."), .form = FORM_OPTIONAL},
 };
 const value_type VESSEL_IDENTITY = {RECORD(vessel_record, "vessel", IDENTITY_FIELDS, "")};
 
 static const char *const SIMULATIONS[] = {NULL, "background", "on_rails", "physical"};
 const value_type SIMULATION_CHOICE = {CHOICE(SIMULATIONS)};
 
+static const field SHORTAGE_FIELDS[] = {{FIELD(shortage_record, time, NUMBER_TYPE, ""), SAVE_TIME}};
+static const value_type SHORTAGE = {RECORD(shortage_record, "shortage", SHORTAGE_FIELDS, ""),
+                                    .bare = true};
+
 static const field MOTION_FIELDS[] = {
     {FIELD(vessel_record, effects, STORED_EFFECT, "By name."), .form = FORM_LIST,
      .most_items = MOST_EFFECTS},
+    {FIELD(vessel_record, plan, COMMAND_RECORD, "Its flight plan, soonest first."),
+     .form = FORM_LIST, .most_items = MOST_PLANNED},
+    {FIELD(vessel_record, shortages, SHORTAGE, "When each resource last ran out."),
+     .form = FORM_MAP},
     {EMBED(vessel_record, anchor, ANCHOR)},
     {FIELD(vessel_record, searched_from, NUMBER_TYPE,
            "Where the search for its next event began; the save's time if left out."),
@@ -218,8 +258,9 @@ const value_type VESSEL_FILE = {
     RECORD(vessel_record, "stored_vessel", FILE_FIELDS, "A vessel's stub, as in _vessel.json."),
     .check = check_format};
 
-static const char *const MILESTONES[] = {NULL,         "search",  "schedule", "limit",    "drag",
-                                         "atmosphere", "surface", "soi_exit", "soi_entry"};
+static const char *const MILESTONES[] = {NULL,        "search",     "schedule", "limit",
+                                         "drag",      "atmosphere", "surface",  "soi_exit",
+                                         "soi_entry", "works",      "command"};
 static const value_type MILESTONE_KIND = {CHOICE(MILESTONES)};
 static const field MILESTONE_FIELDS[] = {
     {FIELD(milestone_record, type, MILESTONE_KIND, "")},
@@ -231,7 +272,8 @@ static const value_type MILESTONE = {RECORD(milestone_record, "milestone", MILES
 static const field STUB_FIELDS[] = {
     {EXTENDS(VESSEL_IDENTITY)},
     {EXTENDS(MOTION)},
-    {FIELD(vessel_record, resources, STOCK_RECORD, ""), .form = FORM_MAP},
+    {FLAG(vessel_record, working, "")},
+    {FIELD(vessel_record, works_due, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
     {FIELD(vessel_record, crash_speed, NUMBER_TYPE, "")},
     {FIELD(vessel_record, reach, NUMBER_TYPE, "")},
     {FIELD(vessel_record, drag_area, NUMBER_TYPE, "")},

@@ -3,9 +3,13 @@
 #ifndef SCHEMA_RECORDS_VESSEL_H
 #define SCHEMA_RECORDS_VESSEL_H
 
+#include "physics/control/attitude.h"
 #include "physics/math/transform.h"
+#include "physics/rigid/loads.h"
+#include "schema/records/command.h"
 #include "schema/records/design.h"
-#include "schema/records/effect.h"
+#include "schema/records/economy.h"
+#include "schema/records/helm.h"
 
 /* How a state moves on. It is in inertial axes, except where it is said to turn with the body; the
  * spin's rotation is then in those axes too. */
@@ -58,6 +62,9 @@ typedef struct anchor_record {
     spin_record spin;
     totals_record totals;
     dynamics_record *dynamics; /* Of a PATH_INTEGRATED. */
+    pointing_record *pointing; /* If not null, this gives the attitude of a path that falls. */
+    stock_list resources;      /* At the start. */
+    economy_record *economy;   /* Null if they do not change. */
 } anchor_record;
 
 /* An anchor that held until `end`. */
@@ -112,6 +119,8 @@ typedef struct flight_record {
     blow_list blows;
     /* On the ground only a step moves it, so what pushes gave before a restart waits here. */
     vec3 owed_velocity, owed_momentum;
+    wrench trim; /* What the last step's steering added to the thrusters, in design axes. */
+    attitude_memory pilot;
 } flight_record;
 
 typedef enum milestone_kind {
@@ -123,7 +132,9 @@ typedef enum milestone_kind {
     MILESTONE_ATMOSPHERE,
     MILESTONE_SURFACE,
     MILESTONE_SOI_EXIT,
-    MILESTONE_SOI_ENTRY
+    MILESTONE_SOI_ENTRY,
+    MILESTONE_WORKS,  /* What its components do changes. */
+    MILESTONE_COMMAND /* The first of its flight plan. */
 } milestone_kind;
 
 /* The next thing that happens to a vessel. Its time, which may be INFINITY, is when it is due. */
@@ -132,6 +143,11 @@ typedef struct milestone_record {
     double time;
     const char *body; /* Whose sphere is entered. */
 } milestone_record;
+
+typedef struct shortage_record {
+    const char *resource;
+    double time; /* When it last ran out. */
+} shortage_record;
 
 typedef struct vessel_record {
     int64_t format;
@@ -146,6 +162,9 @@ typedef struct vessel_record {
     double lease_ends;
     const char *docked_to; /* The vessel that holds its parts. */
     effect_list effects;   /* By name. */
+    helm_record *helm;     /* Null if it has never been flown. */
+    command_list plan;     /* In order of time, then of posting. */
+    LIST_OF(shortage_record) shortages;
     anchor_record anchor;
     double searched_from; /* Where the search that found `next` began. */
     bool entered_air;     /* On this conic, so that later dips are not logged. */
@@ -155,7 +174,8 @@ typedef struct vessel_record {
     flight_record *flight; /* Null unless it is physical and awake. */
     segment_list history;  /* Only in an archive. */
     /* Derived from the above and from the parts, and kept so that a stub is enough: */
-    stock_list resources;
+    bool working;       /* A component may need its parts at the next anchor. */
+    double works_due;   /* When its economy needs a new anchor. */
     double crash_speed; /* The lowest of any part. */
     double reach;       /* From the centre of mass to the farthest point. */
     double drag_area;   /* [m²] With the drag coefficients. */

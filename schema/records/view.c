@@ -131,3 +131,18 @@ static const field TRAJECTORY_FIELDS[] = {
 };
 const value_type TRAJECTORY_VIEW = {RECORD(trajectory_view, "trajectory", TRAJECTORY_FIELDS,
                                            "A vessel's path, past or predicted.")};
+
+static const field RESULT_FIELDS[] = {
+    {FIELD(command_result, type, COMMAND_CHOICE, "What was done.")},
+    {FIELD(command_result, id, ID_TYPE, "Its id in the flight plan, if it was put there.")},
+    {FIELD(command_result, at, NUMBER_TYPE, "When it will be carried out, likewise."), .unit = "s"},
+    {FIELD(command_result, time, NUMBER_TYPE, "The save's."), .unit = "s"},
+    {UTC_FIELD(command_result)},
+    {FIELD(command_result, events, EVENT_VIEW, "All that it raised."), .form = FORM_LIST},
+    {FIELD(command_result, vessels, VESSEL_VIEW,
+           "The one that was commanded, and any that it joined or let go, as they now are."),
+     .form = FORM_LIST},
+    {FIELD(command_result, meta, OBJECT_TYPE, "The command's.")},
+};
+const value_type COMMAND_RESULT = {
+    RECORD(command_result, "command_result", RESULT_FIELDS, "What came of a command.")};

@@ -92,7 +92,17 @@ typedef struct trajectory_view {
     LIST_OF(sample_view) samples;
 } trajectory_view;
 
+typedef struct command_result {
+    command_kind type;
+    const char *id;
+    double at, time;
+    const char *utc;
+    event_list events;
+    LIST_OF(vessel_view) vessels;
+    const char *meta;
+} command_result;
+
 extern const value_type STATE_VIEW, LISTED_STATE, VESSEL_VIEW, ISLAND_VIEW, BODY_STATE_VIEW,
-    TRAJECTORY_VIEW;
+    TRAJECTORY_VIEW, COMMAND_RESULT;
 
 #endif

@@ -1,33 +1,10 @@
 #include "service/commands/commands.h"
 
 #include "service/commands/order.h"
+#include "service/commands/plan.h"
 #include "service/save/fleet.h"
 #include "service/save/steering.h"
 #include "storage/sql/history.h"
-
-static const struct handler {
-    status (*run)(const order *given, error *err);
-    bool moves;           /* It changes the vessel's motion. */
-    bool reaches_carrier; /* A docked vessel takes it too. */
-} HANDLERS[] = {
-    [COMMAND_DECOUPLE] = {order_decouple, .moves = true},
-    [COMMAND_DOCK] = {order_dock, .moves = true},
-    [COMMAND_UNDOCK] = {order_undock, .moves = true, .reaches_carrier = true},
-    [COMMAND_SWAP_PART] = {order_swap_part, .moves = true},
-    [COMMAND_SET] = {order_set, .moves = false},
-    [COMMAND_PIN] = {order_pin, .moves = true},
-    [COMMAND_UNPIN] = {order_unpin, .moves = true},
-};
-
-static status carry_out(order *given, error *err) {
-    const struct handler *row = &HANDLERS[given->command->type];
-    TRY(residents_find(given->live, given->id, &given->craft, err));
-    const char *carrier = row->reaches_carrier ? given->craft->record.docked_to : NULL;
-    TRY(steering_find(given->live, carrier ? carrier : given->id, &given->craft, err));
-    TRY(row->moves ? order_require_forces(given->craft, err) : STATUS_OK);
-    TRY(order_require_parts(given->live, given->craft, err));
-    return row->run(given, err);
-}
 
 static status add_vessel(world *live, const char *id, command_result *result, arena *memory,
                          error *err) {
@@ -53,15 +30,27 @@ static status add_vessels_of(world *live, const event_record *event, command_res
     return STATUS_OK;
 }
 
+/* Only `undock` can be planned for a vessel that is docked, as only that can be sent to it. */
+static status put_in_plan(world *live, const char *id, command_record *command, error *err) {
+    vessel *craft = NULL;
+    TRY(residents_find(live, id, &craft, err));
+    bool waits_to_leave = craft->record.docked_to && command->type == COMMAND_UNDOCK;
+    TRY(waits_to_leave ? STATUS_OK : steering_find(live, id, &craft, err));
+    return plan_add(live, craft, command, err);
+}
+
 /* The events are read back from the store, which gives them their places in the log. */
-status commands_run(world *live, const char *id, const command_record *command,
-                    command_result *result, arena *memory, error *err) {
+status commands_run(world *live, const char *id, command_record *command, command_result *result,
+                    arena *memory, error *err) {
     event_record *latest = NULL;
     TRY(store_find_latest_event(live->records, &latest, memory, err));
     event_filter raised = {.after = latest ? latest->seq : 0, .from = -INFINITY, .to = INFINITY};
-    TRY(carry_out(&(order){live, command, id, .memory = memory}, err));
+    bool planned = !isnan(command->at.seconds) || !isnan(command->after);
+    TRY(planned ? put_in_plan(live, id, command, err)
+                : order_carry_out(&(order){live, command, id, .memory = memory}, err));
     TRY(world_flush(live, err));
-    *result = (command_result){.type = command->type, .time = live->now, .meta = command->meta};
+    *result = (command_result){command->type, planned ? command->id : NULL, command->at.seconds,
+                               .time = live->now, .meta = command->meta};
     TRY(timeline_date(world_timeline(live), live->now, &result->utc, memory, err));
     TRY(store_list_events(live->records, raised, STORE_ALL, &result->events, memory, err));
     TRY(result->events.items ? STATUS_OK : ARENA_NEW(memory, result->events.items, 0, err));

@@ -3,21 +3,14 @@
 #include "service/vessel/swap.h"
 #include "service/world/rebuild.h"
 
-/* Moving its parts to keep the centre of mass would push them into whatever they touch. */
-static bool is_held(const vessel *craft) {
-    const vessel_record *record = &craft->record;
-    return record->anchor.path.type == PATH_PINNED ||
-           (record->flight && record->flight->contacts.count > 0);
-}
-
 static status swap_in(const order *given, uint32_t index, section *whole, error *err) {
     const command_record *command = given->command;
     part_record named;
     record_init(&DESIGN_PART, &named);
     named.ref = command->ref;
     status result = swap_part(world_part_source(given->live), &given->craft->detail->built, index,
-                              command->with ? command->with : &named, is_held(given->craft), whole,
-                              given->memory, err);
+                              command->with ? command->with : &named, order_is_held(given->craft),
+                              whole, given->memory, err);
     if (result != STATUS_OK && command->ref) {
         err->pointer[0] = '\0'; /* The client wrote nothing of the part but its ref. */
     }

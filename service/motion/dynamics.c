@@ -13,6 +13,9 @@ static const double LEAST_SHARE = 1e-4;
 /* [rad] */
 static const double NEARLY_VERTICAL = 1e-3;
 
+/* Of the anchor's mass. It ends long before this, but an integrator's last step may reach past. */
+static const double LEAST_MASS_SHARE = 0.5;
+
 static const vec3 ZERO = {0, 0, 0};
 
 axis_locks move_locks(int64_t locks) {
@@ -51,11 +54,23 @@ bool dynamics_falls(const dynamics_record *dynamics) {
 
 bool dynamics_turns(const dynamics_record *dynamics) {
     return dynamics->tidal_torque || dynamics->angular_damping > 0 ||
-           turn_locks(dynamics->locks) != 0 || has_push(dynamics, gives_torque);
+           turn_locks(dynamics->locks) != 0 || has_push(dynamics, gives_torque) ||
+           drive_acts(&dynamics->drive);
 }
 
 bool dynamics_has_local_push(const dynamics_record *dynamics) {
-    return has_push(dynamics, is_local);
+    return has_push(dynamics, is_local) || drive_acts(&dynamics->drive);
+}
+
+bool dynamics_is_pushed(const dynamics_record *dynamics) {
+    return dynamics->pushes.count > 0 || dynamics->drive.thrusters.count > 0;
+}
+
+double dynamics_mass(const track *path, double time) {
+    const anchor_record *anchor = path->anchor;
+    double mass = anchor->totals.mass;
+    return fmax(mass + anchor_mass_rate(anchor) * (time - anchor->path.time),
+                LEAST_MASS_SHARE * mass);
 }
 
 quat dynamics_frame(effect_frame frame, const pose *at) {
@@ -156,8 +171,9 @@ static void add_drag(const track *path, const pose *at, double time, forcing *la
     const totals_record *totals = &path->anchor->totals;
     airflow air = dynamics_airflow(path, at, time);
     double resistance = air.flux * path->anchor->dynamics->drag_area;
-    law->resistance += resistance / totals->mass;
-    law->acceleration = vec3_add_scaled(law->acceleration, resistance / totals->mass, air.wind);
+    double slowing = resistance / dynamics_mass(path, time);
+    law->resistance += slowing;
+    law->acceleration = vec3_add_scaled(law->acceleration, slowing, air.wind);
     if (path->drag) {
         vec3 moments = totals->inertia.moments;
         vec3 force = vec3_scale(resistance, vec3_subtract(air.wind, at->state.velocity));
@@ -177,17 +193,22 @@ static vec3 torque_for(const track *path, const pose *at, vec3 spin_up) {
                             locks_clear(turn_locks(path->anchor->dynamics->locks), spin_up));
 }
 
-static void add_push(const track *path, const push_record *push, const pose *at, forcing *law) {
-    const totals_record *totals = &path->anchor->totals;
+/* Returns its force and torque, and adds any acceleration to `law`. */
+static wrench take_push(const track *path, const push_record *push, const pose *at, forcing *law) {
     if (push->type == EFFECT_ACCELERATION) {
         law->acceleration = vec3_add(law->acceleration, inertial_value(push, at));
-    } else if (push->type == EFFECT_ANGULAR_ACCELERATION) {
-        law->torque = vec3_add(law->torque, torque_for(path, at, inertial_value(push, at)));
-    } else {
-        wrench given = dynamics_wrench(push, totals, at);
-        law->acceleration = vec3_add_scaled(law->acceleration, 1 / totals->mass, given.force);
-        law->torque = vec3_add(law->torque, given.torque);
     }
+    return push->type == EFFECT_ANGULAR_ACCELERATION
+               ? (wrench){ZERO, torque_for(path, at, inertial_value(push, at))}
+               : dynamics_wrench(push, &path->anchor->totals, at);
+}
+
+static wrench thrust_of(const track *path, const pose *at, double time) {
+    const drive_record *drive = &path->anchor->dynamics->drive;
+    wrench own = drive_wrench(drive, drive_pressure(drive, path->planets, at, time),
+                              path->anchor->totals.center_of_mass);
+    own = path->flight ? wrench_add(own, path->flight->trim) : own;
+    return (wrench){quat_rotate(at->rotation, own.force), quat_rotate(at->rotation, own.torque)};
 }
 
 /* To replace the whole angular acceleration it must cancel the gyroscopic term of Euler's
@@ -197,6 +218,7 @@ static void apply_override(const track *path, const push_record *push, const pos
     if (push->type == EFFECT_ACCELERATION_OVERRIDE) {
         law->acceleration = inertial_value(push, at);
         law->resistance = 0;
+        law->forced = ZERO;
     } else if (push->type == EFFECT_ANGULAR_ACCELERATION_OVERRIDE) {
         vec3 spin = track_spin(path, at);
         vec3 momentum = inertia_momentum(&path->anchor->totals.inertia, at->rotation, spin);
@@ -217,16 +239,21 @@ static forcing surroundings_alone(const track *path, const pose *at, double time
     return law;
 }
 
-static void add_pushes(const track *path, const pose *at, forcing *law) {
+static void add_pushes(const track *path, const pose *at, double time, forcing *law) {
     const dynamics_record *dynamics = path->anchor->dynamics;
+    wrench sum = drive_acts(&dynamics->drive) ? thrust_of(path, at, time) : (wrench){0};
     for (size_t i = 0; i < dynamics->pushes.count; i++) {
-        add_push(path, &dynamics->pushes.items[i], at, law);
+        sum = wrench_add(sum, take_push(path, &dynamics->pushes.items[i], at, law));
     }
+    law->forced = locks_clear(move_locks(dynamics->locks),
+                              vec3_scale(1 / dynamics_mass(path, time), sum.force));
+    law->acceleration = vec3_add(law->acceleration, law->forced);
+    law->torque = vec3_add(law->torque, sum.torque);
 }
 
-forcing dynamics_pushes(const track *path, const pose *at) {
+forcing dynamics_pushes(const track *path, const pose *at, double time) {
     forcing law = {.resistance = 0};
-    add_pushes(path, at, &law);
+    add_pushes(path, at, time, &law);
     law.acceleration = locks_clear(move_locks(path->anchor->dynamics->locks), law.acceleration);
     return law;
 }
@@ -234,7 +261,7 @@ forcing dynamics_pushes(const track *path, const pose *at) {
 forcing dynamics_forcing(const track *path, const pose *at, double time) {
     const dynamics_record *dynamics = path->anchor->dynamics;
     forcing law = surroundings_alone(path, at, time);
-    add_pushes(path, at, &law);
+    add_pushes(path, at, time, &law);
     for (size_t i = 0; i < dynamics->pushes.count; i++) {
         apply_override(path, &dynamics->pushes.items[i], at, &law);
     }
@@ -254,11 +281,15 @@ vec3 forcing_torque(const forcing *law, vec3 angular_momentum) {
  * rest. */
 double dynamics_most_push(const track *path, const pose *at, double time) {
     const dynamics_record *dynamics = path->anchor->dynamics;
-    double pushes = 0;
+    const drive_record *drive = &dynamics->drive;
+    double lightest =
+        path->anchor->totals.mass * (anchor_mass_rate(path->anchor) < 0 ? LEAST_MASS_SHARE : 1);
+    double pushes =
+        drive_most_force(drive, drive_pressure(drive, path->planets, at, time)) / lightest;
     for (size_t i = 0; i < dynamics->pushes.count; i++) {
         const push_record *push = &dynamics->pushes.items[i];
         if (push->type == EFFECT_FORCE) {
-            pushes += vec3_length(push->value) / path->anchor->totals.mass;
+            pushes += vec3_length(push->value) / lightest;
         } else if (push->type == EFFECT_ACCELERATION || replaces_gravity(push)) {
             pushes += vec3_length(push->value);
         }

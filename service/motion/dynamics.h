@@ -6,13 +6,14 @@
 
 #include "physics/rigid/loads.h"
 #include "physics/rigid/locks.h"
-#include "service/motion/track.h"
+#include "service/motion/drive.h"
 
 /* dv/dt = acceleration - resistance × v, and dL/dt = torque - angular_resistance × L. What is
  * linear is kept apart so that a fixed step can take it exactly, however stiff it is. */
 typedef struct forcing {
     vec3 acceleration, torque;
     double resistance, angular_resistance;
+    vec3 forced; /* The part of the acceleration that is a force over the mass. */
 } forcing;
 
 /* [m/s²] A contact that does more than this in a step gives the vessel a new anchor. */
@@ -28,7 +29,10 @@ airflow dynamics_airflow(const track *path, const pose *at, double time);
 forcing dynamics_forcing(const track *path, const pose *at, double time);
 
 /* Returns the share of that which is not the surroundings'. */
-forcing dynamics_pushes(const track *path, const pose *at);
+forcing dynamics_pushes(const track *path, const pose *at, double time);
+
+/* Returns the mass [kg] that forces act on. */
+double dynamics_mass(const track *path, double time);
 
 /* Returns dv/dt and dL/dt. */
 vec3 forcing_acceleration(const forcing *law, vec3 velocity);
@@ -64,6 +68,9 @@ bool dynamics_falls(const dynamics_record *dynamics);
 
 /* Returns whether anything but free tumbling changes the attitude. */
 bool dynamics_turns(const dynamics_record *dynamics);
+
+/* Returns whether an effect or an engine is pushing. */
+bool dynamics_is_pushed(const dynamics_record *dynamics);
 
 /* Returns whether any push turns with the vessel. */
 bool dynamics_has_local_push(const dynamics_record *dynamics);

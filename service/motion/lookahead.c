@@ -187,6 +187,8 @@ static milestone_record first_crossing(const stretch *step, shell radii) {
     if (centre->drag_radius > centre->air_radius) {
         consider(step, radii, edge_of_air(step->path, centre->drag_radius, MILESTONE_DRAG), &first);
     }
+    double opens_at = step->path->anchor->dynamics->drive.opens_at;
+    consider(step, radii, (boundary){NULL, opens_at, true, MILESTONE_WORKS}, &first);
     consider(step, radii, (boundary){NULL, step->path->ground, true, MILESTONE_SURFACE}, &first);
     consider(step, radii, (boundary){NULL, centre->soi, false, MILESTONE_SOI_EXIT}, &first);
     for (size_t i = 0; i < centre->moon_count; i++) {
@@ -204,7 +206,8 @@ static pose pose_for_forcing(const track *path, double time) {
 
 static bool is_computable(const track *path, const pose *at) {
     const dynamics_record *dynamics = path->anchor->dynamics;
-    bool follows_spin = dynamics_turns(dynamics) || dynamics_has_local_push(dynamics);
+    bool follows_spin =
+        !path->anchor->pointing && (dynamics_turns(dynamics) || dynamics_has_local_push(dynamics));
     return state_is_within_limits(at->state) && isfinite(at->rotation.w) &&
            (!follows_spin || vec3_length(track_spin(path, at)) <= MOST_INTEGRATED_SPIN);
 }

@@ -4,6 +4,7 @@
 
 #include "physics/rigid/tumble.h"
 #include "service/motion/dynamics.h"
+#include "service/motion/pointing.h"
 
 /* An anchor of packed flight ends long before this. One left by physics has no such promise, and
  * is carried on in a straight line from here. */
@@ -26,7 +27,7 @@ _Static_assert(sizeof(variables) == INTEGRATOR_MOST_VALUES * sizeof(double), "no
 typedef struct motion_law {
     const track *path;
     bool turns;
-    bool needs_attitude; /* Though it only tumbles. */
+    bool needs_attitude; /* Though it only tumbles, or is held. */
 } motion_law;
 
 static pose pose_of(const track *path, const double *values, size_t count) {
@@ -45,7 +46,9 @@ static void rates_of(const void *context, double elapsed, const double *values, 
     const track *path = law->path;
     const anchor_record *anchor = path->anchor;
     pose at = pose_of(path, values, count_of(law));
-    if (law->needs_attitude) {
+    if (law->needs_attitude && anchor->pointing) {
+        pointing_apply(anchor->pointing, &anchor->totals, &at);
+    } else if (law->needs_attitude) {
         at.rotation =
             tumble_rotation(&anchor->totals.inertia, at.rotation, at.angular_momentum, elapsed);
     }
@@ -62,7 +65,7 @@ static void rates_of(const void *context, double elapsed, const double *values, 
 
 static ode system_of(const track *path, motion_law *law) {
     const anchor_record *anchor = path->anchor;
-    bool turns = dynamics_turns(anchor->dynamics);
+    bool turns = anchor_turns(anchor);
     *law = (motion_law){path, turns, !turns && dynamics_has_local_push(anchor->dynamics)};
     vec3 moments = anchor->totals.inertia.moments;
     double momentum = fmax(SPIN_FLOOR * fmin(moments.x, fmin(moments.y, moments.z)),

@@ -12,7 +12,7 @@ typedef struct replay {
     bool begun;
 } replay;
 
-/* Returns the pose at `time`. Unless dynamics_turns, the attitude is still the anchor's. Asking in
+/* Returns the pose at `time`. Unless anchor_turns, the attitude is still the anchor's. Asking in
  * order of time is quickest. */
 pose replay_at(const track *path, double time);
 

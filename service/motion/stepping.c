@@ -62,6 +62,14 @@ static pose guess_ahead(const track *path, const pose *from, double time, double
     return ahead;
 }
 
+/* Returns by what share the mean of 1 / mass over a substep exceeds its value in the middle. With
+ * it a step obeys the rocket equation exactly. */
+static double lightening(const track *path, double start, double end) {
+    double before = dynamics_mass(path, start), after = dynamics_mass(path, end);
+    double change = (before - after) / (before + after);
+    return change != 0 ? atanh(change) / change - 1 : 0;
+}
+
 /* The law is taken once, at a guess of the middle, so force and lever arm share a pose. The pull of
  * the point mass is taken out of it, because the reference and rigid_step supply that. */
 static void substep(const track *path, rigid_body *rigid, double start, double end) {
@@ -70,6 +78,7 @@ static void substep(const track *path, rigid_body *rigid, double start, double e
     pose from = stepping_pose(path, rigid, reference);
     pose middle = guess_ahead(path, &from, start, duration / 2);
     forcing law = dynamics_forcing(path, &middle, start + duration / 2);
+    law.acceleration = vec3_add_scaled(law.acceleration, lightening(path, start, end), law.forced);
     wrench rates = mean_rates(&law, &from, duration);
     if (rigid->gm > 0) {
         rates.force = vec3_subtract(rates.force, body_gravity(path->body, middle.state.position));

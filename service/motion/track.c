@@ -5,6 +5,7 @@
 #include "schema/records/limits.h"
 #include "service/bodies/kernels.h"
 #include "service/motion/dynamics.h"
+#include "service/motion/pointing.h"
 #include "service/motion/replay.h"
 #include "service/motion/stepping.h"
 
@@ -37,6 +38,14 @@ bool path_turns_with_body(const path_record *path) {
 
 bool path_is_gone(const path_record *path) {
     return path->type == PATH_WRECK || path->type == PATH_NOWHERE;
+}
+
+double anchor_mass_rate(const anchor_record *anchor) {
+    return anchor->economy && !isnan(anchor->economy->mass_rate) ? anchor->economy->mass_rate : 0;
+}
+
+bool anchor_turns(const anchor_record *anchor) {
+    return !anchor->pointing && dynamics_turns(anchor->dynamics);
 }
 
 footing anchor_footing(const anchor_record *anchor) {
@@ -99,12 +108,14 @@ pose track_pose(const track *path, double time) {
         return stepping_view(path, time);
     }
     if (type == PATH_INTEGRATED &&
-        (dynamics_turns(anchor->dynamics) || footing_is_firm(anchor->dynamics->stands_on))) {
+        (anchor_turns(anchor) || footing_is_firm(anchor->dynamics->stands_on))) {
         return replay_at(path, time);
     }
     pose at = {path->body, track_state(path, time), spin->rotation, spin->angular_momentum};
     double elapsed = time - spin->time;
-    if (type == PATH_CONIC || type == PATH_INTEGRATED) {
+    if (anchor->pointing) {
+        pointing_apply(anchor->pointing, &anchor->totals, &at);
+    } else if (type == PATH_CONIC || type == PATH_INTEGRATED) {
         at.rotation = tumble_rotation(inertia, spin->rotation, spin->angular_momentum, elapsed);
     } else if (path_turns_with_body(&anchor->path)) {
         at.rotation = quat_multiply(body_rotation(path->body, time), spin->rotation);

@@ -51,6 +51,12 @@ vec3 track_spin(const track *path, const pose *at);
  * the ground does, so between steps such a vessel keeps its motion over it. */
 pose track_glide(const track *path, const pose *from, double elapsed);
 
+/* Returns the rate [kg/s] at which the mass changes, as far as the motion goes. */
+double anchor_mass_rate(const anchor_record *anchor);
+
+/* Returns whether an integrated anchor's attitude has to be integrated too. */
+bool anchor_turns(const anchor_record *anchor);
+
 /* Returns what bears the vessel. */
 footing anchor_footing(const anchor_record *anchor);
 

@@ -48,6 +48,7 @@ static status change_totals(world *live, vessel *craft, const totals_record *aft
 }
 
 static status apply_override(world *live, vessel *craft, mass_override *override, error *err) {
+    TRY(restart_catch_up(live, craft, err));
     vessel_record after = craft->record;
     if (isnan(after.anchor.totals.mass)) {
         return FAIL_AT(err, STATUS_CONFLICT, "/mass_override", "\"%s\" has no parts", after.id);

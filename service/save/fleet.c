@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schema/records/limits.h"
+#include "service/components/component.h"
 #include "service/save/placement.h"
 #include "service/vessel/homes.h"
 #include "service/world/pinning.h"
@@ -56,6 +57,11 @@ static status choose_id(world *live, const char *wanted, const char **id, arena 
 static status enter(world *live, const vessel_record *stub, const assembly *built, error *err) {
     vessel *craft = NULL;
     TRY(residents_admit(live, stub, &craft, err));
+    if (components_work(built)) {
+        TRY(detail_create(world_part_source(live), &built->structure, stub->mass_override,
+                          &craft->detail, err));
+        built = &craft->detail->built;
+    }
     TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
     TRY(store_write_vessel(live->records, &craft->record, err));
     live->parts_pending = true;

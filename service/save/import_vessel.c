@@ -1,5 +1,6 @@
 #include "service/save/import_vessel.h"
 
+#include "service/commands/plan.h"
 #include "service/fields/fields.h"
 #include "service/motion/lookahead.h"
 #include "service/save/effect_setup.h"
@@ -9,6 +10,7 @@
 #include "service/world/islands.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
+#include "service/world/works.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
 
@@ -21,7 +23,15 @@ static status check_anchor(const world *live, anchor_record *anchor, error *err)
         !(vec3_length(anchor->path.state.position) > centre->radius / 2)) {
         return INVALID(err, "/path/position", "is deep inside %s", centre->name);
     }
+    if (anchor->economy) {
+        TRY_UNDER(
+            fields_check_models(&live->planets, anchor->economy->light_models, KIND_SCALAR, err),
+            err, "/economy/light_models");
+    }
     if (dynamics) {
+        TRY_UNDER(
+            fields_check_models(&live->planets, dynamics->drive.pressure_models, KIND_SCALAR, err),
+            err, "/dynamics/pressure_models");
         TRY_UNDER(fields_check_models(&live->planets, dynamics->gravity_models, KIND_VECTOR, err),
                   err, "/dynamics/gravity_models");
         TRY_UNDER(fields_check_models(&live->planets, dynamics->air_models, KIND_SCALAR, err), err,
@@ -68,6 +78,23 @@ static status complete_effects(const world *live, const assembly *built, effect_
     return STATUS_OK;
 }
 
+/* A plan that was written by hand may be in any order. One with no parts has no helm. */
+static status complete_plan(world *live, vessel_record *stub, error *err) {
+    command_record *plan = stub->plan.items;
+    for (size_t i = 0; i < stub->plan.count; i++) {
+        TRY_UNDER(plan_complete(live, &plan[i], err), err, "/plan/%zu", i);
+        TRY(plan[i].id ? STATUS_OK : world_generate_id(live, "command", &plan[i].id, err));
+        command_record next = plan[i];
+        size_t place = i;
+        for (; place > 0 && plan[place - 1].at.seconds > next.at.seconds; place--) {
+            plan[place] = plan[place - 1];
+        }
+        plan[place] = next;
+    }
+    stub->helm = isnan(stub->anchor.totals.mass) ? NULL : stub->helm;
+    return STATUS_OK;
+}
+
 /* One that is at rest is not inside its ground. */
 static status complete_ground(const world *live, const assembly *built, anchor_record *anchor,
                               error *err) {
@@ -103,6 +130,9 @@ static status complete_times(const world *live, vessel_record *stub, error *err)
 
     if (anchor->start > live->now) {
         return INVALID(err, "/start", "is after the save's time");
+    }
+    if (anchor->economy && anchor->economy->time != anchor->start) {
+        return INVALID(err, "/economy/time", "must be the anchor's start");
     }
     double first = stub->history.count > 0 ? stub->history.items->anchor.start : anchor->start;
     stub->launched = stub->launched <= first ? stub->launched : first;
@@ -153,15 +183,17 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
                            &built, scratch, err));
     }
     assembly_summarise(&built, &stub);
+    stub.working = components_work(&built);
     TRY(check_anchor(live, &stub.anchor, err));
     TRY(complete_ground(live, &built, &stub.anchor, err));
     TRY(complete_effects(live, &built, stub.effects, err));
+    TRY(complete_plan(live, &stub, err));
     TRY(complete_handling(live, &stub, err));
     TRY(complete_times(live, &stub, err));
     vessel *craft = NULL;
     TRY(residents_admit(live, &stub, &craft, err));
-    if (built.structure.parts.count > 0 &&
-        (stub.simulation == SIMULATION_PHYSICAL || posture_is_moving(&built))) {
+    if (built.structure.parts.count > 0 && (stub.simulation == SIMULATION_PHYSICAL ||
+                                            posture_is_moving(&built) || works_are_in_use(&stub))) {
         TRY(detail_create(world_part_source(live), &built.structure, stub.mass_override,
                           &craft->detail, err));
         TRY(posture_is_moving(&built) == (stub.flight != NULL)
@@ -171,6 +203,7 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
     TRY(plan(live, craft, err));
     TRY(store_write_vessel(live->records, &craft->record, err));
     craft->changed = false;
-    TRY(store_write_structure(live->records, stub.id, &built.structure, err));
+    const assembly *latest = craft->detail ? &craft->detail->built : &built;
+    TRY(store_write_structure(live->records, stub.id, &latest->structure, err));
     return import_history(live, &stub, err);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "schema/records/limits.h"
+#include "service/resources/amounts.h"
 #include "service/save/paging.h"
 #include "service/vessel/posture.h"
 #include "service/world/state.h"
@@ -89,7 +90,10 @@ status inspect_states(world *live, const states_query *query, page *states, aren
 static status assemble(world *live, const char *id, vessel_record **record, assembly *built,
                        arena *memory, error *err) {
     TRY(world_read_stub(live, id, record, memory, err));
-    return residents_assemble(live, *record, built, memory, err);
+    track path;
+    TRY(residents_assemble(live, *record, built, memory, err));
+    TRY(track_of(&live->planets, &(*record)->anchor, &path, memory, err));
+    return amounts_of_parts(&live->save, &path, live->now, built, memory, err);
 }
 
 status inspect_parts(world *live, const char *id, page_query query, page *parts, arena *memory,

@@ -1,5 +1,6 @@
 #include "service/save/library.h"
 
+#include "service/components/stages.h"
 #include "service/save/paging.h"
 #include "service/world/residents.h"
 #include "storage/sql/library.h"
@@ -20,7 +21,7 @@ static status compute(world *live, design_record *design, arena *memory, error *
         computed->islands.items[i] = built.structure.islands.items[i].parts;
     }
     design->computed = computed;
-    return STATUS_OK;
+    return stages_compute(&live->save, &built, &computed->stages, memory, err);
 }
 
 static status require_design(world *live, const char *id, design_record **design, arena *memory,

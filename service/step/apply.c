@@ -11,10 +11,14 @@
 #include "service/world/rails.h"
 #include "service/world/restart.h"
 #include "service/world/work.h"
+#include "service/world/works.h"
 
-/* A vessel in contact leaves a sample this often, since its anchor knows nothing of what it meets.
- */
+/* A vessel in contact, or being steered, leaves a sample this often, since its anchor knows nothing
+ * of that. */
 enum { STEPS_PER_CONTACT_SAMPLE = 50 };
+
+/* Of its mass. Once this much has gone, its islands are weighed again. */
+static const double MOST_STALE_MASS = 0.002;
 
 /* [m/s] No point of a vessel at rest on the ground moves faster over it. */
 static const double RESTING_SPEED = 0.005;
@@ -81,9 +85,10 @@ static bool joints_are_steady(const vessel *craft, double tolerance) {
            whole_unrest(built->island_masses, built->links, machinery->island_count) <= tolerance;
 }
 
-static bool is_calm(const vessel *craft, const pose *at, footing support) {
+static bool is_calm(const flyer *moved, const pose *at, footing support) {
+    const vessel *craft = moved->craft;
     const dynamics_record *dynamics = craft->record.anchor.dynamics;
-    if (dynamics && dynamics->pushes.count > 0) {
+    if (moved->steering || (dynamics && dynamics_is_pushed(dynamics))) {
         return false;
     }
     vec3 spin = track_spin(&craft->track, at);
@@ -142,7 +147,7 @@ static void write_back(world *live, flyer *moved, mechanism *thing) {
         islands_publish(craft);
     }
     detail->state_changed = true;
-    bool calm = live->save.settings.sleep && is_calm(craft, &end, thing->result.support);
+    bool calm = live->save.settings.sleep && is_calm(moved, &end, thing->result.support);
     flight->calm_steps = calm ? flight->calm_steps + 1 : 0;
 }
 
@@ -188,11 +193,15 @@ static status remember_contacts(const step_arrays *step, error *err) {
 static status renew_anchor(world *live, const flyer *moved, footing support, error *err) {
     vessel *craft = moved->craft;
     footing before = anchor_footing(&craft->record.anchor);
-    int64_t period = before == FOOTING_NONE ? STEPS_PER_SAMPLE : STEPS_PER_CONTACT_SAMPLE;
-    if (support != before && !(before == FOOTING_OTHERS && support == FOOTING_NONE)) {
+    const helm_record *helm = craft->record.helm;
+    bool foreseen = before == FOOTING_NONE && !moved->steering;
+    int64_t period = foreseen ? STEPS_PER_SAMPLE : STEPS_PER_CONTACT_SAMPLE;
+    if ((support != before && !(before == FOOTING_OTHERS && support == FOOTING_NONE)) ||
+        (helm && helm->burn.phase == BURN_READY)) {
         return restart_standing(live, craft, NULL, RESTART_CHANGED, support, err);
     }
-    if (moved->jolted || live->step->index % period == 0) {
+    if (moved->jolted || moved->runs_low || live->step->index % period == 0 ||
+        works_mass_drift(&craft->record, live->now) > MOST_STALE_MASS) {
         return restart_standing(live, craft, NULL, RESTART_ROUTINE, support, err);
     }
     return craft->record.anchor.dynamics ? rails_plan_step(live, craft, err)

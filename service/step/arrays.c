@@ -23,9 +23,13 @@ void flight_release(world *live) {
                       step->remembered.items,   step->bearings.items,   step->broken_edges.items,
                       step->broken_parts.items, step->crashes.items,    near->members.items,
                       near->boxes.items,        near->near.items,       near->sets.items,
-                      near->restless.items};
+                      near->restless.items,     step->efforts.items,    step->available.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         free(arrays[i]);
+    }
+    for (bank *each = step->banks; each < step->banks + BANK_COUNT; each++) {
+        free(each->actuators.items);
+        free(each->levers.items);
     }
     sweeper_destroy(near->sweeps);
     scene_destroy(step->stage);

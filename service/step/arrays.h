@@ -5,6 +5,7 @@
 
 #include "physics/collision/sweep.h"
 #include "physics/rigid/step.h"
+#include "service/components/component.h"
 #include "service/motion/dynamics.h"
 #include "service/vessel/rig.h"
 #include "service/world/residents.h"
@@ -20,6 +21,9 @@ typedef struct flyer {
     rigid_motion *links;  /* At the start, kept for the loads. */
     rigid_motion *moving; /* What the scene steps. */
     size_t first_bearing, bearing_count;
+    size_t first_effort, effort_count;
+    bool steering;      /* It has yet to settle on its aim, or is flown by hand. */
+    bool runs_low;      /* Steering has spent much of what some pool held. */
     bool struck_ground; /* Hard enough to lose a part. */
     bool jolted;        /* It has left the path that its anchor tells. */
 } flyer;
@@ -61,6 +65,9 @@ typedef struct step_arrays {
     ARRAY_OF(bearing) bearings;
     ARRAY_OF(uint32_t) broken_edges, broken_parts;
     ARRAY_OF(crash) crashes;
+    effort_list efforts;
+    bank banks[BANK_COUNT]; /* These two are for one vessel at a time. */
+    ARRAY_OF(double) available;
     crowd neighbours;
     scene *stage;
     scene_report report;

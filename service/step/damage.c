@@ -170,7 +170,7 @@ static status inflict(world *live, vessel *craft, size_t first, size_t count, er
     }
     TRY(craft->detail->machinery->breakable ? break_edges(live, craft, err) : STATUS_OK);
     severance cut = {step->broken_edges.items, step->broken_edges.count, step->broken_parts.items,
-                     lost};
+                     .part_count = lost};
     return cut.edge_count + lost > 0 ? separation_apply(live, craft, &cut, err) : STATUS_OK;
 }
 

@@ -42,11 +42,9 @@ static void fly_jointed(flyer *moved) {
             pushes[i].at.posture = &postures[i];
         }
     }
-    const rigid_motion *main = &built->links[built->main];
     dynamics.pushes.items = pushes;
     anchor.dynamics = &dynamics;
-    anchor.totals.center_of_mass = vec3_subtract(built->island_masses[built->main].center,
-                                                 quat_unrotate(main->rotation, main->position));
+    anchor.totals.center_of_mass = posture_centre(built);
     drag_shape drag = {0};
     if (dynamics.drag_area > 0) {
         drag = whole_drag(built, craft->detail->machinery, anchor.totals.center_of_mass);
@@ -95,6 +93,14 @@ static wrench island_blow(const flyer *moved, const blow_record *blow, double du
     return (wrench){vec3_scale(1 / duration, blow->impulse), vec3_scale(1 / duration, turning)};
 }
 
+/* Likewise. An effort is counted for the whole step, even one that the anchor began inside. */
+static wrench island_effort(const flyer *moved, const effort *given) {
+    vec3 centre = moved->links[moved->craft->detail->built.island_of[given->part]].position;
+    vec3 force = quat_rotate(moved->start.rotation, given->load.force);
+    vec3 torque = quat_rotate(moved->start.rotation, given->load.torque);
+    return (wrench){force, vec3_subtract(torque, vec3_cross(centre, force))};
+}
+
 /* A hand edit may have taken its part away. */
 static bool blow_lands(const assembly *built, const blow_record *blow) {
     return (size_t)blow->part < built->structure.parts.count;
@@ -121,7 +127,8 @@ static wrench island_drag(const flyer *moved, size_t island, vec3 whole_spin, do
                     vec3_add_scaled(vec3_cross(arm, force), -whirl_rate, whirl)};
 }
 
-void forces_share(const flyer *moved, double duration) {
+void forces_share(const flyer *moved, const step_arrays *step) {
+    double duration = step->duration;
     const anchor_record *anchor = &moved->craft->record.anchor;
     const assembly *built = &moved->craft->detail->built;
     rig *machinery = moved->craft->detail->machinery;
@@ -145,10 +152,14 @@ void forces_share(const flyer *moved, double duration) {
             *sum = wrench_add(*sum, island_blow(moved, blow, duration));
         }
     }
+    for (size_t i = moved->first_effort; i < moved->first_effort + moved->effort_count; i++) {
+        wrench *sum = &machinery->pushes[built->island_of[step->efforts.items[i].part]];
+        *sum = wrench_add(*sum, island_effort(moved, &step->efforts.items[i]));
+    }
 }
 
-static void stress_with_drag(const flyer *moved, const stress_case *loading) {
-    const assembly *built = loading->built;
+static void stress_with_drag(const flyer *moved, const stress_case *stressed) {
+    const assembly *built = stressed->built;
     vec3 wind = headwind(moved);
     for (size_t i = 0; i < built->structure.parts.count; i++) {
         uint32_t island = built->island_of[i];
@@ -156,37 +167,42 @@ static void stress_with_drag(const flyer *moved, const stress_case *loading) {
         vec3 arm =
             vec3_subtract(assembly_centre_of_volume(built, i), built->island_masses[island].center);
         stress_push(
-            loading, i,
+            stressed, i,
             (wrench){force, vec3_cross(quat_rotate(moved->links[island].rotation, arm), force)});
     }
 }
 
-void forces_stress(const flyer *moved, const bearing *bearings, double duration) {
+void forces_stress(const flyer *moved, const step_arrays *step) {
+    const bearing *bearings = step->bearings.items;
     vessel_detail *detail = moved->craft->detail;
     const dynamics_record *dynamics = moved->craft->record.anchor.dynamics;
-    stress_case loading = {&detail->built, detail->machinery, moved->links};
+    stress_case stressed = {&detail->built, detail->machinery, moved->links};
     if (detail->built.joined.part_count == detail->machinery->island_count) {
         detail->machinery->has_loads = true; /* No island has edges within it. */
         return;
     }
-    stress_clear(&loading);
+    stress_clear(&stressed);
     for (size_t i = 0; dynamics && i < dynamics->pushes.count; i++) {
         const push_record *push = &dynamics->pushes.items[i];
         if (push->at.part != NO_INTEGER) {
-            stress_push(&loading, (size_t)push->at.part, island_push(moved, *push));
+            stress_push(&stressed, (size_t)push->at.part, island_push(moved, *push));
         }
     }
     for (size_t i = 0; i < moved->craft->flight.blows.count; i++) {
         const blow_record *blow = &moved->craft->flight.blows.items[i];
         if (blow_lands(&detail->built, blow)) {
-            stress_push(&loading, (size_t)blow->part, island_blow(moved, blow, duration));
+            stress_push(&stressed, (size_t)blow->part, island_blow(moved, blow, step->duration));
         }
     }
+    for (size_t i = moved->first_effort; i < moved->first_effort + moved->effort_count; i++) {
+        const effort *given = &step->efforts.items[i];
+        stress_push(&stressed, given->part, island_effort(moved, given));
+    }
     if (moved->air.flux > 0) {
-        stress_with_drag(moved, &loading);
+        stress_with_drag(moved, &stressed);
     }
     for (size_t i = moved->first_bearing; i < moved->first_bearing + moved->bearing_count; i++) {
-        stress_push(&loading, bearings[i].part, bearings[i].load);
+        stress_push(&stressed, bearings[i].part, bearings[i].load);
     }
-    stress_solve(&loading);
+    stress_solve(&stressed);
 }

@@ -10,9 +10,9 @@
 void forces_fly(flyer *moved);
 
 /* Sets the rig's pushes, from the pose at the step's start. */
-void forces_share(const flyer *moved, double duration);
+void forces_share(const flyer *moved, const step_arrays *step);
 
 /* Solves the loads on every edge, with the `bearings` that are the flyer's. */
-void forces_stress(const flyer *moved, const bearing *bearings, double duration);
+void forces_stress(const flyer *moved, const step_arrays *step);
 
 #endif

@@ -108,7 +108,7 @@ static void stage_awake(const world *live, size_t index, state_vector origin) {
     thing->move_locks = dynamics ? move_locks(dynamics->locks) : 0;
     thing->turn_locks = turn_locks(handling_locks(&craft->record.handling));
     if ((dynamics || craft->flight.blows.count > 0) && craft->detail->machinery->island_count > 1) {
-        forces_share(moved, step->duration);
+        forces_share(moved, step);
         thing->pushes = craft->detail->machinery->pushes;
     }
     if (ground_is_solid_for(live, &craft->record)) {
@@ -131,7 +131,7 @@ static void stage_guided(const world *live, size_t index, state_vector origin) {
     thing->fresh = moved->craft->record.launched >= step->start;
     if (path_turns_with_body(&path->anchor->path)) {
         thing->acceleration = vec3_cross(path->body->spin, moved->start.state.velocity);
-        thing->stands_on = FOOTING_GROUND;
+        thing->stands_on = anchor_footing(path->anchor);
     }
 }
 
@@ -197,7 +197,7 @@ static void stress_vessels(void *context, size_t first, size_t end, size_t worke
     (void)worker;
     for (size_t i = first; i < end; i++) {
         if (!step->mechanisms.items[i].result.unstable) {
-            forces_stress(&step->flyers.items[i], step->bearings.items, step->duration);
+            forces_stress(&step->flyers.items[i], step);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "service/motion/stepping.h"
 #include "service/step/crowd.h"
+#include "service/step/pilot.h"
 #include "service/world/ground.h"
 #include "service/world/restart.h"
 
@@ -111,6 +112,10 @@ static status recall_contacts(const world *live, error *err) {
 
 status step_prepare(world *live, error *err) {
     TRY(enter_all(live, err));
+    live->step->efforts.count = 0;
+    for (size_t i = 0; i < live->step->awake_count; i++) {
+        TRY(pilot_fly(live, &live->step->flyers.items[i], err));
+    }
     TRY(allot_links(live->step, err));
     TRY(list_conics(live, err));
     return recall_contacts(live, err);

@@ -1,8 +1,10 @@
 #include "service/vessel/assembly.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "schema/base/name_map.h"
+#include "service/vessel/section.h"
 #include "service/vessel/snap.h"
 
 /* Less than this, and an inverse or a product of a few would overflow. */
@@ -36,24 +38,10 @@ static status check_mass(const mass_properties *body, error *err) {
     return STATUS_OK;
 }
 
-/* A mass scales the inertia and leaves the centre; the other two replace theirs. */
-static mass_properties overridden(mass_properties body, const mass_override *override) {
-    if (!isnan(override->mass)) {
-        body = mass_scaled_to(&body, override->mass);
-    }
-    if (!isnan(override->center_of_mass.x)) {
-        body.center = override->center_of_mass;
-    }
-    if (override->inertia) {
-        body.inertia = inertia_tensor(override->inertia);
-    }
-    return body;
-}
-
 static shape_measure measure(const part_traits *traits) {
     solid shape = shape_solid(traits->shape);
     return (shape_measure){traits->shape, solid_mass(&shape, 1), solid_reach(&shape),
-                           solid_mean_area(&shape)};
+                           .mean_area = solid_mean_area(&shape)};
 }
 
 /* A catalogue mesh may be used by thousands of parts, and is measured once. */
@@ -80,9 +68,9 @@ static status measure_shapes(assembly *built, arena *memory, error *err) {
 
 static mass_properties dry_body(const part_traits *traits, const shape_measure *shape) {
     const mass_properties *unit = &shape->at_unit_density;
-    return overridden((mass_properties){traits->density * unit->mass, unit->center,
-                                        mat3_scale(traits->density, unit->inertia)},
-                      &(mass_override){traits->mass, traits->center_of_mass, traits->inertia});
+    return mass_overridden((mass_properties){traits->density * unit->mass, unit->center,
+                                             mat3_scale(traits->density, unit->inertia)},
+                           &(mass_override){traits->mass, traits->center_of_mass, traits->inertia});
 }
 
 status assembly_check_traits(const save_record *save, const part_traits *traits, arena *memory,
@@ -95,17 +83,14 @@ status assembly_check_traits(const save_record *save, const part_traits *traits,
     return traits_check(save, traits, memory, err);
 }
 
-static status add_stocks(const save_record *save, stock_list stocks, stock_list *sums, double *mass,
-                         arena *memory, error *err) {
+static status list_stocks(stock_list stocks, stock_list *sums, arena *memory, error *err) {
     for (const stock_record *stock = stocks.items; stock < stocks.items + stocks.count; stock++) {
-        *mass += stock->amount * save_find_resource(save, stock->resource)->mass_per_unit;
         stock_record *sum = stocks_find(*sums, stock->resource);
         if (!sum) {
             TRY(ARENA_GROW(memory, *sums, err));
             sum = &sums->items[sums->count++];
             *sum = (stock_record){.resource = stock->resource};
         }
-        sum->amount += stock->amount;
         sum->capacity += stock->capacity;
         if (sum->capacity > NUMBER_LIMIT) {
             return INVALID(err, "/resources", "the capacity for %s is past the limit of 1e40",
@@ -115,79 +100,44 @@ static status add_stocks(const save_record *save, stock_list stocks, stock_list 
     return STATUS_OK;
 }
 
-/* Resources are spread as the dry mass is. */
-static status weigh_part(const save_record *save, assembly *built, size_t index, arena *memory,
-                         error *err) {
-    const part_record *part = &built->structure.parts.items[index];
+static status take_part(assembly *built, uint32_t index, arena *memory, error *err) {
     const part_traits *traits = &built->traits[index];
-    mass_properties body = dry_body(traits, &built->measures[index]);
-    TRY(check_mass(&body, err));
-    built->dry_mass += body.mass;
-    double mass = body.mass;
-    TRY(add_stocks(save, traits->resources, &built->resources, &mass, memory, err));
-    body = mass_scaled_to(&body, mass);
-    built->masses[index] = mass_placed(&body, part->position, part->rotation);
-    return STATUS_OK;
-}
-
-static status join_island(island_record *island, part_record *part, const mass_properties *mass,
-                          arena *memory, error *err) {
-    TRY(ARENA_GROW(memory, island->parts, err));
-    island->parts.items[island->parts.count++] = part->id;
-    part->island = island->id = island->parts.items[0];
-    part->parent = NULL;
-    island->mass += mass->mass;
-    island->center_of_mass = vec3_add_scaled(island->center_of_mass, mass->mass / island->mass,
-                                             vec3_subtract(mass->center, island->center_of_mass));
-    return STATUS_OK;
+    mass_properties *body = &built->measures[index].dry;
+    *body = dry_body(traits, &built->measures[index]);
+    TRY(check_mass(body, err));
+    built->dry_mass += body->mass;
+    for (uint32_t i = 0; i < traits->components.count; i++) {
+        TRY(ARENA_GROW(memory, built->fittings, err));
+        built->fittings.items[built->fittings.count++] = (fitting){index, i};
+    }
+    return list_stocks(traits->resources, &built->resources, memory, err);
 }
 
 static status find_islands(assembly *built, arena *memory, error *err) {
     structure_record *structure = &built->structure;
     TRY(ARENA_NEW(memory, built->island_of, structure->parts.count, err));
-    uint32_t *island_of = built->island_of;
-    structure->islands.count =
-        graph_find_islands(&built->joined, structure->graph.edges, island_of);
-    TRY(ARENA_NEW(memory, structure->islands.items, structure->islands.count, err));
+    size_t count = structure->islands.count =
+        graph_find_islands(&built->joined, structure->graph.edges, built->island_of);
+    TRY(ARENA_NEW(memory, structure->islands.items, count, err));
     for (size_t i = 0; i < structure->parts.count; i++) {
-        TRY(join_island(&structure->islands.items[island_of[i]], &structure->parts.items[i],
-                        &built->masses[i], memory, err));
+        island_record *island = &structure->islands.items[built->island_of[i]];
+        part_record *part = &structure->parts.items[i];
+        TRY(ARENA_GROW(memory, island->parts, err));
+        island->parts.items[island->parts.count++] = part->id;
+        part->island = island->id = island->parts.items[0];
+        part->parent = NULL;
     }
-    island_record *heaviest = structure->islands.items;
-    for (size_t i = 1; i < structure->islands.count; i++) {
-        island_record *island = &structure->islands.items[i];
-        heaviest = island->mass > heaviest->mass ? island : heaviest;
-    }
-    heaviest->main = true;
-    built->main = (size_t)(heaviest - structure->islands.items);
     for (size_t i = built->joined.edge_count; i-- > 0;) {
         structure->parts.items[built->joined.ends[i].child].parent =
             structure->graph.edges.items[i].parent;
     }
-    return STATUS_OK;
-}
-
-static status weigh_islands(assembly *built, arena *memory, error *err) {
-    island_list islands = built->structure.islands;
-    mass_properties *masses = NULL;
-    TRY(ARENA_NEW(memory, masses, islands.count, err));
-    TRY(ARENA_NEW(memory, built->postures, islands.count, err));
-    TRY(ARENA_NEW(memory, built->links, islands.count, err));
-    TRY(ARENA_NEW(memory, built->posed, islands.count, err));
-    for (size_t i = 0; i < islands.count; i++) {
-        masses[i] = (mass_properties){islands.items[i].mass, islands.items[i].center_of_mass,
-                                      .inertia.x.x = 0};
+    TRY(ARENA_NEW(memory, built->island_masses, count, err));
+    TRY(ARENA_NEW(memory, built->postures, count, err));
+    TRY(ARENA_NEW(memory, built->links, count, err));
+    for (size_t i = 0; i < count; i++) {
         built->postures[i] = TRANSFORM_IDENTITY;
     }
-    for (size_t i = 0; i < built->structure.parts.count; i++) {
-        const mass_properties *part = &built->masses[i];
-        mass_properties *island = &masses[built->island_of[i]];
-        mat3 carried = mat3_point_inertia(vec3_subtract(part->center, island->center));
-        island->inertia =
-            mat3_add(island->inertia, mat3_add(part->inertia, mat3_scale(part->mass, carried)));
-    }
-    built->island_masses = masses;
-    return STATUS_OK;
+    return ARENA_NEW(memory, built->posed, count, err);
 }
 
 /* Islands come in the order of their first parts, so stored ones line up unless an edit has changed
@@ -212,33 +162,17 @@ static void restore_islands(assembly *built, island_list stored) {
     }
 }
 
-void assembly_sum_islands(assembly *built) {
-    bool bent = false;
-    for (size_t i = 0; i < built->structure.islands.count; i++) {
-        transform bend = built->postures[i];
-        built->posed[i] = mass_placed(&built->island_masses[i], bend.position, bend.rotation);
-        bent = bent || built->structure.islands.items[i].posture;
-    }
-    built->whole = bent ? mass_sum(built->posed, built->structure.islands.count)
-                        : mass_sum(built->masses, built->structure.parts.count);
-}
-
-static status sum_whole(assembly *built, const mass_override *override, error *err) {
-    island_list islands = built->structure.islands;
-    assembly_sum_islands(built);
+static status check_whole(const save_record *save, assembly *built, const mass_override *override,
+                          error *err) {
+    size_t count = built->structure.islands.count;
+    assembly_reweigh(save, built, NULL);
     TRY_UNDER(check_mass(&built->whole, err), err, "/parts");
-    if (override && islands.count > 1) {
-        return INVALID(err, "/mass_override", "is for one island, and joints make %zu here",
-                       islands.count);
+    if (override && count > 1) {
+        return INVALID(err, "/mass_override", "is for one island, and joints make %zu here", count);
     }
     if (override) {
-        built->whole = overridden(built->whole, override);
+        assembly_reweigh(save, built, override);
         TRY_UNDER(check_mass(&built->whole, err), err, "/mass_override");
-    }
-    if (islands.count == 1) {
-        islands.items->mass = built->whole.mass;
-        islands.items->center_of_mass = built->whole.center;
-        built->island_masses[0] = built->whole;
     }
     return STATUS_OK;
 }
@@ -250,17 +184,17 @@ status assembly_build(part_source source, const structure_record *given,
     TRY(copy_members(given, structure, memory, err));
     TRY(ARENA_NEW(memory, built->traits, structure->parts.count, err));
     TRY(ARENA_NEW(memory, built->masses, structure->parts.count, err));
+    TRY(ARENA_NEW(memory, built->edited, structure->parts.count, err));
     TRY(traits_resolve(source, structure, built->traits, memory, err));
     TRY(graph_build(structure, &built->joined, memory, err));
     TRY(snap_structure(structure, &built->joined, built->traits, memory, err));
     TRY(measure_shapes(built, memory, err));
-    for (size_t i = 0; i < structure->parts.count; i++) {
-        TRY_UNDER(weigh_part(source.save, built, i, memory, err), err, "/parts/%zu", i);
+    for (uint32_t i = 0; i < structure->parts.count; i++) {
+        TRY_UNDER(take_part(built, i, memory, err), err, "/parts/%" PRIu32, i);
     }
     TRY(find_islands(built, memory, err));
-    TRY(weigh_islands(built, memory, err));
     restore_islands(built, given->islands);
-    return sum_whole(built, override, err);
+    return check_whole(source.save, built, override, err);
 }
 
 /* A design's tables have no fields for what only a vessel's parts and edges hold. */
@@ -279,6 +213,25 @@ status assembly_of_design(part_source source, const design_record *design, assem
 
 assembly assembly_of_nothing(void) {
     return (assembly){.whole = {.mass = NAN, .inertia = mat3_diagonal((vec3){1, 1, 1})}};
+}
+
+const component_record *assembly_component(const assembly *built, size_t index) {
+    fitting place = built->fittings.items[index];
+    return &built->traits[place.part].components.items[place.index];
+}
+
+status assembly_edit_component(assembly *built, size_t index, component_record **component,
+                               arena *memory, error *err) {
+    fitting place = built->fittings.items[index];
+    part_record *part = &built->structure.parts.items[place.part];
+    part_traits *traits = &built->traits[place.part];
+    if (!built->edited[place.part]) {
+        TRY(part_own_components(part, traits, memory, err));
+        traits->components = part->traits.components;
+        built->edited[place.part] = true;
+    }
+    *component = &traits->components.items[place.index];
+    return STATUS_OK;
 }
 
 totals_record assembly_totals(const assembly *built) {
@@ -304,7 +257,21 @@ double assembly_reach(const assembly *built) {
 }
 
 double assembly_drag_area(const assembly *built, size_t part) {
-    return built->traits[part].drag_coefficient * built->measures[part].mean_area;
+    const part_traits *traits = &built->traits[part];
+    double area = traits->drag_coefficient * built->measures[part].mean_area;
+    for (size_t i = 0; i < traits->components.count; i++) {
+        const component_record *component = &traits->components.items[i];
+        area += component->open && component->active ? component->area : 0;
+    }
+    return area;
+}
+
+double assembly_whole_drag_area(const assembly *built) {
+    double area = 0;
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
+        area += assembly_drag_area(built, i);
+    }
+    return area;
 }
 
 vec3 assembly_centre_of_volume(const assembly *built, size_t part) {
@@ -321,12 +288,11 @@ void assembly_bend(const assembly *built, application *where) {
 
 void assembly_summarise(const assembly *built, vessel_record *stub) {
     stub->anchor.totals = assembly_totals(built);
-    stub->resources = built->resources;
+    stub->anchor.resources = built->resources;
     stub->reach = assembly_reach(built);
     stub->crash_speed = INFINITY;
-    stub->drag_area = 0;
+    stub->drag_area = assembly_whole_drag_area(built);
     for (size_t i = 0; i < built->structure.parts.count; i++) {
-        stub->drag_area += assembly_drag_area(built, i);
         stub->crash_speed = fmin(stub->crash_speed, built->traits[i].crash_speed);
     }
 }

@@ -9,9 +9,15 @@
 typedef struct shape_measure {
     const shape_record *shape;
     mass_properties at_unit_density;
-    double reach;     /* [m] From the part's origin. */
-    double mean_area; /* [m²] Of its cross-section. */
+    double reach;        /* [m] From the part's origin. */
+    double mean_area;    /* [m²] Of its cross-section. */
+    mass_properties dry; /* Of the part that has it, in its own axes. */
 } shape_measure;
+
+/* Where a component is. */
+typedef struct fitting {
+    uint32_t part, index;
+} fitting;
 
 typedef struct assembly {
     structure_record structure; /* Complete: nothing that has a default place is left out. */
@@ -19,6 +25,7 @@ typedef struct assembly {
     part_traits *traits;            /* By part, with the catalogue's and the defaults filled in. */
     shape_measure *measures;        /* By part. */
     mass_properties *masses;        /* By part, with resources, in design axes. */
+    bool *edited;                   /* By part: its components are copies that nothing else has. */
     uint32_t *island_of;            /* By part. */
     size_t main;                    /* The heaviest island. */
     mass_properties *island_masses; /* By island, in its own design axes; with the override. */
@@ -28,6 +35,7 @@ typedef struct assembly {
     mass_properties whole;  /* In the postures. */
     double dry_mass;
     stock_list resources;
+    LIST_OF(fitting) fittings; /* Every component, in order of part. */
 } assembly;
 
 /* Assembles copies of the parts and edges of `given`, which is not altered. `override` may be
@@ -46,6 +54,20 @@ assembly assembly_of_nothing(void);
 status assembly_check_traits(const save_record *save, const part_traits *traits, arena *memory,
                              error *err);
 
+/* A mass scales the inertia and leaves the centre; the other two replace theirs. */
+mass_properties mass_overridden(mass_properties body, const mass_override *override);
+
+/* Sums every mass again, as assembly_build would, after the amounts in tanks have changed. Another
+ * island may then be the main one, and the caller sees to the postures. */
+void assembly_reweigh(const save_record *save, assembly *built, const mass_override *override);
+
+/* `index` is among the fittings. */
+const component_record *assembly_component(const assembly *built, size_t index);
+
+/* The same, to be changed. Its part first gets copies, in `memory`, of those that it may share. */
+status assembly_edit_component(assembly *built, size_t index, component_record **component,
+                               arena *memory, error *err);
+
 /* Sums `whole` again, after the postures have changed. */
 void assembly_sum_islands(assembly *built);
 
@@ -54,9 +76,13 @@ totals_record assembly_totals(const assembly *built);
 /* Returns the distance [m] from the centre of mass to the farthest point, or more. */
 double assembly_reach(const assembly *built);
 
-/* Each is for one part: its cross-section [m²] with its drag coefficient, and where that acts. */
+/* Each is for one part: its cross-section [m²] with its drag coefficient and any open parachute,
+ * and where that acts. */
 double assembly_drag_area(const assembly *built, size_t part);
 vec3 assembly_centre_of_volume(const assembly *built, size_t part);
+
+/* Returns the sum of those cross-sections. */
+double assembly_whole_drag_area(const assembly *built);
 
 /* Points `where` at the posture of the island that holds its part. */
 void assembly_bend(const assembly *built, application *where);

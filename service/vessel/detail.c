@@ -7,13 +7,11 @@
 
 static void find_ports(vessel_detail *detail) {
     const assembly *built = &detail->built;
-    for (size_t i = 0; i < built->structure.parts.count; i++) {
-        for (size_t j = 0; j < built->traits[i].components.count; j++) {
-            const component_record *component = &built->traits[i].components.items[j];
-            if (component->type == COMPONENT_DOCKING_PORT) {
-                detail->has_ports = true;
-                detail->capture_range = fmax(detail->capture_range, component->capture_range);
-            }
+    for (size_t i = 0; i < built->fittings.count; i++) {
+        const component_record *component = assembly_component(built, i);
+        if (component->type == COMPONENT_DOCKING_PORT) {
+            detail->has_ports = true;
+            detail->capture_range = fmax(detail->capture_range, component->capture_range);
         }
     }
 }
@@ -53,15 +51,21 @@ status detail_read(part_source source, const vessel_record *record, vessel_detai
 }
 
 status detail_rig(vessel_detail *detail, error *err) {
-    if (detail->machinery) {
+    rig *stale = detail->machinery;
+    if (stale && !detail->rig_is_stale) {
         return STATUS_OK;
     }
-    status result = rig_build(&detail->built, &detail->machinery, &detail->memory, err);
-    if (result != STATUS_OK) {
-        rig_release(detail->machinery);
-        detail->machinery = NULL;
-    }
+    detail_record_loads(detail);
+    status result = rig_build(&detail->built, stale, &detail->machinery, err);
+    rig_destroy(stale);
+    detail->rig_is_stale = false;
     return result;
+}
+
+status detail_edit_component(vessel_detail *detail, size_t index, component_record **component,
+                             error *err) {
+    detail->structure_changed = true;
+    return assembly_edit_component(&detail->built, index, component, &detail->memory, err);
 }
 
 void detail_record_loads(vessel_detail *detail) {
@@ -72,7 +76,7 @@ void detail_record_loads(vessel_detail *detail) {
 
 void detail_destroy(vessel_detail *detail) {
     if (detail) {
-        rig_release(detail->machinery);
+        rig_destroy(detail->machinery);
         arena_release(&detail->memory);
         free(detail);
     }

@@ -34,6 +34,27 @@ transform posture_of(const assembly *built, const rigid_motion *links, size_t is
     return (transform){vec3_tidy(bend.position), quat_tidy(bend.rotation)};
 }
 
+transform posture_place(const assembly *built, size_t part) {
+    const part_record *record = &built->structure.parts.items[part];
+    transform designed = {record->position, record->rotation};
+    size_t island = built->island_of[part];
+    if (island == built->main) {
+        return designed;
+    }
+    return transform_compose(posture_is_moving(built) ? posture_of(built, built->links, island)
+                                                      : built->postures[island],
+                             designed);
+}
+
+vec3 posture_centre(const assembly *built) {
+    if (!posture_is_moving(built)) {
+        return built->whole.center;
+    }
+    const rigid_motion *main = &built->links[built->main];
+    return vec3_subtract(built->island_masses[built->main].center,
+                         quat_unrotate(main->rotation, main->position));
+}
+
 void posture_take(assembly *built, const rigid_motion *links) {
     if (island_count(built) < 2) {
         return;

@@ -12,6 +12,12 @@ void posture_unpack(const assembly *built, quat rotation, vec3 angular_momentum,
 /* Returns where the island's design axes are in the main island's, by `links`. */
 transform posture_of(const assembly *built, const rigid_motion *links, size_t island);
 
+/* Returns where a part's own axes are in the main island's design axes, as of the last step. */
+transform posture_place(const assembly *built, size_t part);
+
+/* Returns the centre of mass, likewise. */
+vec3 posture_centre(const assembly *built);
+
 /* Makes that every island's posture, and sums the whole again. */
 void posture_take(assembly *built, const rigid_motion *links);
 

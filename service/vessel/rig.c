@@ -2,6 +2,9 @@
 
 #include "schema/base/name_map.h"
 
+/* [rad/s] A joint that moves freely has no frequency of its own, and is taken to have this. */
+static const double ARTICULATED_FREQUENCY = 12;
+
 static status built_or_refused(build_result result, error *err) {
     if (result == BUILD_TOO_DENSE) {
         return FAIL_AT(err, STATUS_TOO_COSTLY, "/edges",
@@ -65,6 +68,15 @@ static joint_def joint_of(const assembly *built, size_t index) {
         joint->damping_ratio, axial ? drive_of(joint) : JOINT_UNDRIVEN};
 }
 
+static void add_compliance(rig *machinery, const joint_record *joint) {
+    if (joint->type == JOINT_FLEXIBLE) {
+        machinery->give += 1 / joint->stiffness;
+        machinery->bend += 1 / joint->angular_stiffness;
+    } else {
+        machinery->articulated = true;
+    }
+}
+
 static status build_linkage(const assembly *built, rig *machinery, arena *scratch, error *err) {
     joint_def *joints = NULL;
     TRY(ARENA_NEW(scratch, joints, machinery->joint_edges.count, err));
@@ -72,6 +84,7 @@ static status build_linkage(const assembly *built, rig *machinery, arena *scratc
         const edge_record *edge =
             &built->structure.graph.edges.items[machinery->joint_edges.items[i]];
         joints[i] = joint_of(built, machinery->joint_edges.items[i]);
+        add_compliance(machinery, edge->joint);
         machinery->joints[i] =
             (joint_state){.travel = isnan(edge->travel) ? 0 : edge->travel,
                           .hold = edge->hold,
@@ -103,10 +116,10 @@ static status build_truss(const assembly *built, const rig *machinery, rig_islan
     return built_or_refused(truss_create(&def, &island->frame), err);
 }
 
-static status build_frames(const assembly *built, rig **made, arena *memory, arena *scratch,
-                           error *err) {
-    TRY(ARENA_NEW(memory, *made, 1, err));
+static status build_frames(const assembly *built, rig **made, arena *scratch, error *err) {
+    TRY(ALLOCATED(*made = calloc(1, sizeof **made), err));
     rig *machinery = *made;
+    arena *memory = &machinery->memory;
     TRY(ARENA_NEW(memory, machinery->islands, built->structure.islands.count, err));
     TRY(ARENA_NEW(memory, machinery->colliders, built->structure.islands.count, err));
     machinery->island_count = built->structure.islands.count;
@@ -132,7 +145,8 @@ static status shape_of(const assembly *built, rig *machinery, size_t index, name
         return STATUS_OK;
     }
     solid form = shape_solid(built->traits[index].shape);
-    TRY(ALLOCATED(*shape = machinery->shapes.items[index] = convex_create(&form), err));
+    convex **own = &machinery->shapes.items[index];
+    TRY(ALLOCATED(*shape = *own = *own ? *own : convex_create(&form), err));
     return shared ? name_map_put(by_ref, part->ref, &built->measures[index], err) : STATUS_OK;
 }
 
@@ -173,11 +187,16 @@ static drag_shape drag_of(const assembly *built, index_list parts, vec3 centre_o
                         share * drag.spread};
 }
 
-static status build_shapes(const assembly *built, rig *machinery, name_map *by_ref, arena *memory,
+static status build_shapes(const assembly *built, rig *machinery, rig *earlier, name_map *by_ref,
                            arena *scratch, error *err) {
+    arena *memory = &machinery->memory;
     TRY(ARENA_NEW(memory, machinery->materials, built->joined.part_count, err));
     TRY(ARENA_NEW(memory, machinery->shapes.items, built->joined.part_count, err));
     machinery->shapes.count = built->joined.part_count;
+    for (size_t i = 0; earlier && i < earlier->shapes.count; i++) {
+        machinery->shapes.items[i] = earlier->shapes.items[i];
+        earlier->shapes.items[i] = NULL;
+    }
     for (size_t i = 0; i < machinery->island_count; i++) {
         rig_island *island = &machinery->islands[i];
         TRY(build_collider(built, machinery, i, by_ref, scratch, err));
@@ -186,19 +205,23 @@ static status build_shapes(const assembly *built, rig *machinery, name_map *by_r
     return STATUS_OK;
 }
 
-status rig_build(const assembly *built, rig **made, arena *memory, error *err) {
+status rig_build(const assembly *built, rig *earlier, rig **made, error *err) {
     arena scratch = {0};
     name_map by_ref = {0};
-    status result = build_frames(built, made, memory, &scratch, err);
+    status result = build_frames(built, made, &scratch, err);
     if (result == STATUS_OK) {
-        result = build_shapes(built, *made, &by_ref, memory, &scratch, err);
+        result = build_shapes(built, *made, earlier, &by_ref, &scratch, err);
     }
     name_map_release(&by_ref);
     arena_release(&scratch);
+    if (result != STATUS_OK) {
+        rig_destroy(*made);
+        *made = NULL;
+    }
     return result;
 }
 
-void rig_release(rig *machinery) {
+void rig_destroy(rig *machinery) {
     if (!machinery) {
         return;
     }
@@ -210,6 +233,18 @@ void rig_release(rig *machinery) {
         convex_destroy(machinery->shapes.items[i]);
     }
     linkage_destroy(machinery->frame);
+    arena_release(&machinery->memory);
+    free(machinery);
+}
+
+/* Dunkerley's sum, as if each joint were in the middle of a uniform beam. That errs on the slow
+ * side. */
+double rig_bending_frequency(const rig *machinery, const totals_record *totals) {
+    vec3 moments = totals->inertia.moments;
+    double inertia = fmax(moments.x, fmax(moments.y, moments.z));
+    double frequency =
+        1 / sqrt(machinery->give * totals->mass / 4 + machinery->bend * inertia / 16);
+    return machinery->articulated ? fmin(frequency, ARTICULATED_FREQUENCY) : frequency;
 }
 
 status rig_check(const assembly *built, error *err) {
@@ -218,8 +253,8 @@ status rig_check(const assembly *built, error *err) {
     }
     arena scratch = {0};
     rig *machinery = NULL;
-    status result = build_frames(built, &machinery, &scratch, &scratch, err);
-    rig_release(machinery);
+    status result = build_frames(built, &machinery, &scratch, err);
+    rig_destroy(machinery);
     arena_release(&scratch);
     return result;
 }

@@ -18,26 +18,32 @@ typedef struct rig_island {
 } rig_island;
 
 typedef struct rig {
+    arena memory;
     size_t island_count;
     rig_island *islands;
     uint32_t *slot_of; /* By part: its place in its island's list. */
     linkage *frame;
     index_list joint_edges; /* By joint. */
     joint_state *joints;
-    wrench *pushes; /* By island: scratch for a step. */
-    LIST_OF(convex *) shapes;
-    collider **colliders; /* By island. */
-    material *materials;  /* By part. */
-    bool breakable;       /* Some edge has a limit. */
-    bool has_loads;       /* They are newer than the edges' records. */
+    wrench *pushes;           /* By island: scratch for a step. */
+    LIST_OF(convex *) shapes; /* By part; null where it shares an earlier one's. */
+    collider **colliders;     /* By island. */
+    material *materials;      /* By part. */
+    double give, bend;        /* [m/N, rad/(N m)] Summed over the joints. */
+    bool articulated;         /* Some joint has a free axis. */
+    bool breakable;           /* Some edge has a limit. */
+    bool has_loads;           /* They are newer than the edges' records. */
 } rig;
 
-/* Gives STATUS_TOO_COSTLY, at /edges, if the loops are too tangled to solve. Whether or not it
- * succeeds, `*made` is for rig_release, and may be null. */
-status rig_build(const assembly *built, rig **made, arena *memory, error *err);
+/* Gives STATUS_TOO_COSTLY, at /edges, if the loops are too tangled to solve; on any failure, a null
+ * rig. It takes over the shapes of `earlier`, a rig of the same parts, which may be null. */
+status rig_build(const assembly *built, rig *earlier, rig **made, error *err);
 
-/* Frees what is not in the arena. Takes null. */
-void rig_release(rig *machinery);
+/* Takes null. */
+void rig_destroy(rig *machinery);
+
+/* Returns about how fast [rad/s] the vessel rings in its slowest bending, or INFINITY. */
+double rig_bending_frequency(const rig *machinery, const totals_record *totals);
 
 /* Refuses a vessel whose loops rig_build would. */
 status rig_check(const assembly *built, error *err);

@@ -63,6 +63,7 @@ static status merge_stocks(const save_record *save, stock_list own, stock_list b
         if (stock) {
             stock->amount = isnan(given->amount) ? stock->amount : given->amount;
             stock->capacity = isnan(given->capacity) ? stock->capacity : given->capacity;
+            stock->locked = given->locked;
         } else {
             merged->items[merged->count++] = *given;
         }
@@ -85,6 +86,25 @@ static status check_rates(const save_record *save, rate_list rates, const char *
     return STATUS_OK;
 }
 
+/* A thruster's flow is stated as a mass. Each share of it must come to units that can be counted.
+ */
+static status check_propellant_mass(const save_record *save, const component_record *thruster,
+                                    error *err) {
+    rate_list shares = thruster->propellants;
+    double mass = 0, most = 0;
+    for (size_t i = 0; i < shares.count; i++) {
+        mass += shares.items[i].rate *
+                save_find_resource(save, shares.items[i].resource)->mass_per_unit;
+        most = fmax(most, shares.items[i].rate);
+    }
+    if (shares.count > 0 && mass == 0) {
+        return INVALID(err, "/propellants", "needs a resource that has mass");
+    }
+    return shares.count == 0 || thruster->thrust / thruster->isp * (most / mass) <= NUMBER_LIMIT
+               ? STATUS_OK
+               : INVALID(err, "/isp", "gives a flow past the limit of 1e40 units a second");
+}
+
 /* With `edges` null, the edge that a decoupler names is not checked. */
 static status check_component(const save_record *save, const part_traits *traits, size_t index,
                               const name_map *edges, error *err) {
@@ -95,6 +115,7 @@ static status check_component(const save_record *save, const part_traits *traits
         }
     }
     TRY(check_rates(save, component->propellants, "propellants", err));
+    TRY(check_propellant_mass(save, component, err));
     TRY(check_rates(save, component->inputs, "inputs", err));
     TRY(check_rates(save, component->outputs, "outputs", err));
     for (size_t i = 0; i < component->dump.count; i++) {

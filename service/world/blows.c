@@ -53,7 +53,7 @@ status blows_keep_pushes(const world *live, vessel *craft, error *err) {
     pose at = present_pose(live, craft);
     if (footing_is_firm(anchor_footing(anchor))) {
         flight_record *flight = &craft->flight;
-        forcing given = dynamics_pushes(&craft->track, &at);
+        forcing given = dynamics_pushes(&craft->track, &at, live->now);
         flight->owed_velocity = vec3_add_scaled(flight->owed_velocity, elapsed, given.acceleration);
         flight->owed_momentum = vec3_add_scaled(flight->owed_momentum, elapsed, given.torque);
     }

@@ -6,6 +6,7 @@
 #include "service/vessel/succession.h"
 #include "service/world/propagators.h"
 #include "service/world/rebuild.h"
+#include "service/world/restart.h"
 
 /* How far from face to face two ports may be, and still capture. */
 static const double CAPTURE_ANGLE_DEG = 10;
@@ -51,6 +52,8 @@ static status log_docking(world *live, const vessel *kept, const vessel *absorbe
 
 status docking_join(world *live, vessel *const pair[2], const port *const ports[2], arena *memory,
                     error *err) {
+    TRY(restart_catch_up(live, pair[0], err));
+    TRY(restart_catch_up(live, pair[1], err));
     size_t first = is_kept(pair[0], pair[1]) ? 0 : 1;
     vessel *kept = pair[first];
     vessel *absorbed = pair[1 - first];

@@ -8,7 +8,7 @@
 #include "service/motion/dynamics.h"
 #include "service/world/blows.h"
 #include "service/world/ground.h"
-#include "service/world/propagators.h"
+#include "service/world/pinning.h"
 #include "service/world/restart.h"
 
 /* Of the speeds involved: a kick with less than this upwards is level, but for round-off. */
@@ -197,30 +197,6 @@ static status check_limits(const vessel_record *record, const pose *at, error *e
     return STATUS_OK;
 }
 
-/* Tells whether the net force on a vessel in the pose, turning with the ground, is upwards, and its
- * locks let it rise. */
-static status is_lifted(const world *live, const vessel *craft, const pose *at, bool *lifted,
-                        error *err) {
-    arena scratch = {0};
-    anchor_record anchor = craft->record.anchor;
-    status result = propagator_dynamics(live, &craft->record, at, FOOTING_NONE, &anchor.dynamics,
-                                        &scratch, err);
-    *lifted = false;
-    if (result == STATUS_OK && anchor.dynamics && anchor.dynamics->pushes.count > 0) {
-        axis_locks locks = move_locks(anchor.dynamics->locks);
-        anchor.dynamics->locks = 0;
-        anchor.path = path_through(at->body, at->state, live->now);
-        track loose = track_about(&live->planets, at->body, &anchor);
-        forcing law = dynamics_forcing(&loose, at, live->now);
-        vec3 needed = vec3_cross(at->body->spin, at->state.velocity);
-        vec3 spare = vec3_subtract(forcing_acceleration(&law, at->state.velocity), needed);
-        *lifted = vec3_dot(spare, at->state.position) > 0 &&
-                  vec3_dot(locks_clear(locks, spare), at->state.position) > 0;
-    }
-    arena_release(&scratch);
-    return result;
-}
-
 static bool leaves_ground(const vessel *craft, const pose *before, const pose *after) {
     axis_locks locks = move_locks(handling_locks(&craft->record.handling));
     vec3 kick = locks_clear(locks, vec3_subtract(after->state.velocity, before->state.velocity));
@@ -237,7 +213,8 @@ static status run_pinned(world *live, vessel *craft, const pose *before, pose *a
     bool lifted = !held && leaves_ground(craft, before, after);
     pose standing = {before->body, before->state, after->rotation, before->angular_momentum};
     if (!lifted) {
-        TRY(held ? STATUS_OK : is_lifted(live, craft, &standing, &lifted, err));
+        draft trial = {live, craft, standing, .anchor = craft->record.anchor};
+        TRY(held ? STATUS_OK : pinning_is_lifted(&trial, &lifted, err));
         *after = standing;
     }
     if (lifted || quat_equal(before->rotation, after->rotation)) {

@@ -6,15 +6,18 @@
 #include "service/world/restart.h"
 #include "service/world/watch.h"
 
+void pinning_let_go(const anchor_record *anchor, double now, pose *at) {
+    quat axes = body_rotation(at->body, now);
+    at->state.velocity =
+        vec3_add(at->state.velocity, quat_rotate(axes, anchor->path.state.velocity));
+    at->angular_momentum =
+        vec3_add(at->angular_momentum, quat_rotate(axes, anchor->spin.angular_momentum));
+}
+
 pose pinning_released_pose(const world *live, const vessel *craft) {
-    const anchor_record *anchor = &craft->record.anchor;
     pose at = present_pose(live, craft);
-    if (anchor->path.type == PATH_PINNED) {
-        quat axes = body_rotation(at.body, live->now);
-        at.state.velocity =
-            vec3_add(at.state.velocity, quat_rotate(axes, anchor->path.state.velocity));
-        at.angular_momentum =
-            vec3_add(at.angular_momentum, quat_rotate(axes, anchor->spin.angular_momentum));
+    if (craft->record.anchor.path.type == PATH_PINNED) {
+        pinning_let_go(&craft->record.anchor, live->now, &at);
     }
     return at;
 }
@@ -46,15 +49,46 @@ bool pinning_is_due(const draft *next) {
     return rests || (leaves_bubble && in_air && next->live->save.settings.pin_airborne);
 }
 
-bool pinning_is_over(const draft *next) {
+status pinning_is_lifted(const draft *next, bool *lifted, error *err) {
+    const world *live = next->live;
+    const pose *at = &next->at;
+    arena scratch = {0};
+    anchor_record anchor = next->anchor;
+    status result = propagator_dynamics(live, &next->craft->record, at, FOOTING_NONE, &next->drive,
+                                        &anchor.dynamics, &scratch, err);
+    *lifted = false;
+    if (result == STATUS_OK && anchor.dynamics && dynamics_is_pushed(anchor.dynamics)) {
+        axis_locks locks = move_locks(anchor.dynamics->locks);
+        anchor.dynamics->locks = 0;
+        anchor.path = path_through(at->body, at->state, live->now);
+        track loose = track_about(&live->planets, at->body, &anchor);
+        forcing law = dynamics_forcing(&loose, at, live->now);
+        vec3 needed = vec3_cross(at->body->spin, at->state.velocity);
+        vec3 spare = vec3_subtract(forcing_acceleration(&law, at->state.velocity), needed);
+        *lifted = vec3_dot(spare, at->state.position) > 0 &&
+                  vec3_dot(locks_clear(locks, spare), at->state.position) > 0;
+    }
+    arena_release(&scratch);
+    return result;
+}
+
+static bool physics_takes_it(const draft *next) {
     const vessel_record *record = &next->craft->record;
     const path_record *path = &next->anchor.path;
     if (path->clamped || record->simulation != SIMULATION_PHYSICAL || next->live->packed_only) {
         return false;
     }
     bool may_sleep = path->settled && next->live->save.settings.sleep && !next->disturbed &&
-                     !effects_are_pushing(record->effects, next->live->now);
+                     !effects_are_pushing(record->effects, next->live->now) &&
+                     next->drive.thrusters.count == 0;
     return path->aloft || (ground_is_solid_for(next->live, record) && !may_sleep);
+}
+
+status pinning_is_over(const draft *next, bool *over, error *err) {
+    const path_record *path = &next->anchor.path;
+    *over = physics_takes_it(next);
+    bool may_lift = !*over && !path->clamped && !path->aloft && next->drive.thrusters.count > 0;
+    return may_lift ? pinning_is_lifted(next, over, err) : STATUS_OK;
 }
 
 static status pin_now(world *live, vessel *craft, bool settled, error *err) {

@@ -14,8 +14,15 @@ void pinning_hold(draft *next);
 /* Returns whether the draft's vessel, which is not pinned, is to be, as it leaves physics. */
 bool pinning_is_due(const draft *next);
 
-/* Returns whether the draft's vessel, which is pinned, is to be let go. */
-bool pinning_is_over(const draft *next);
+/* Tells whether the draft's vessel, which is pinned, is to be let go. */
+status pinning_is_over(const draft *next, bool *over, error *err);
+
+/* Tells whether the net force on it, as it turns with the ground, is upwards, and its locks let it
+ * rise. */
+status pinning_is_lifted(const draft *next, bool *lifted, error *err);
+
+/* Gives a pose on the pinned `anchor` the motion that it kept. */
+void pinning_let_go(const anchor_record *anchor, double now, pose *at);
 
 /* Puts a vessel that has come to rest on the ground, or afloat, to sleep. */
 status pinning_settle(world *live, vessel *craft, error *err);

@@ -81,20 +81,21 @@ static void choose_restraints(const handling_record *handling, const pose *at,
         dynamics->locks = move_locks(dynamics->locks);
     }
     bool moving = !vec3_is_zero(at->state.velocity) || at->body->gm > 0 || dynamics->full_gravity ||
-                  dynamics->drag_area > 0 || dynamics->pushes.count > 0;
+                  dynamics->drag_area > 0 || dynamics->pushes.count > 0 ||
+                  drive_acts(&dynamics->drive);
     dynamics->linear_damping = moving ? handling->linear_damping : 0;
 }
 
 status propagator_dynamics(const world *live, const vessel_record *record, const pose *at,
-                           footing stands_on, dynamics_record **dynamics, arena *memory,
-                           error *err) {
-    dynamics_record chosen = {.stands_on = stands_on, .first_step = NAN};
+                           footing stands_on, const drive_record *drive, dynamics_record **dynamics,
+                           arena *memory, error *err) {
+    dynamics_record chosen = {.drive = *drive, .stands_on = stands_on, .first_step = NAN};
     choose_surroundings(live, record, at, &chosen);
     TRY(effects_gather_pushes(record->effects, live->now, &chosen, memory, err));
     choose_restraints(&record->handling, at, &chosen);
     bool acts = chosen.full_gravity || chosen.drag_area > 0 || chosen.pushes.count > 0 ||
                 chosen.locks != 0 || chosen.linear_damping > 0 || chosen.angular_damping > 0 ||
-                stands_on != FOOTING_NONE;
+                stands_on != FOOTING_NONE || drive_acts(drive);
     *dynamics = NULL;
     if (acts || propagator_nears_kernel(at->body, at->state)) {
         TRY(ARENA_NEW(memory, *dynamics, 1, err));
@@ -123,9 +124,8 @@ static void restrain(draft *next) {
     pose *at = &next->at;
     vec3 before = at->angular_momentum;
     at->state.velocity = locks_clear(move_locks(locks), at->state.velocity);
-    at->angular_momentum = dynamics_constrain(turn_locks(locks), &record->anchor.totals, at);
-    vec3 spin =
-        inertia_velocity(&record->anchor.totals.inertia, at->rotation, at->angular_momentum);
+    at->angular_momentum = dynamics_constrain(turn_locks(locks), &next->anchor.totals, at);
+    vec3 spin = inertia_velocity(&next->anchor.totals.inertia, at->rotation, at->angular_momentum);
     if (record->handling.angular_damping > 0 && vec3_length(spin) < LEAST_DAMPED_RATE) {
         at->angular_momentum = (vec3){0, 0, 0};
     }
@@ -150,10 +150,12 @@ static bool is_still_on_conic(const draft *next) {
 static status anchor_falling(draft *next, error *err) {
     const vessel_record *record = &next->craft->record;
     if (is_on(next, PATH_PINNED)) {
-        if (!pinning_is_over(next)) {
+        bool over = false;
+        TRY(pinning_is_over(next, &over, err));
+        if (!over) {
             return STATUS_OK;
         }
-        next->at = pinning_released_pose(next->live, next->craft);
+        pinning_let_go(&next->anchor, next->live->now, &next->at);
     } else if (pinning_is_due(next)) {
         pinning_hold(next);
         return STATUS_OK;
@@ -161,12 +163,12 @@ static status anchor_falling(draft *next, error *err) {
     restrain(next);
     dynamics_record *dynamics = NULL;
     footing stands_on = ground_is_solid_for(next->live, record) ? next->stands_on : FOOTING_NONE;
-    TRY(propagator_dynamics(next->live, record, &next->at, stands_on, &dynamics, next->memory,
-                            err));
+    TRY(propagator_dynamics(next->live, record, &next->at, stands_on, &next->drive, &dynamics,
+                            next->memory, err));
     if (dynamics || !is_still_on_conic(next)) {
         start_path(next, dynamics ? PATH_INTEGRATED : PATH_CONIC);
         next->anchor.dynamics = dynamics;
-    } else if (next->moved || next->craft->record.flight) {
+    } else if (next->moved || record->flight || record->anchor.pointing) {
         next->anchor.spin =
             (spin_record){next->live->now, next->at.rotation, next->at.angular_momentum};
         next->new_spin = true;

@@ -12,6 +12,7 @@ typedef struct draft {
     bool moved;     /* The pose does not simply follow from the present anchor. */
     bool disturbed; /* It may not stay asleep. */
     footing stands_on;
+    drive_record drive;
     anchor_record anchor;
     const body *centre;
     bool new_path, new_spin;
@@ -31,11 +32,11 @@ const propagator *propagator_of(const vessel_record *record);
 /* Returns whether the air can slow the vessel, where there is any. */
 bool propagator_feels_drag(const world *live, const vessel_record *record);
 
-/* Gives what acts now on a vessel in the pose `at` and on that footing, or null if its path is then
- * a conic. */
+/* Gives what acts now on a vessel in the pose `at`, on that footing and with that drive, or null
+ * if its path is then a conic. */
 status propagator_dynamics(const world *live, const vessel_record *record, const pose *at,
-                           footing stands_on, dynamics_record **dynamics, arena *memory,
-                           error *err);
+                           footing stands_on, const drive_record *drive, dynamics_record **dynamics,
+                           arena *memory, error *err);
 
 /* Returns whether a conic about `centre` could meet a moon that follows a kernel, whose sphere only
  * the integrator can find. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "service/commands/plan.h"
 #include "service/motion/dynamics.h"
 #include "service/motion/lookahead.h"
 #include "service/motion/replay.h"
@@ -12,6 +13,7 @@
 #include "service/world/restart.h"
 #include "service/world/watch.h"
 #include "service/world/work.h"
+#include "service/world/works.h"
 
 static milestone_record sooner(milestone_record a, milestone_record b) {
     return b.time < a.time ? b : a;
@@ -24,7 +26,11 @@ static milestone_record next_scheduled(const world *live, const vessel_record *r
     } else if (record->handling.propagator == PROPAGATOR_PAWN) {
         time = fmax(record->lease_ends, live->now);
     }
-    return isfinite(time) ? (milestone_record){MILESTONE_SCHEDULE, time, NULL} : NO_MILESTONE;
+    double planned = record->plan.count > 0 ? record->plan.items->at.seconds : INFINITY;
+    milestone_record next =
+        sooner(NO_MILESTONE, (milestone_record){MILESTONE_SCHEDULE, time, NULL});
+    next = sooner(next, (milestone_record){MILESTONE_WORKS, works_limit(record), NULL});
+    return sooner(next, (milestone_record){MILESTONE_COMMAND, fmax(planned, live->now), NULL});
 }
 
 /* Without drag a low periapsis dips in on every orbit, and only the first is worth an event. */
@@ -98,17 +104,44 @@ static status enqueue(world *live, vessel *craft, milestone_record next, error *
     return residents_mark_changed(live, craft, err);
 }
 
+/* An awake vessel's economy is followed as far as its next sample, once and not at every step. */
+static status plan_works(world *live, vessel *craft, double until, error *err) {
+    vessel_record *record = &craft->record;
+    ledger *book = NULL;
+    record->works_due = INFINITY;
+    if (!record->anchor.economy) {
+        return STATUS_OK;
+    }
+    if (record->flight) {
+        until = fmin(works_limit(record),
+                     record->anchor.start + (STEPS_PER_SAMPLE + 1) * live->save.settings.step);
+    }
+    TRY(vessel_ledger(craft, &book, err));
+    int64_t before = ledger_work(book);
+    record->works_due = ledger_next_change(book, fmin(until, TIME_LIMIT));
+    live->work_left -= ledger_work(book) - before;
+    return STATUS_OK;
+}
+
+/* What has run out at a moment is seen to before a command for that moment. */
+static milestone_record or_works(const vessel *craft, milestone_record next) {
+    double due = craft->record.works_due;
+    bool first = due < next.time || (due == next.time && next.type == MILESTONE_COMMAND);
+    return first ? (milestone_record){MILESTONE_WORKS, due, NULL} : next;
+}
+
 status rails_plan(world *live, vessel *craft, error *err) {
     milestone_record scheduled = next_scheduled(live, &craft->record);
     shell radii;
-    milestone_record found = next_on_path(live, craft, scheduled.time, &radii);
+    milestone_record next = sooner(scheduled, next_on_path(live, craft, scheduled.time, &radii));
     craft->record.least_radius = radii.least;
     craft->record.most_radius = radii.most;
-    return enqueue(live, craft, sooner(scheduled, found), err);
+    TRY(plan_works(live, craft, next.time, err));
+    return enqueue(live, craft, or_works(craft, next), err);
 }
 
 status rails_plan_step(world *live, vessel *craft, error *err) {
-    milestone_record scheduled = next_scheduled(live, &craft->record);
+    milestone_record scheduled = or_works(craft, next_scheduled(live, &craft->record));
     return enqueue(live, craft, sooner(scheduled, next_in_flight(live, craft, scheduled.time)),
                    err);
 }
@@ -215,6 +248,10 @@ status rails_arrive(world *live, vessel *craft, error *err) {
         return record->handling.propagator == PROPAGATOR_PAWN
                    ? end_lease(live, craft, err)
                    : effects_run(live, craft, false, err);
+    case MILESTONE_COMMAND:
+        return plan_run_first(live, craft, err);
+    case MILESTONE_WORKS:
+        return restart_vessel(live, craft, NULL, RESTART_ROUTINE, err);
     case MILESTONE_LIMIT:
         return restart_stop(live, craft, "its motion passed the limits of what can be computed",
                             err);

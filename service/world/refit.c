@@ -5,6 +5,7 @@
 #include "service/motion/lookahead.h"
 #include "service/vessel/placing.h"
 #include "service/vessel/posture.h"
+#include "service/world/helm.h"
 #include "service/world/pinning.h"
 #include "service/world/restart.h"
 #include "service/world/watch.h"
@@ -19,6 +20,7 @@ static status copy_site(const path_record *site, path_record **copy, arena *memo
 }
 
 status refit_read(world *live, vessel *craft, vessel_motion *motion, arena *memory, error *err) {
+    TRY(restart_catch_up(live, craft, err));
     TRY(residents_load_detail(live, craft, err));
     detail_record_loads(craft->detail);
     const assembly *built = &craft->detail->built;
@@ -206,6 +208,8 @@ status refit_vessel(world *live, vessel *craft, const structure_record *structur
 status refit_absorb(world *live, vessel *craft, const char *carrier, error *err) {
     vessel_record *record = &craft->record;
     assembly nothing = assembly_of_nothing();
+    TRY(helm_end_burn(live, craft, "it has docked", err));
+    record->helm = NULL;
     record->docked_to = carrier;
     record->effects = (effect_list){0};
     residents_replace_detail(live, craft, NULL);

@@ -53,6 +53,7 @@ struct world {
     bool observers_known, bubbles_known, neighbours_known;
     vessel_array observers, physical, awake; /* By id. */
     vessel_queue looks;
+    bool stepping;      /* The looks of the step in hand are still to come. */
     int64_t crowd_step; /* Before this grid step no sleeping vessel can come near another. */
     struct step_arrays *step;
     struct prefetcher *slow_lane;

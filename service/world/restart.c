@@ -1,15 +1,19 @@
 #include "service/world/restart.h"
 
 #include "schema/codec/encode.h"
+#include "service/motion/dynamics.h"
 #include "service/motion/replay.h"
 #include "service/world/blows.h"
 #include "service/world/ground.h"
+#include "service/world/helm.h"
 #include "service/world/islands.h"
 #include "service/world/pinning.h"
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
 #include "service/world/snapshot.h"
+#include "service/world/tanks.h"
 #include "service/world/watch.h"
+#include "service/world/works.h"
 
 /* [s] Of save time. */
 static const double DEFAULT_LEASE = 10;
@@ -42,25 +46,28 @@ bool restart_must_fly(const world *live, const vessel *craft, const anchor_recor
                       const pose *at) {
     const dynamics_record *dynamics = anchor->dynamics;
     return !live->save.settings.sleep || vec3_length(at->state.position) < at->body->air_radius ||
-           (dynamics && (dynamics->pushes.count > 0 || dynamics->stands_on != FOOTING_NONE)) ||
+           (dynamics && (dynamics_is_pushed(dynamics) || dynamics->stands_on != FOOTING_NONE)) ||
            nears_ground(live, craft, anchor, at);
 }
 
-static status set_awake(world *live, vessel *craft, const pose *at, bool awake, bool keeps_calm,
-                        error *err) {
+static bool is_waking(restart_cause cause) {
+    return cause == RESTART_DISTURBED || cause == RESTART_UNPACKED;
+}
+
+static void put_to_sleep(world *live, vessel *craft) {
+    craft->record.flight = NULL;
+    vessel_array_remove(&live->awake, craft);
+}
+
+static status keep_awake(world *live, vessel *craft, const pose *at, restart_cause cause,
+                         bool jumped, error *err) {
     bool was_awake = craft->record.flight != NULL;
     flight_record *flight = &craft->flight;
-    if (!awake) {
-        craft->record.flight = NULL;
-        vessel_array_remove(&live->awake, craft);
-        return STATUS_OK;
-    }
-    bool jumped = !was_awake ||
-                  vec3_distance(present_pose(live, craft).state.position, at->state.position) > 0;
-    *flight = was_awake ? *flight : (flight_record){0};
+    *flight = was_awake ? *flight : (flight_record){.fresh = true};
+    flight->pilot.primed &= cause == RESTART_ROUTINE && flight->spin.time == live->now;
     flight->spin = (spin_record){live->now, at->rotation, at->angular_momentum};
     flight->offset = flight->momentum = flight->joint_spin = (vec3){0, 0, 0};
-    flight->calm_steps = keeps_calm ? flight->calm_steps : 0;
+    flight->calm_steps = is_waking(cause) ? 0 : flight->calm_steps;
     flight->fresh = flight->fresh || jumped;
     flight_normalise(flight);
     craft->record.flight = flight;
@@ -109,7 +116,8 @@ static status install(world *live, vessel *craft, draft *next, error *err) {
     path_record site;
     TRY(log_liftoff(live, craft, next, err));
     TRY(update_site(live, craft, next, &site, err));
-    if (next->new_path || next->new_spin) {
+    if (next->new_path || next->new_spin || next->anchor.pointing || next->anchor.economy ||
+        record->anchor.economy) {
         TRY(journal_close_anchor(live, craft, live->now, err));
         next->anchor.start = live->now;
         record->anchor = next->anchor;
@@ -126,11 +134,13 @@ static status install(world *live, vessel *craft, draft *next, error *err) {
 }
 
 static draft draft_of(const world *live, const vessel *craft, arena *scratch) {
-    return (draft){.live = live,
-                   .craft = craft,
-                   .anchor = craft->record.anchor,
-                   .centre = craft->track.body,
-                   .memory = scratch};
+    draft next = {.live = live,
+                  .craft = craft,
+                  .anchor = craft->record.anchor,
+                  .centre = craft->track.body,
+                  .memory = scratch};
+    next.anchor.pointing = NULL;
+    return next;
 }
 
 /* A vessel that had no place goes on from where it last was, as if no time had passed. */
@@ -147,30 +157,93 @@ static status recall(world *live, vessel *craft, bool *recalled, error *err) {
     return vessel_refresh(craft, &live->planets, craft->track.body, err);
 }
 
+/* Whether it is steered depends on whether it is awake, which depends on its path. */
+static status find_path(const works *job, restart_cause cause, draft *next, bool *awake,
+                        error *err) {
+    const world *live = job->live;
+    const vessel *craft = job->craft;
+    const helm_record *helm = craft->record.helm;
+    draft steered = *next;
+    TRY(propagator_of(&craft->record)->anchor(next, err));
+    bool wanted = is_waking(cause) || (craft->record.flight && cause != RESTART_CALM);
+    *awake = can_fly(live, craft, &next->anchor) &&
+             (wanted || restart_must_fly(live, craft, &next->anchor, &next->at));
+    if (!*awake) {
+        return helm_point(craft, next, err);
+    }
+    if (!(helm_has_aim(helm) || helm_has_stick(helm, live->now)) ||
+        !(job->loaded.swivels || components_can_turn(&craft->detail->built))) {
+        return STATUS_OK;
+    }
+    steered.drive.steered = true;
+    steered.drive.jet_thrust = job->loaded.jet_thrust;
+    *next = steered;
+    return propagator_of(&craft->record)->anchor(next, err);
+}
+
+/* The thrust depends on the light, the light on the path, and the path on the thrust. So the light
+ * is first taken along the path without thrust, and then along the one that that gives. */
+static status find_powered_path(works *job, restart_cause cause, draft *next, bool *awake,
+                                error *err) {
+    draft start = *next;
+    TRY(find_path(job, cause, next, awake, err));
+    for (int pass = 0; start.anchor.economy && pass < 2; pass++) {
+        TRY(works_balance(job, next, &start, err));
+        if (start.drive.thrusters.count == 0 && next->drive.thrusters.count == 0) {
+            break;
+        }
+        *next = start;
+        TRY(find_path(job, cause, next, awake, err));
+        if (!works_follow_light(next)) {
+            break;
+        }
+    }
+    return STATUS_OK;
+}
+
+static void continue_dynamics(const vessel *craft, dynamics_record *dynamics) {
+    const dynamics_record *before = craft->record.anchor.dynamics;
+    if (dynamics && before && before->drive.thrusters.count == dynamics->drive.thrusters.count) {
+        dynamics->continues = true;
+        dynamics->first_step = craft->record.flight ? NAN : craft->track.replay->solver.next_step;
+    }
+}
+
+/* Takes the draft's pose to the masses and postures that the vessel has now, and loads it. */
+static status take_stock(works *job, draft *next, error *err) {
+    tanks_weigh(job->craft, next);
+    TRY(islands_take_posture(job->live, job->craft, &next->at, &next->anchor.totals, err));
+    return works_load(job, next, err);
+}
+
 static status restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
                       footing stands_on, arena *scratch, error *err) {
-    bool recalled = false;
-    TRY(recall(live, craft, &recalled, err));
+    bool recalled = false, awake = false, again = false;
+    works job = {.live = live, .craft = craft};
     TRY(blows_keep_pushes(live, craft, err));
+    TRY(works_unload(live, craft, err));
+    TRY(recall(live, craft, &recalled, err));
     draft next = draft_of(live, craft, scratch);
     next.at = moved ? *moved : present_pose(live, craft);
     next.moved = moved != NULL;
     next.disturbed = cause == RESTART_DISTURBED;
     next.stands_on = recalled ? anchor_footing(&next.anchor) : stands_on;
     next.new_path = recalled;
-    TRY(islands_take_posture(live, craft, &next.at, &next.anchor.totals, err));
-    TRY(propagator_of(&craft->record)->anchor(&next, err));
-    bool was_awake = craft->record.flight != NULL;
-    if (cause == RESTART_ROUTINE && next.anchor.dynamics && craft->track.replay) {
-        next.anchor.dynamics->continues = true;
-        next.anchor.dynamics->first_step = was_awake ? NAN : craft->track.replay->solver.next_step;
+    bool jumped =
+        moved && craft->record.flight &&
+        vec3_distance(present_pose(live, craft).state.position, moved->state.position) > 0;
+    TRY(take_stock(&job, &next, err));
+    TRY(find_powered_path(&job, cause, &next, &awake, err));
+    TRY(works_start(&job, &next, &again, err));
+    if (cause == RESTART_ROUTINE) {
+        continue_dynamics(craft, next.anchor.dynamics);
     }
-    bool woken = cause == RESTART_DISTURBED || cause == RESTART_UNPACKED;
-    bool wanted = woken || (was_awake && cause != RESTART_CALM);
-    bool awake = can_fly(live, craft, &next.anchor) &&
-                 (wanted || restart_must_fly(live, craft, &next.anchor, &next.at));
-    TRY(set_awake(live, craft, &next.at, awake, !woken, err));
-    return install(live, craft, &next, err);
+    if (!awake) {
+        put_to_sleep(live, craft);
+    }
+    TRY(awake ? keep_awake(live, craft, &next.at, cause, jumped, err) : STATUS_OK);
+    TRY(install(live, craft, &next, err));
+    return again ? restart_vessel(live, craft, NULL, RESTART_CHANGED, err) : STATUS_OK;
 }
 
 status restart_standing(world *live, vessel *craft, const pose *moved, restart_cause cause,
@@ -192,16 +265,36 @@ status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cau
     return restart_standing(live, craft, moved, cause, stands_on, err);
 }
 
-status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err) {
-    draft next = draft_of(live, craft, NULL);
+static status settle(world *live, vessel *craft, path_record path, spin_record spin, arena *scratch,
+                     error *err) {
+    works job = {.live = live, .craft = craft};
+    bool again = false;
+    TRY(works_unload(live, craft, err));
+    TRY(path.type == PATH_WRECK ? helm_end_burn(live, craft, "it was destroyed", err) : STATUS_OK);
+    draft next = draft_of(live, craft, scratch);
     next.at = present_pose(live, craft);
-    TRY(islands_take_posture(live, craft, &next.at, &next.anchor.totals, err));
     next.anchor.path = path;
     next.anchor.spin = spin;
     next.anchor.dynamics = NULL;
     next.new_path = true;
-    TRY(set_awake(live, craft, NULL, false, false, err));
-    return install(live, craft, &next, err);
+    TRY(take_stock(&job, &next, err));
+    TRY(works_balance(&job, &next, &next, err));
+    TRY(works_start(&job, &next, &again, err));
+    put_to_sleep(live, craft);
+    TRY(install(live, craft, &next, err));
+    return again ? restart_vessel(live, craft, NULL, RESTART_CHANGED, err) : STATUS_OK;
+}
+
+status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err) {
+    arena scratch = {0};
+    status result = settle(live, craft, path, spin, &scratch, err);
+    arena_release(&scratch);
+    return result;
+}
+
+status restart_catch_up(world *live, vessel *craft, error *err) {
+    return tanks_are_behind(live, craft) ? restart_vessel(live, craft, NULL, RESTART_ROUTINE, err)
+                                         : STATUS_OK;
 }
 
 /* Dynamics were chosen from the pose at the anchor's start, and must be compared from there. */
@@ -214,7 +307,12 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
         anchor->dynamics ? replay_at(&craft->track, anchor->start) : present_pose(live, craft);
     anchor_record wanted = *anchor;
     footing stands_on = craft->record.flight ? anchor_footing(anchor) : FOOTING_NONE;
-    TRY(propagator_dynamics(live, &craft->record, &at, stands_on, &wanted.dynamics, scratch, err));
+    drive_record drive = anchor->dynamics ? anchor->dynamics->drive : (drive_record){0};
+    if (drive.thrusters.count > 0) {
+        drive.pressure_models = works_models(live, "air_pressure");
+    }
+    TRY(propagator_dynamics(live, &craft->record, &at, stands_on, &drive, &wanted.dynamics, scratch,
+                            err));
     if (wanted.dynamics && anchor->dynamics) {
         wanted.dynamics->continues = anchor->dynamics->continues;
         wanted.dynamics->first_step = anchor->dynamics->first_step;
@@ -227,17 +325,21 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
     return STATUS_OK;
 }
 
-status restart_reconcile(world *live, vessel *craft, error *err) {
-    const propagator *source = propagator_of(&craft->record);
+static status is_current(world *live, vessel *craft, bool *right, arena *scratch, error *err) {
     path_kind type = craft->record.anchor.path.type;
-    bool right =
-        type == PATH_WRECK || craft->record.docked_to || (source->paths & VARIANT(type)) != 0;
-    if (right && (type == PATH_CONIC || type == PATH_INTEGRATED)) {
-        arena scratch = {0};
-        status result = has_right_dynamics(live, craft, &right, &scratch, err);
-        arena_release(&scratch);
-        TRY(result);
-    }
+    *right = type == PATH_WRECK || craft->record.docked_to ||
+             (propagator_of(&craft->record)->paths & VARIANT(type)) != 0;
+    bool falls = type == PATH_CONIC || type == PATH_INTEGRATED;
+    TRY(*right && falls ? has_right_dynamics(live, craft, right, scratch, err) : STATUS_OK);
+    return *right ? works_are_current(live, craft, right, scratch, err) : STATUS_OK;
+}
+
+status restart_reconcile(world *live, vessel *craft, error *err) {
+    arena scratch = {0};
+    bool right = false;
+    status result = is_current(live, craft, &right, &scratch, err);
+    arena_release(&scratch);
+    TRY(result);
     return right ? rails_plan(live, craft, err)
                  : restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
 }
@@ -275,6 +377,8 @@ status restart_stop(world *live, vessel *craft, const char *cause, error *err) {
 
 status restart_stop_at(world *live, vessel *craft, pose at, const char *cause, error *err) {
     at.state.velocity = at.angular_momentum = (vec3){0, 0, 0};
-    TRY(set_propagator(live, craft, EVENT_STOPPED, PROPAGATOR_CUSTOM, cause, err));
+    bool stands = footing_is_firm(anchor_footing(&craft->record.anchor));
+    TRY(set_propagator(live, craft, EVENT_STOPPED, stands ? PROPAGATOR_STATIC : PROPAGATOR_CUSTOM,
+                       cause, err));
     return restart_vessel(live, craft, &at, RESTART_CHANGED, err);
 }

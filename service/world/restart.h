@@ -32,6 +32,10 @@ bool restart_must_fly(const world *live, const vessel *craft, const anchor_recor
 /* Puts the vessel on a path that is pinned, fixed or a wreck's, about its present body. */
 status restart_settle(world *live, vessel *craft, path_record path, spin_record spin, error *err);
 
+/* Restarts the vessel if its tanks are not as they are now. Do this before reading or changing
+ * them. */
+status restart_catch_up(world *live, vessel *craft, error *err);
+
 /* Restarts the vessel if its anchor is not the one that it would be given, as after a change of
  * settings or fields, or a hand edit. Otherwise it only plans again. */
 status restart_reconcile(world *live, vessel *craft, error *err);
@@ -40,7 +44,8 @@ status restart_reconcile(world *live, vessel *craft, error *err);
 status restart_hand_over(world *live, vessel *craft, propagator_kind to, const char *reason,
                          error *err);
 
-/* Stops a vessel whose motion cannot be computed: it becomes `custom`, at rest where it is. */
+/* Stops a vessel whose motion cannot be computed: it becomes `custom`, at rest where it is, or on
+ * the ground `static`. */
 status restart_stop(world *live, vessel *craft, const char *cause, error *err);
 
 /* The same, at rest in the pose `at`. */

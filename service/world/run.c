@@ -78,7 +78,10 @@ static status run_next(world *live, double horizon, bool *done, error *err) {
     live->now = step_time;
     live->next_step = index + 1;
     live->work_left--;
-    TRY(flight_step(live, index, err));
+    live->stepping = true;
+    status result = flight_step(live, index, err);
+    live->stepping = false;
+    TRY(result);
     return watch_step(live, index, err);
 }
 

@@ -1,5 +1,6 @@
 #include "service/world/separation.h"
 
+#include "service/commands/plan.h"
 #include "service/vessel/momenta.h"
 #include "service/vessel/succession.h"
 #include "service/world/rebuild.h"
@@ -15,6 +16,7 @@ typedef struct separation {
     cut_plan plan;
     const char *debris_name;
     text_list new_vessels;
+    vessel **holders; /* By part, once it has one. */
     arena memory;
 } separation;
 
@@ -144,6 +146,9 @@ static status release_piece(separation *work, piece *each, heir chosen, error *e
     TRY(find_holder(work, chosen, &holder, err));
     TRY(chosen.keeps_id ? add_effects_on_no_part(work, &each->parts.effects, err) : STATUS_OK);
     TRY(rebuild_vessel(work->live, holder, &each->parts, &work->frame, &work->memory, err));
+    for (size_t i = 0; i < each->sources.count; i++) {
+        work->holders[each->sources.items[i]] = holder;
+    }
     TRY(log_piece(work, holder, each, chosen, err));
     return each->destroyed ? refit_wreck(work->live, holder, err) : STATUS_OK;
 }
@@ -166,14 +171,15 @@ static status log_new_vessels(const separation *work, error *err) {
                        event.new_vessels.count > 1 ? " and others" : "");
 }
 
-static status separate(separation *work, const severance *cut, double impulse, error *err) {
+static status separate(separation *work, const severance *cut, error *err) {
     piece_list pieces;
     heir *heirs = NULL;
     TRY(rebuild_read(work->live, work->craft, &work->frame, &work->whole, &work->memory, err));
     work->built = &work->craft->detail->built;
-    if (impulse > 0) {
-        push_apart(work, cut->edges[0], impulse);
+    for (size_t i = 0; cut->impulses && i < cut->edge_count; i++) {
+        push_apart(work, cut->edges[i], cut->impulses[i]);
     }
+    TRY(ARENA_NEW(&work->memory, work->holders, work->built->joined.part_count, err));
     TRY(plan_cut(work, cut, err));
     TRY(cut_section(&work->whole, &work->built->joined, &work->plan, &pieces, &work->memory, err));
     TRY(succession_settle(work->built, pieces, &heirs, &work->memory, err));
@@ -181,20 +187,13 @@ static status separate(separation *work, const severance *cut, double impulse, e
     for (size_t i = 0; i < pieces.count; i++) {
         TRY(release_piece(work, &pieces.items[i], heirs[i], err));
     }
+    TRY(plan_follow_parts(work->live, work->craft, work->built, work->holders, err));
     return log_new_vessels(work, err);
 }
 
-static status run(world *live, vessel *craft, const severance *cut, double impulse, error *err) {
+status separation_apply(world *live, vessel *craft, const severance *cut, error *err) {
     separation work = {.live = live, .craft = craft};
-    status result = separate(&work, cut, impulse, err);
+    status result = separate(&work, cut, err);
     arena_release(&work.memory);
     return result;
-}
-
-status separation_apply(world *live, vessel *craft, const severance *cut, error *err) {
-    return run(live, craft, cut, 0, err);
-}
-
-status separation_release(world *live, vessel *craft, uint32_t edge, double impulse, error *err) {
-    return run(live, craft, &(severance){.edges = &edge, .edge_count = 1}, impulse, err);
 }

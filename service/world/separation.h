@@ -11,14 +11,12 @@ typedef struct severance {
     size_t edge_count;
     const uint32_t *parts;
     size_t part_count;
+    const double *impulses; /* [N s] If not null, each edge's two parts are first pushed apart. */
 } severance;
 
 /* Cuts a vessel that has a place, and logs `island_split`, `undocked` and `separated`. Some part
  * must be left. If the rest all belong to vessels that are docked to it, `craft` ends as a wreck;
  * so does a docked vessel that loses all its parts, and `destroyed` is logged for each. */
 status separation_apply(world *live, vessel *craft, const severance *cut, error *err);
-
-/* The same for one edge, whose two parts are first pushed apart by `impulse` [N s] each. */
-status separation_release(world *live, vessel *craft, uint32_t edge, double impulse, error *err);
 
 #endif

@@ -94,8 +94,7 @@ static status choose_anchor(world *live, const vessel_record *asked, double time
                             arena *memory, error *err) {
     const vessel_record *record = NULL;
     TRY(snapshot_holder(live, asked, time, &record, err));
-    *taken =
-        (snapshot){.time = time, .simulation = record->simulation, .resources = record->resources};
+    *taken = (snapshot){.time = time, .simulation = record->simulation};
     if (time < live->now && world_stopping_time(live, time) != live->now) {
         return take_past(live, record, taken, memory, err);
     }

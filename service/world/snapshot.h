@@ -7,9 +7,7 @@
 typedef struct snapshot {
     track track;
     double time;
-
     simulation_state simulation;
-    stock_list resources;
 } snapshot;
 
 /* Gives `record`, or its carrier's if it has been docked to that since `time` or before. A

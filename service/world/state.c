@@ -1,6 +1,7 @@
 #include "service/world/state.h"
 
 #include "service/motion/dynamics.h"
+#include "service/resources/amounts.h"
 
 view_frame view_frame_default(const world *live) {
     return (view_frame){.clock = world_timeline(live)};
@@ -134,6 +135,9 @@ static void describe_motion(const snapshot *taken, state_view *view) {
         view->angular_acceleration = inertia_acceleration(&anchor->totals.inertia, at.rotation,
                                                           at.angular_momentum, (vec3){0, 0, 0});
     }
+    if (anchor->pointing) {
+        view->angular_acceleration = (vec3){0, 0, 0};
+    }
 }
 
 /* In axes that turn at Ω, an acceleration loses 2 Ω × v - Ω × (Ω × r), with v the inertial
@@ -162,9 +166,8 @@ status state_describe(const snapshot *taken, state_vector state, view_frame fram
     const anchor_record *anchor = taken->track.anchor;
     record_init(&STATE_VIEW, view);
     view->time = taken->time;
-    view->mass = anchor->totals.mass;
     view->simulation = taken->simulation;
-    view->resources = taken->resources;
+    TRY(amounts_of_vessel(&taken->track, taken->time, &view->resources, &view->mass, memory, err));
     TRY(timeline_date(frame.clock, taken->time, &view->utc, memory, err));
     if (!vec3_is_finite(state.position)) {
         return STATUS_OK;

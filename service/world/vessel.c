@@ -18,6 +18,7 @@ status vessel_refresh(vessel *craft, const planets *all, const body *centre, err
     flight_record *flight = record->flight;
     arena replaced = craft->memory;
     craft->memory = (arena){0};
+    craft->book = NULL;
     record->id = NULL;
     record->flight = NULL;
     status result = record_adopt(&VESSEL_STUB, record, &craft->memory, err);
@@ -68,6 +69,15 @@ status vessel_create(const planets *all, const vessel_record *record, vessel **c
         return result;
     }
     *created = craft;
+    return STATUS_OK;
+}
+
+status vessel_ledger(vessel *craft, ledger **book, error *err) {
+    *book = craft->book;
+    TRY(*book
+            ? STATUS_OK
+            : ledger_open(craft->record.anchor.economy, &craft->track, book, &craft->memory, err));
+    craft->book = *book;
     return STATUS_OK;
 }
 

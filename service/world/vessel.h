@@ -4,7 +4,7 @@
 #define SERVICE_WORLD_VESSEL_H
 
 #include "schema/base/text.h"
-#include "service/motion/track.h"
+#include "service/resources/ledger.h"
 #include "service/vessel/detail.h"
 #include "service/world/contact_store.h"
 
@@ -15,6 +15,7 @@ typedef struct vessel {
     char id[ID_SIZE]; /* What `record.id` points to, which never moves. */
     arena memory;     /* All else that the record and the track point to. */
     track track;
+    ledger *book;                /* Of its economy, once that is asked for. */
     flight_record flight;        /* What `record.flight` points to, while it is awake. */
     contact_store contacts;      /* What `flight.contacts` points to. */
     ARRAY_OF(blow_record) blows; /* And `flight.blows`. */
@@ -43,6 +44,10 @@ status vessel_create(const planets *all, const vessel_record *record, vessel **c
 /* After any change to the record's pointers or anchor: takes copies of all that it points to, frees
  * the old ones, and makes the track again, about `centre`. */
 status vessel_refresh(vessel *craft, const planets *all, const body *centre, error *err);
+
+/* Gives the ledger of a vessel that has an economy. It lasts until the next refresh. */
+status vessel_ledger(vessel *craft, ledger **book, error *err);
+
 void vessel_drop_detail(vessel *craft);
 void vessel_destroy(vessel *craft);
 

@@ -275,18 +275,23 @@ status watch_reconcile(world *live, error *err) {
     return STATUS_OK;
 }
 
+/* A look that happens to be due would see what a step has changed, so all must look then. */
+static int64_t next_look(const world *live) {
+    return live->next_step - live->stepping;
+}
+
 status watch_path_changed(world *live, vessel *craft, error *err) {
     if (live->unwatched) {
         return STATUS_OK;
     }
     TRY(know_observers(live, err));
     if (craft->observes) {
-        TRY(enlist(live, live->neighbours_known ? craft : NULL, live->next_step, err));
+        TRY(enlist(live, live->neighbours_known ? craft : NULL, next_look(live), err));
     }
     if (craft->observes || is_gone(craft)) {
         return watch_look(live, craft, err);
     }
-    return live->observers.count > 0 ? hasten_look(live, craft, live->next_step, err) : STATUS_OK;
+    return live->observers.count > 0 ? hasten_look(live, craft, next_look(live), err) : STATUS_OK;
 }
 
 status watch_docking_changed(world *live, vessel *craft, error *err) {
@@ -295,7 +300,7 @@ status watch_docking_changed(world *live, vessel *craft, error *err) {
     }
     live->observers_known = false;
     TRY(know_observers(live, err));
-    TRY(enlist(live, NULL, live->next_step, err));
+    TRY(enlist(live, NULL, next_look(live), err));
     for (size_t i = 0; i < live->observers.count; i++) {
         TRY(watch_look(live, live->observers.items[i], err));
     }

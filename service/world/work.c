@@ -23,7 +23,8 @@ static double work_of_law(const track *path) {
                     : 0;
         }
     }
-    double terms = (double)(dynamics->pushes.count + dynamics->air_models.count);
+    double terms = (double)(dynamics->pushes.count + dynamics->air_models.count +
+                            dynamics->drive.thrusters.count);
     return 2 + gravity * (dynamics->tidal_torque ? TIDAL_FACTOR : 1) + WORK_OF_A_TERM * terms;
 }
 
@@ -32,7 +33,8 @@ int64_t work_of_replay(const track *path) {
         return 0;
     }
     const dynamics_record *dynamics = path->anchor->dynamics;
-    bool tumbles = dynamics_has_local_push(dynamics) && !dynamics_turns(dynamics);
+    bool tumbles =
+        dynamics_has_local_push(dynamics) && !dynamics_turns(dynamics) && !path->anchor->pointing;
     double each = work_of_law(path) + (tumbles ? WORK_OF_A_TUMBLE : 0);
     return (int64_t)(each * EVALUATIONS_A_STEP * (double)path->replay->solver.steps);
 }

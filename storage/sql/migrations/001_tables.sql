@@ -105,6 +105,9 @@ CREATE TABLE vessels (
   lease_ends REAL,
   docked_to TEXT,
   effects TEXT,
+  helm TEXT,
+  plan TEXT,
+  shortages TEXT,
   start REAL NOT NULL,
   path_type TEXT NOT NULL,
   path_body TEXT NOT NULL,
@@ -127,12 +130,16 @@ CREATE TABLE vessels (
   totals_inertia_frame_x REAL, totals_inertia_frame_y REAL, totals_inertia_frame_z REAL,
   totals_inertia_frame_w REAL,
   dynamics TEXT,
+  pointing TEXT,
+  resources TEXT,
+  economy TEXT,
   searched_from REAL NOT NULL,
   entered_air INTEGER NOT NULL,
   site TEXT,
   simulation TEXT NOT NULL,
   flight TEXT,
-  resources TEXT,
+  working INTEGER NOT NULL,
+  works_due REAL,
   crash_speed REAL,
   reach REAL NOT NULL,
   drag_area REAL NOT NULL,
@@ -265,6 +272,9 @@ CREATE TABLE segments (
   totals_inertia_frame_x REAL, totals_inertia_frame_y REAL, totals_inertia_frame_z REAL,
   totals_inertia_frame_w REAL,
   dynamics TEXT,
+  pointing TEXT,
+  resources TEXT,
+  economy TEXT,
   PRIMARY KEY (vessel, "end")
 ) STRICT, WITHOUT ROWID;
 
@@ -286,7 +296,9 @@ CREATE TABLE events (
   edge TEXT,
   kept TEXT,
   absorbed TEXT,
-  new_vessels TEXT
+  new_vessels TEXT,
+  resource TEXT,
+  command TEXT
 ) STRICT;
 
 CREATE INDEX events_by_vessel ON events (vessel, seq);

@@ -12,7 +12,13 @@
 /* [m/s] A sweep that changes no velocity by more has converged. */
 static const double SWEEP_TOLERANCE = 1e-6;
 
-enum { MOST_SWEEPS = 64, USUAL_ROUNDS = 2, MOST_ROUNDS = 8, MOST_LOOSE_ROUNDS = 32 };
+enum {
+    MOST_SWEEPS = 64,
+    USUAL_ROUNDS = 2,
+    MOST_ROUNDS = 8,
+    MOST_LOOSE_ROUNDS = 32,
+    MOST_SHARINGS = 64
+};
 
 /* A small group may sweep more often, until it has solved this many manifolds. Unless one of its
  * bodies bears another, changes under SPARE_TOLERANCE [m/s] only share the load out among its feet,
@@ -36,6 +42,7 @@ typedef struct coupled_manifold {
     uint32_t count;
     bool struck; /* Too fast for its impulses to be the next guess. */
     trend trends[MOST_TOUCH_POINTS];
+    lvec proposals[MOST_TOUCH_POINTS];
 } coupled_manifold;
 
 typedef struct converger {
@@ -43,6 +50,7 @@ typedef struct converger {
     coupled_manifold *manifolds;
     size_t count;
     bool stacked;    /* Some contact is between two bodies that move. */
+    bool shares;     /* It has no guess of its loads, and several contacts to share them among. */
     double progress; /* The square of what was gained before the last stride. */
     double largest;  /* The square of the last sweep's largest change of velocity. */
 } converger;
@@ -228,6 +236,67 @@ static bool sweep(converger *work, contact_phase phase, bool strides) {
     return true;
 }
 
+/* Returns a mass [kg] so small that all the points may use it at once, and not overshoot. */
+static double common_mass(const converger *work) {
+    double mobility = 0;
+    for (coupled_manifold *each = work->manifolds; each < work->manifolds + work->count; each++) {
+        for (uint32_t i = 0; i < each->count; i++) {
+            const lane_point *point = &each->manifold.points[i];
+            mobility += lanes_inverse_or_zero(point->firm_mass) +
+                        lanes_inverse_or_zero(point->sliding_mass);
+        }
+    }
+    return lanes_inverse_or_zero(mobility);
+}
+
+/* Sets what each point would add, if it had `mass` and were the only one. */
+static void propose(coupled_manifold *each, contact_phase phase, double mass) {
+    for (uint32_t i = 0; i < each->count; i++) {
+        lane_point trial = each->manifold.points[i];
+        trial.firm_mass = trial.sliding_mass = mass;
+        trial.soft_mass = mass / (1 + mass * trial.softness);
+        trial.response = (lvec){0, 0, 0};
+        lvec velocity = point_relative(&trial, each->sides[0]->velocity, each->sides[1]->velocity);
+        each->proposals[i] =
+            point_impulse(&trial, &each->manifold, phase, velocity, gap_at(each, &trial));
+    }
+}
+
+/* Returns the square of the largest impulse. */
+static double adopt(coupled_manifold *each) {
+    spatial owed[2] = {0};
+    double largest = 0;
+    for (uint32_t i = 0; i < each->count; i++) {
+        lvec impulse = each->proposals[i];
+        point_add(&each->manifold.points[i], each->manifold.normal, impulse);
+        give(each, &each->manifold.points[i], impulse, owed);
+        largest = lanes_max(largest, lvec_dot(impulse, impulse));
+    }
+    spread(each, owed);
+    return largest;
+}
+
+/* A sweep gives a new load to the points that come first, and sets their friction against each
+ * other. Here all answer at once and alike (Jacobi), which leads to the least impulses that will
+ * do: those of equal springs. Sweeps then finish what is left. */
+static void share_load(converger *work, contact_phase phase) {
+    double mass = common_mass(work), least = mass * SWEEP_TOLERANCE, largest = INFINITY;
+    forget_trends(work);
+    work->largest = 0;
+    for (int done = 0; done < MOST_SHARINGS && largest > least * least; done++) {
+        if (done > 0) {
+            stride(work);
+        }
+        for (size_t i = 0; i < work->count; i++) {
+            propose(&work->manifolds[i], phase, mass);
+        }
+        largest = 0;
+        for (size_t i = 0; i < work->count; i++) {
+            largest = lanes_max(largest, adopt(&work->manifolds[i]));
+        }
+    }
+}
+
 /* The linkages' velocities are read afresh from the joints, so the guess need not be spread. */
 static void warm_start(converger *work) {
     for (coupled_manifold *each = work->manifolds; each < work->manifolds + work->count; each++) {
@@ -247,7 +316,9 @@ static void warm_start(converger *work) {
 
 static void push_coupled(converger *work) {
     coupling *group = &work->group;
-    for (int round = 1; sweep(work, PHASE_PUSH, true) && group->linkage_count > 0; round++) {
+    for (int round = 1; (sweep(work, PHASE_PUSH, true) || (work->shares && round == 1)) &&
+                        group->linkage_count > 0;
+         round++) {
         bool stale = coupling_solve_joints(group);
         if (stale) {
             weigh(work);
@@ -278,7 +349,20 @@ static void push(converger *work) {
     warm_start(work);
     coupling_solve_joints(&work->group);
     weigh(work);
+    if (work->shares) {
+        share_load(work, PHASE_PUSH);
+    }
     (work->group.loose ? push_loose : push_coupled)(work);
+}
+
+static bool has_guess(const contact_batch *batch) {
+    bool any = false;
+    for (size_t i = 0; i < batch->constraint_count; i++) {
+        for (uint32_t j = 0; j < batch->constraints[i].count; j++) {
+            any = any || !vec3_is_zero(batch->constraints[i].points[j].impulse);
+        }
+    }
+    return any;
 }
 
 /* Leaves the constraint as the next slice is to find it. */
@@ -305,8 +389,12 @@ bool converge_slice(const contact_batch *batch, contact_scratch *scratch, bool *
         coupled_body *const *sides = work.manifolds[i].sides;
         work.stacked = work.stacked || (sides[0]->source->moves && sides[1]->source->moves);
     }
+    work.shares = work.count > 1 && !work.group.loose && !has_guess(batch);
     push(&work);
     coupling_move(&work.group);
+    if (work.shares) {
+        share_load(&work, PHASE_RELAX);
+    }
     sweep(&work, PHASE_RELAX, true);
     sweep(&work, PHASE_BOUNCE, false);
     *solved = coupling_finish(&work.group);

@@ -15,8 +15,12 @@
 #define CONTACT_FREQUENCY (60 * TAU)
 #define CONTACT_DAMPING_RATIO 10.0
 
-/* [m] A point that is nearer than this has arrived. */
-#define TOUCHING_GAP 1e-4
+/* [m] Solved to convergence, a point this near is a spring already. Otherwise a gap of a micron,
+ * such as the ground's curve leaves, would decide which foot bears the load. */
+#define SPRUNG_GAP 1e-4
+
+/* [m] The sweeps leave a point that has arrived with less of a gap. */
+#define ARRIVED_GAP 1e-6
 
 /* [m/s] An overlap is pushed out no faster. */
 #define MOST_PUSH_OUT 2.0
@@ -36,7 +40,7 @@ typedef enum contact_phase {
 typedef struct lane_point {
     lvec arms[2];
     lanes separation;
-    lanes foresight; /* m; once the bodies have moved, it does nothing across a wider gap */
+    lanes foresight; /* m; once the bodies have moved, it presses no harder across a wider gap */
     lvec response;   /* The relative velocity that a unit impulse along the normal gives. */
     lanes firm_mass, soft_mass, sliding_mass; /* All 0 where there is no point. */
     lanes softness; /* The velocity that gives way to each unit of impulse. */
@@ -50,10 +54,11 @@ typedef struct lane_point {
 typedef struct lane_manifold {
     lvec normal;
     lanes friction;
-    lanes softness;  /* The least of any point... */
-    lanes steadying; /* ...and likewise, as a share of the point's mobility. */
-    lanes rate;      /* 1 / the substep. */
-    lanes push_rate; /* 1/s, at which an overlap is pushed out */
+    lanes softness;   /* The least of any point... */
+    lanes steadying;  /* ...and likewise, as a share of the point's mobility. */
+    lanes sprung_gap; /* m */
+    lanes rate;       /* 1 / the substep. */
+    lanes push_rate;  /* 1/s, at which an overlap is pushed out */
     lane_point points[MOST_TOUCH_POINTS];
 } lane_manifold;
 
@@ -69,6 +74,7 @@ static inline void manifold_load(lane_manifold *to, int lane, const contact_cons
     LANE_PUT(to->normal, lane, from->normal);
     LANE(to->friction, lane) = from->friction;
     LANE(to->softness, lane) = 1 / (from->mass * duration * stiffness);
+    LANE(to->sprung_gap, lane) = substeps > 1 ? 0 : SPRUNG_GAP;
     LANE(to->rate, lane) = 1 / duration;
     LANE(to->push_rate, lane) = push_rate;
     LANE(to->steadying, lane) = substeps > 1 ? STEADYING * push_rate * duration : 0;
@@ -82,7 +88,7 @@ static inline void manifold_load(lane_manifold *to, int lane, const contact_cons
         LANE_PUT(point->grip, lane, grip);
         LANE_PUT(point->total, lane, nowhere.total);
         LANE(point->separation, lane) = source->separation;
-        LANE(point->foresight, lane) = source->deferred ? TOUCHING_GAP : INFINITY;
+        LANE(point->foresight, lane) = source->deferred ? ARRIVED_GAP : INFINITY;
         LANE(point->pressure, lane) = pressure > 0 ? pressure : 0;
         LANE(point->most_impulse, lane) =
             i < from->count ? from->most_impulse - vec3_dot(source->total, from->normal) : 0;
@@ -176,13 +182,16 @@ LANES_INLINE lvec point_impulse(lane_point *point, const lane_manifold *manifold
             lanes_if_less(zero, struck, (point->rebound - parting) * point->firm_mass, zero);
         return lvec_scale(point_press(point, wanted), normal);
     }
-    lanes wanted = -(parting + lanes_max(gap, zero) * manifold->rate) * point->firm_mass;
+    lanes room = lanes_max(gap, zero) * manifold->rate;
+    lanes wanted = -(parting + room) * point->firm_mass;
     if (phase == PHASE_PUSH) {
         lanes push = lanes_max(gap * manifold->push_rate, lanes_of(-MOST_PUSH_OUT));
+        push = lanes_if_less(zero, gap, room, push);
         lanes soft = -(parting + push + point->softness * point->pressure) * point->soft_mass;
-        wanted = lanes_if_less(zero, gap, wanted, soft);
+        wanted = lanes_if_less(manifold->sprung_gap, gap, wanted, soft);
     } else {
-        wanted = lanes_if_less(point->foresight, gap, -point->pressure, wanted);
+        wanted = lanes_if_less(manifold->sprung_gap, gap, wanted, -parting * point->firm_mass);
+        wanted = lanes_if_less(point->foresight, gap, lanes_min(wanted, zero), wanted);
     }
     lanes pressed = point_press(point, wanted);
     lvec gripped =

@@ -6,9 +6,10 @@
 #include "physics/math/disjoint.h"
 #include "physics/scene/stage.h"
 
-/* A few things are solved to convergence if substeps would do badly by them: if they have just met,
- * so that a square blow gives no spin; if they overlap, so that they part with no speed; or if one
- * outweighs another by more than this, so that the light one is not crushed. */
+/* A few things are solved to convergence if substeps would do badly by them: if they meet with no
+ * guess of their loads, so that a square blow gives no spin and feet share alike; if they overlap,
+ * so that they part with no speed; or if one outweighs another by more than this, so that the light
+ * one is not crushed. */
 enum { MOST_CONVERGED_SIZE = 16, MOST_EVEN_RATIO = 16 };
 
 /* [m] More than a stack of that many sinks at any one contact, so a deeper touch is an overlap. */
@@ -60,11 +61,19 @@ static bool enrol(scene *stage, uint32_t index) {
     return true;
 }
 
+static bool has_guess(const contact_memory *memory) {
+    bool any = false;
+    for (uint32_t i = 0; i < memory->count; i++) {
+        any = any || !vec3_is_zero(memory->impulses[i]);
+    }
+    return any;
+}
+
 static bool is_delicate(const scene *stage, const contact_group *group, size_t index) {
     const contact *met = &stage->contacts.items[index];
     const touch *shape = stage->found.items[index].shape;
     return group->size <= MOST_CONVERGED_SIZE &&
-           ((!met->was_met && shape->speed > 0) || shape->depth > MOST_RESTING_DEPTH ||
+           ((shape->speed > 0 && !has_guess(&met->memory)) || shape->depth > MOST_RESTING_DEPTH ||
             group->heaviest > MOST_EVEN_RATIO * group->lightest);
 }
 

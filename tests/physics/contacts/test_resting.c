@@ -114,6 +114,30 @@ static void test_a_heavy_lander_rests_on_its_light_feet(void **state) {
     }
 }
 
+/* Equal springs bear shares that are linear in their places, and do not push sideways. */
+static void test_feet_share_a_load_as_equal_springs_from_the_first_step(void **state) {
+    (void)state;
+    const double speeds[] = {0, 1, 5}, spread = 1.5;
+    for (int trial = 0; trial < 6; trial++) {
+        double speed = speeds[trial / 2], offset = trial % 2 ? 0.3 : 0;
+        playground *field = rough_land();
+        blueprint plan = {0};
+        blueprint_lander(&plan, JOINT_RIGID, 5000, 5);
+        plan.pieces[0].centre.x = offset;
+        toy *lander = playground_add(field, &plan, (vec3){0, 0, speed * STEP / 2});
+        toy_launch(lander, (vec3){0, 0, -speed}, NOWHERE);
+        playground_run(field, 1);
+        double load = lander->mass * (GRAVITY + speed / STEP);
+        assert_int_equal(field->report.contact_count, 4);
+        for (const contact *met = field->report.contacts; met < field->report.contacts + 4; met++) {
+            double share = (1 + offset * plan.pieces[met->links[0]].centre.x / spread / spread) / 4;
+            /* The feet's own width takes 2% of the moment. */
+            assert_vec3_near(met->loads[0].force, (vec3){0, 0, share * load}, 0.005 * load);
+        }
+        playground_destroy(field);
+    }
+}
+
 static void test_a_lander_does_not_bounce_without_restitution(void **state) {
     (void)state;
     playground *field = rough_land();
@@ -212,6 +236,7 @@ int main(void) {
         cmocka_unit_test(test_a_heavy_cube_rests_on_a_light_one),
         cmocka_unit_test(test_heavy_cubes_rest_on_light_ones_in_a_crowd),
         cmocka_unit_test(test_a_heavy_lander_rests_on_its_light_feet),
+        cmocka_unit_test(test_feet_share_a_load_as_equal_springs_from_the_first_step),
         cmocka_unit_test(test_a_lander_does_not_bounce_without_restitution),
         cmocka_unit_test(test_a_lander_that_comes_down_askew_settles_level),
         cmocka_unit_test(test_sprung_legs_sag_by_hookes_law),

@@ -84,9 +84,8 @@ static vec3 hold_attitude(cockpit *seat) {
     const anchor_record *anchor = &craft->record.anchor;
     if (!helm_has_aim(craft->record.helm) || footing_is_firm(anchor_footing(anchor)) ||
         vec3_is_zero(seat->now.authority)) {
-        craft->flight.pilot = (attitude_memory){0};
         judge_hold(seat, 0, 0);
-        return (vec3){0, 0, 0};
+        return attitude_by_hand(&craft->flight.pilot, &seat->now, (vec3){0, 0, 0});
     }
     vec3 turn = heading_error(&seat->wanted), spin = pointing_spin(seat->wanted.frame, &seat->at);
     vec3 own =
@@ -130,6 +129,9 @@ status pilot_fly(world *live, flyer *moved, error *err) {
     vessel *craft = moved->craft;
     const dynamics_record *dynamics = craft->record.anchor.dynamics;
     craft->flight.trim = (wrench){0};
+    if (!dynamics || !dynamics->drive.steered) {
+        craft->flight.pilot = (attitude_memory){0};
+    }
     if (!dynamics || !drive_acts(&dynamics->drive)) {
         return STATUS_OK;
     }

@@ -59,6 +59,25 @@ static void the_demo_tells_its_story_and_is_made_once(void **state) {
     service_stop(&demo);
 }
 
+static size_t logged(workspace *space, const char *type) {
+    return count_at(run_ok(space, "events", "demo", "--type", type, "--json").json, "items");
+}
+
+static void the_demo_flies_every_mission_and_lasts_a_year(void **state) {
+    workspace *space = *state;
+    service demo = service_start(space, WORDS("--demo"));
+    run_ok(space, "advance", "demo", "--by", "1y");
+    assert_near(time_of(space, "demo"), 365 * 86400, 0);
+    assert_string_equal(state_of(&demo, "rocket", "situation"), "orbiting");
+    assert_string_equal(state_of(&demo, "rocket", "simulation"), "physical");
+    assert_string_equal(state_of(&demo, "orbiter", "body"), "Mun");
+    assert_string_equal(state_of(&demo, "ion-probe", "situation"), "orbiting");
+    assert_string_equal(state_of(&demo, "capsule", "situation"), "splashed");
+    assert_int_equal(logged(space, "docked"), 1);
+    assert_int_equal(logged(space, "command_failed"), 0);
+    service_stop(&demo);
+}
+
 static void a_demo_that_cannot_be_made_leaves_no_save(void **state) {
     shell_exits(*state, 1, "ulimit -f 16; \"$0\" serve --demo --listen 127.0.0.1:0");
     assert_string_equal(run_ok(*state, "status").output, "no saves\n");
@@ -82,7 +101,7 @@ static bool starts_with(const char *text, const char *start) {
 static bool is_runnable(const char *line) {
     bool calls = starts_with(line, "vesseld ") || starts_with(line, "build/vesseld ") ||
                  starts_with(line, VESSELD_BINARY " ") || starts_with(line, "curl ") ||
-                 starts_with(line, "echo '{");
+                 starts_with(line, "echo '{") || starts_with(line, "grep ");
     return calls && !strstr(line, "vesseld serve") && !strstr(line, "COMMAND");
 }
 
@@ -170,17 +189,23 @@ static void the_effects_in_the_docs_work(void **state) {
     follow_page(*state, SOURCE_DIR "/docs/effects.md");
 }
 
+static void the_missions_in_the_docs_work(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/missions.md");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(every_design_and_system_is_accepted),
         workspace_test(the_station_is_a_mesh_and_two_islands),
         workspace_test(the_demo_tells_its_story_and_is_made_once),
+        workspace_test(the_demo_flies_every_mission_and_lasts_a_year),
         workspace_test(a_demo_that_cannot_be_made_leaves_no_save),
         workspace_test(the_commands_in_the_help_work),
         workspace_test(the_commands_in_the_docs_work),
         workspace_test(the_commands_in_the_readme_work),
         workspace_test(the_requests_in_the_docs_work),
         workspace_test(the_effects_in_the_docs_work),
+        workspace_test(the_missions_in_the_docs_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,10 +10,10 @@ static void a_folder_makes_the_round_trip_byte_for_byte(void **state) {
     workspace *space = *state;
     service demo = service_start(space, WORDS("--demo"));
     run_ok(space, "advance", "demo", "--by", "5h");
-    assert_contains(run_ok(space, "export", "demo", "first").output, "6 vessels, 3 designs");
+    assert_contains(run_ok(space, "export", "demo", "first").output, "14 vessels, 9 designs");
     service_stop(&demo);
     assert_contains(run_ok(space, "import", "first", "demo", "--data", "other").output,
-                    "imported demo at 5h: 6 vessels, 25 parts, 3 designs");
+                    "imported demo at 5h: 14 vessels, 78 parts, 9 designs");
     run_ok(space, "export", "demo", "second", "--data", "other");
     shell_exits(space, 0, "diff -r first second >&2");
 

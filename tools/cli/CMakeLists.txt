@@ -6,6 +6,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(vesseld_cli STATIC ${sources})
 vesseld_embed(vesseld_cli DEMO_DESIGNS ${PROJECT_SOURCE_DIR}/examples/*.json)
 vesseld_embed(vesseld_cli DEMO_REQUESTS ${PROJECT_SOURCE_DIR}/examples/demo/*.json)
+vesseld_embed(vesseld_cli DEMO_LAUNCHES ${PROJECT_SOURCE_DIR}/examples/launches/*.json)
+vesseld_embed(vesseld_cli DEMO_PLANS ${PROJECT_SOURCE_DIR}/examples/plans/*.json)
 target_link_libraries(vesseld_cli PUBLIC vesseld_api vesseld_storage system::curl Threads::Threads)
 
 add_executable(vesseld main.c)

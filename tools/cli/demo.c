@@ -2,6 +2,8 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "schema/base/embedded.h"
@@ -11,7 +13,7 @@
 #define DEMO_ID "demo"
 #define DEMO_PATH "/v1/saves/" DEMO_ID
 
-extern const embedded_file DEMO_DESIGNS[], DEMO_REQUESTS[];
+extern const embedded_file DEMO_DESIGNS[], DEMO_REQUESTS[], DEMO_LAUNCHES[], DEMO_PLANS[];
 
 static status send_file(client *link, const char *method, const char *target,
                         const embedded_file *file, error *err) {
@@ -34,13 +36,47 @@ static const embedded_file *request_file(const char *name) {
     return file;
 }
 
+static status post_each(client *link, const char *target, const embedded_file *files, error *err) {
+    for (const embedded_file *file = files; file->name; file++) {
+        TRY(send_file(link, "POST", target, file, err));
+    }
+    return STATUS_OK;
+}
+
+static status post_command(client *link, const char *target, const json_t *command,
+                           const char *file_name, error *err) {
+    char *text = json_dumps(command, JSON_COMPACT);
+    TRY(ALLOCATED(text, err));
+    status result =
+        send_file(link, "POST", target, &(embedded_file){file_name, text, strlen(text)}, err);
+    free(text);
+    return result;
+}
+
+/* A plan's file is named after its vessel. */
+static status post_plan(client *link, const embedded_file *plan, error *err) {
+    char target[128];
+    snprintf(target, sizeof target, DEMO_PATH "/vessels/%.*s/commands",
+             (int)(strlen(plan->name) - strlen(".json")), plan->name);
+    json_t *commands = json_loadb(plan->text, plan->length, 0, NULL);
+    status result = ALLOCATED(commands, err);
+    for (size_t i = 0; result == STATUS_OK && i < json_array_size(commands); i++) {
+        result = post_command(link, target, json_array_get(commands, i), plan->name, err);
+    }
+    json_decref(commands);
+    return result;
+}
+
 static status assemble(client *link, error *err) {
     TRY(send_file(link, "POST", "/v1/saves", request_file("save.json"), err));
-    for (const embedded_file *design = DEMO_DESIGNS; design->name; design++) {
-        TRY(send_file(link, "POST", DEMO_PATH "/designs", design, err));
-    }
+    TRY(post_each(link, DEMO_PATH "/designs", DEMO_DESIGNS, err));
     TRY(send_file(link, "POST", DEMO_PATH "/vessels", request_file("launches.json"), err));
-    return send_file(link, "PATCH", DEMO_PATH, request_file("observers.json"), err);
+    TRY(post_each(link, DEMO_PATH "/vessels", DEMO_LAUNCHES, err));
+    TRY(send_file(link, "PATCH", DEMO_PATH, request_file("observers.json"), err));
+    for (const embedded_file *plan = DEMO_PLANS; plan->name; plan++) {
+        TRY(post_plan(link, plan, err));
+    }
+    return STATUS_OK;
 }
 
 /* It takes several requests, so it is built aside and then arrives in one import. */

@@ -193,6 +193,14 @@ static void the_missions_in_the_docs_work(void **state) {
     follow_page(*state, SOURCE_DIR "/docs/missions.md");
 }
 
+static void the_flight_in_the_docs_works(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/flight.md");
+}
+
+static void the_resources_in_the_docs_work(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/resources.md");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(every_design_and_system_is_accepted),
@@ -206,6 +214,8 @@ int main(void) {
         workspace_test(the_requests_in_the_docs_work),
         workspace_test(the_effects_in_the_docs_work),
         workspace_test(the_missions_in_the_docs_work),
+        workspace_test(the_flight_in_the_docs_works),
+        workspace_test(the_resources_in_the_docs_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

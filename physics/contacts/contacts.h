@@ -22,6 +22,7 @@ typedef struct contact_body {
     twist velocity; /* At the start. The solvers change it. */
     twist shift;    /* Zero, and then how far it has moved [m] and turned [rad]. */
     twist acceleration;
+    vec3 brake; /* N m. A lone link's acceleration has it already; a linkage's pushes do not. */
     vec3 inverse_mass; /* Along each axis. */
     mat3 inverse_inertia;
     bool moves;

@@ -36,6 +36,8 @@ static coupled_body alone(contact_body *body, double duration) {
     coupled_body result = {.velocity = spatial_of(free_velocity(body, duration)),
                            .mobility.linear = {.x.x = mass.x, .y.y = mass.y, .z.z = mass.z},
                            .source = body};
+    vec3 braking = vec3_scale(duration, body->brake);
+    LANE_PUT(result.pending.angular, 0, braking);
     LANE_PUT(result.mobility.angular, 0, body->inverse_inertia);
     return result;
 }

@@ -11,6 +11,7 @@ static const double LEAST_PRESSURE = 1e-9;
 static void take_impulses(const scene *stage, const found_touch *found, contact *met) {
     const contact_constraint *solved = &stage->constraints.items[found->constraint];
     double rate = 1 / stage->def.duration;
+    met->loads[0].torque = found->brake;
     for (uint32_t i = 0; i < solved->count; i++) {
         const contact_point *point = &solved->points[i];
         vec3 force = vec3_scale(rate, point->total), reaction = vec3_scale(-1, force);
@@ -38,7 +39,8 @@ static void bear(scene *stage, const contact *met) {
         load.torque =
             vec3_add(load.torque, vec3_cross(thing->links[met->links[side]].position, load.force));
         role->load = wrench_add(role->load, load);
-        thing->result.pushed = thing->result.pushed || !vec3_is_zero(load.force);
+        thing->result.pushed =
+            thing->result.pushed || !vec3_is_zero(load.force) || !vec3_is_zero(load.torque);
     }
     if (!met->memory.met || met->crashed[0] || met->crashed[1]) {
         return;

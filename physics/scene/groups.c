@@ -214,6 +214,7 @@ static void add_constraint(scene *stage, found_touch *found, const contact *met)
     added->bodies[0] = first_body + found->links[0];
     added->bodies[1] = other ? stage->actors.items[ends[1]].first_body + found->links[1]
                              : first_body + (uint32_t)thing->frame->node_count;
+    found->brake = stage_resist_rolling(stage, found, &met->memory);
     added->normal = found->shape->normal;
     added->friction = sqrt(own->friction * theirs->friction);
     added->restitution = isfinite(breaking) ? 0 : fmax(own->restitution, theirs->restitution);

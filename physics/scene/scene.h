@@ -24,10 +24,11 @@ typedef struct material {
 
 /* The turning sphere under a mechanism, centred where its `centre` is measured from. */
 typedef struct terrain {
-    double ground_radius; /* m; 0 if there is none */
-    double sea_radius;    /* m; likewise */
-    double gravity;       /* m/s², at the sea */
-    vec3 spin;            /* rad/s */
+    double ground_radius;      /* m; 0 if there is none */
+    double sea_radius;         /* m; likewise */
+    double gravity;            /* m/s², at the sea */
+    vec3 spin;                 /* rad/s */
+    double rolling_resistance; /* Torque ÷ (load × radius), which is the slope that holds a ball. */
 } terrain;
 
 /* What a step did to a mechanism. */

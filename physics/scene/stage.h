@@ -43,6 +43,7 @@ typedef struct found_touch {
     const touch *shape;
     uint32_t constraint; /* NO_INDEX if it is ignored. */
     uint32_t encounter;
+    vec3 brake; /* N m, against the first one's rolling */
 } found_touch;
 
 /* Mechanisms that contacts link, or a wet one. Groups for the substep solver come first. */
@@ -111,6 +112,9 @@ bool stage_find_touches(scene *stage);
 bool stage_recall_contacts(scene *stage);
 bool stage_float(scene *stage);
 bool stage_form_groups(scene *stage);
+
+/* Brakes the body of a link that rolls on the ground, and returns the torque [N m]. */
+vec3 stage_resist_rolling(scene *stage, const found_touch *found, const contact_memory *memory);
 
 /* Tries out the groups that are hit hard, and sets `swerved` if that throws any mechanism far off
  * the path that was swept. The bodies are spoilt if `rehearsed` is set. */

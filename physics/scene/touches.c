@@ -239,7 +239,8 @@ static bool collect(scene *stage) {
                                 {job->sides[0].link, job->sides[1].link},
                                 shape,
                                 NO_INDEX,
-                                (uint32_t)i};
+                                (uint32_t)i,
+                                {0, 0, 0}};
             size_t count = stage->found.count;
             sorted =
                 sorted && (count == 0 || compare_found(&stage->found.items[count - 1], &next) < 0);

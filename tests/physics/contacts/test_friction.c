@@ -93,6 +93,52 @@ static void test_a_sliding_ball_ends_rolling_at_five_sevenths(void **state) {
     playground_destroy(field);
 }
 
+static const double RESISTANCE = 0.005, RADIUS = 0.5;
+
+/* One ball, or two on an axle along y. */
+static toy *add_roller(playground *field, bool jointed) {
+    blueprint plan = {0};
+    blueprint_add(&plan, ball(RADIUS), (vec3){0, 0, RADIUS}, MASS);
+    if (jointed) {
+        blueprint_add(&plan, ball(RADIUS), (vec3){0, 2, RADIUS}, MASS);
+        blueprint_join(&plan, JOINT_RIGID, 0, 1, (vec3){0, 1, RADIUS});
+    }
+    field->surface.friction = FRICTION;
+    field->under.rolling_resistance = RESISTANCE;
+    toy *roller = playground_add(field, &plan, NOWHERE);
+    playground_run(field, STEPS_A_SECOND);
+    return roller;
+}
+
+/* About the line of contact, the torque c m g r acts on an inertia of 7/5 m r². */
+static void test_a_rolling_ball_slows_steadily_and_stops(void **state) {
+    (void)state;
+    const double slowing = RESISTANCE * GRAVITY * 5 / 7, seconds = 10, speed = slowing * seconds;
+    for (int jointed = 0; jointed < 2; jointed++) {
+        playground *field = playground_create(ON_LAND);
+        toy *roller = add_roller(field, jointed);
+        toy_launch(roller, (vec3){speed, 0, 0}, (vec3){0, speed / RADIUS, 0});
+        playground_run(field, (int)seconds * STEPS_A_SECOND / 2);
+        /* It sinks by under 2e-4 of its radius. */
+        assert_near(roller->body->centre.velocity.x, speed / 2, 1e-3 * speed);
+        playground_run(field, (int)seconds * STEPS_A_SECOND);
+        assert_vec3_near(roller->body->centre.velocity, NOWHERE, 1e-5); /* Ten sweep tolerances. */
+        playground_destroy(field);
+    }
+}
+
+static void test_a_spinning_ball_slows_steadily(void **state) {
+    (void)state;
+    const double spin = 1, slowing = RESISTANCE * GRAVITY / (0.4 * RADIUS);
+    playground *field = playground_create(ON_LAND);
+    toy *top = add_roller(field, false);
+    toy_launch(top, NOWHERE, (vec3){0, 0, spin});
+    playground_run(field, STEPS_A_SECOND);
+    /* As above. */
+    assert_vec3_near(toy_link(top, 0).angular_velocity, (vec3){0, 0, spin - slowing}, 1e-3 * spin);
+    playground_destroy(field);
+}
+
 static void test_two_parts_rub_with_the_geometric_mean_of_their_frictions(void **state) {
     (void)state;
     const double speed = 3;
@@ -114,6 +160,8 @@ int main(void) {
         cmocka_unit_test(test_a_pull_inside_the_cone_moves_nothing),
         cmocka_unit_test(test_a_pull_outside_the_cone_gains_by_the_excess),
         cmocka_unit_test(test_a_sliding_ball_ends_rolling_at_five_sevenths),
+        cmocka_unit_test(test_a_rolling_ball_slows_steadily_and_stops),
+        cmocka_unit_test(test_a_spinning_ball_slows_steadily),
         cmocka_unit_test(test_two_parts_rub_with_the_geometric_mean_of_their_frictions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,6 +90,7 @@ static void test_a_dropped_machine_lands(void **state) {
     random_source source = random_start(__func__);
     for (int trial = 0; trial < 3 * TRIALS; trial++) {
         playground *field = playground_create(ON_LAND);
+        field->under.rolling_resistance = 0.005;
         field->gravity.z = trial % 2 ? -GRAVITY : -GRAVITY / 6;
         toy *machine = add_machine(&source, field, (vec3){0, 0, random_uniform(&source, 1, 5)});
         toy_launch(machine, NOWHERE, random_vec3(&source, 0.3));

@@ -1,6 +1,8 @@
 /* Routes by which clients move vessels. */
 #include "service/save/steering.h"
 #include "api/route.h"
+#include "schema/codec/decode.h"
+#include "schema/records/limits.h"
 #include "service/commands/commands.h"
 #include "service/commands/plan.h"
 
@@ -28,14 +30,39 @@ static status delete_effect(call *request, error *err) {
     return steering_remove_effect(request->live, request->item, request->member, err);
 }
 
-static status post_command(call *request, error *err) {
+static status run_command(call *request, json_t *given, command_result *result, error *err) {
+    command_record command;
+    TRY(decode_record(&COMMAND_RECORD, given, &command, &request->memory, err));
+    return commands_run(request->live, request->item, &command, result, &request->memory, err);
+}
+
+static status post_one(call *request, error *err) {
     command_result result;
-    TRY(commands_run(request->live, request->item, request->body, &result, &request->memory, err));
+    TRY(run_command(request, request->document, &result, err));
     if (result.id) {
         reply_created(request, "/v1/saves/%s/vessels/%s/plan/%s", request->save, request->item,
                       result.id);
     }
     return reply_record(request, &result, err);
+}
+
+static status post_many(call *request, error *err) {
+    size_t count = json_array_size(request->document);
+    command_result *results = NULL;
+    if (count > MOST_PLANNED) {
+        return INVALID(err, "", "is past the limit of %d commands", MOST_PLANNED);
+    }
+    TRY(ARENA_NEW(&request->memory, results, count, err));
+    for (size_t i = 0; i < count; i++) {
+        TRY_UNDER(run_command(request, json_array_get(request->document, i), &results[i], err), err,
+                  "/%zu", i);
+        request->reply->status = results[i].id ? HTTP_CREATED : request->reply->status;
+    }
+    return reply_page(request, (page){results, count, NULL}, err);
+}
+
+static status post_command(call *request, error *err) {
+    return json_is_array(request->document) ? post_many(request, err) : post_one(request, err);
 }
 
 static status list_plan(call *request, error *err) {
@@ -63,8 +90,9 @@ const route STEERING_ROUTES[] = {
     {"DELETE", EFFECT_PATH, "deleteEffect", "Removes an effect.", ACCESS_WRITE,
      .handle = delete_effect},
     {"POST", VESSEL_PATH "/commands", "postCommand",
-     "Has a vessel carry out a command, or plans it.", ACCESS_WRITE, post_command,
-     .body = &COMMAND_RECORD, .reply = &COMMAND_RESULT, .creates = true, .may_not_create = true},
+     "Has a vessel carry out commands, or plans them.", ACCESS_WRITE, post_command,
+     .body = &COMMAND_RECORD, .reply = &COMMAND_RESULT, .body_form = INPUT_BATCH, .creates = true,
+     .may_not_create = true},
     {"GET", VESSEL_PATH "/plan", "listPlan", "Lists a vessel's flight plan, soonest first.",
      ACCESS_READ, list_plan, .query = &PAGE_QUERY, .reply = &COMMAND_RECORD, .lists = true},
     {"DELETE", VESSEL_PATH "/plan/{command}", "deleteCommand", "Takes a command out of the plan.",

@@ -34,7 +34,8 @@ typedef struct component_record {
     bool active;
     int64_t stage;
     bool staged; /* Its stage has fired. */
-    bool lit, open;
+    bool lit;
+    double opened, open; /* When a parachute began to, and the share of its area that is. */
     double thrust, isp, isp_sea_level, gimbal_deg, min_throttle;
     rate_list propellants;
     vec3 direction;

@@ -139,7 +139,7 @@ static status check_part(void *record, error *err) {
     return part->ref ? STATUS_OK : check_has_shape(&part->traits, err);
 }
 
-static const field DESIGN_PART_FIELDS[] = {
+static const field PLACED_FIELDS[] = {
     {FIELD(part_record, id, ID_TYPE, "Unique among the parts; generated if left out.")},
     {FIELD(part_record, name, TEXT_TYPE, "For people.")},
     {FIELD(part_record, ref, ID_TYPE, "A catalogue part, which gives what this leaves out.")},
@@ -150,8 +150,17 @@ static const field DESIGN_PART_FIELDS[] = {
     {EMBED(part_record, traits, PART_TRAITS)},
     {META(part_record)},
 };
+static const value_type PLACED = {RECORD(part_record, "part", PLACED_FIELDS, ""),
+                                  .check = check_part};
+
+static const field DESIGN_PART_FIELDS[] = {
+    {EXTENDS(PLACED)},
+    {FIELD(part_record, stage, INTEGER_TYPE,
+           "For its engines, RCS, parachutes and decouplers that have none."),
+     BETWEEN(1, MOST_PARTS)},
+};
 const value_type DESIGN_PART = {
-    RECORD(part_record, "part", DESIGN_PART_FIELDS, "A part of a design."), .check = check_part};
+    RECORD(part_record, "part", DESIGN_PART_FIELDS, "A part of a design.")};
 
 static const field HOME_FIELDS[] = {
     {FIELD(part_home, vessel, ID_TYPE, "The docked vessel that it belongs to."), .required = true},
@@ -164,7 +173,7 @@ static const value_type HOME = {
     RECORD(part_home, "part_home", HOME_FIELDS, "What undocking gives back to a part.")};
 
 static const field VESSEL_PART_FIELDS[] = {
-    {EXTENDS(DESIGN_PART)},
+    {EXTENDS(PLACED)},
     {FIELD(part_record, ref_revision, INTEGER_TYPE, "The revision of `ref` at launch.")},
     {FIELD(part_record, parent, ID_TYPE, "The parent in the first edge whose child this is."),
      .read_only = true},

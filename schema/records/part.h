@@ -54,6 +54,7 @@ typedef struct part_record {
     quat rotation;
     part_traits traits;
     const char *meta;
+    int64_t stage; /* Only in a design, and only above 0: for its components. */
     /* Only on a vessel: */
     int64_t ref_revision;
     const char *parent, *island;

@@ -229,6 +229,8 @@ static const field MOTION_FIELDS[] = {
      .form = FORM_LIST, .most_items = MOST_PLANNED},
     {FIELD(vessel_record, shortages, SHORTAGE, "When each resource last ran out."),
      .form = FORM_MAP},
+    {FIELD(vessel_record, tick_due, NUMBER_TYPE, "When its components next need a new anchor."),
+     .unit = "s"},
     {EMBED(vessel_record, anchor, ANCHOR)},
     {FIELD(vessel_record, searched_from, NUMBER_TYPE,
            "Where the search for its next event began; the save's time if left out."),

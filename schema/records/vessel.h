@@ -165,6 +165,7 @@ typedef struct vessel_record {
     helm_record *helm;     /* Null if it has never been flown. */
     command_list plan;     /* In order of time, then of posting. */
     LIST_OF(shortage_record) shortages;
+    double tick_due; /* When its components want a new anchor, if they do. */
     anchor_record anchor;
     double searched_from; /* Where the search that found `next` began. */
     bool entered_air;     /* On this conic, so that later dips are not logged. */

@@ -6,7 +6,10 @@
 
 static void switch_one(component_record *component, bool active) {
     component->active = active;
-    component->open = component->open && active;
+    if (component->type == COMPONENT_PARACHUTE && !active) {
+        component->open = 0;
+        component->opened = NAN;
+    }
 }
 
 static size_t switch_components(part_traits *traits, const char *name, bool active) {

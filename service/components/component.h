@@ -32,6 +32,7 @@ typedef struct happening {
     vessel *craft;
     const pose *at;
     double opens_at; /* [m] The highest radius at which a parachute waits to open. */
+    double due;      /* When a component wants to be ticked again, or NaN. */
     bool reshaped;   /* Its drag has changed. */
 } happening;
 

@@ -200,12 +200,15 @@ void network_measure(network *pipes) {
     }
 }
 
+bool pool_equals(const pool_record *a, const pool_record *b) {
+    return a->amount == b->amount && a->capacity == b->capacity && a->locked == b->locked &&
+           strcmp(a->resource, b->resource) == 0;
+}
+
 bool network_holds(const network *pipes, pool_list pools) {
     bool same = pools.count == pipes->pools.count;
     for (size_t i = 0; same && i < pools.count; i++) {
-        const pool_record *own = &pipes->pools.items[i], *other = &pools.items[i];
-        same = own->amount == other->amount && own->capacity == other->capacity &&
-               own->locked == other->locked && strcmp(own->resource, other->resource) == 0;
+        same = pool_equals(&pipes->pools.items[i], &pools.items[i]);
     }
     return same;
 }

@@ -36,6 +36,9 @@ bool network_is_within_part(const network *pipes, uint32_t part, const char *res
 /* Sums the pools' amounts from the tanks. */
 void network_measure(network *pipes);
 
+/* Returns whether two pools are of tanks that hold the same. */
+bool pool_equals(const pool_record *a, const pool_record *b);
+
 /* Returns whether `pools` are what network_measure last gave. */
 bool network_holds(const network *pipes, pool_list pools);
 

@@ -1,8 +1,11 @@
 #include "service/step/levers.h"
 
-/* Of the vessel's size: the arm by which stray force counts while jets only turn it. They give a
- * pure couple where they can, and otherwise the torque. */
-static const double STRAY_FORCE_ARM = 0.03;
+/* Of the vessel's size: the arms by which stray force counts, in a pure couple and in any torque.
+ */
+static const double COUPLE_ARM = 100, TORQUE_ARM = 0.03;
+
+/* Jets turn a vessel without pushing it, unless that gives less than this share of the torque. */
+static const double LEAST_COUPLE_SHARE = 0.2;
 
 void levers_clear(bank banks[BANK_COUNT]) {
     for (bank *each = banks; each < banks + BANK_COUNT; each++) {
@@ -71,6 +74,15 @@ static vec3 swing_gimbals(stepping *step, vec3 torque) {
     return given;
 }
 
+static vec3 turn_by_jets(bank *jets, vec3 torque, double size) {
+    wrench wanted = {.torque = torque};
+    double any = vec3_dot(solve(jets, wanted, TORQUE_ARM * size).torque, torque);
+    vec3 couple = solve(jets, wanted, COUPLE_ARM * size).torque;
+    return vec3_dot(couple, torque) >= LEAST_COUPLE_SHARE * any
+               ? couple
+               : solve(jets, wanted, TORQUE_ARM * size).torque;
+}
+
 /* Jets that cannot translate without turning the vessel leave that torque for the others to take.
  */
 vec3 levers_set(stepping *step, wrench wanted, double size) {
@@ -82,7 +94,8 @@ vec3 levers_set(stepping *step, wrench wanted, double size) {
     wrench left = {.torque = vec3_subtract(vec3_subtract(wanted.torque, stray), given)};
     given = vec3_add(given, solve(&step->banks[BANK_WHEELS], left, 0).torque);
     left = (wrench){wanted.force, vec3_subtract(wanted.torque, given)};
-    return vec3_add(given, solve(jets, left, translates ? size : STRAY_FORCE_ARM * size).torque);
+    return vec3_add(given, translates ? solve(jets, left, size).torque
+                                      : turn_by_jets(jets, left.torque, size));
 }
 
 static bool spend_one(const stepping *step, const lever *price, double setting, pool_list pools) {

@@ -261,7 +261,7 @@ double assembly_drag_area(const assembly *built, size_t part) {
     double area = traits->drag_coefficient * built->measures[part].mean_area;
     for (size_t i = 0; i < traits->components.count; i++) {
         const component_record *component = &traits->components.items[i];
-        area += component->open && component->active ? component->area : 0;
+        area += component->open > 0 && component->active ? component->open * component->area : 0;
     }
     return area;
 }

@@ -7,12 +7,13 @@
 #include "schema/base/number.h"
 #include "schema/base/text.h"
 #include "schema/records/limits.h"
+#include "service/vessel/arming.h"
 #include "storage/sql/library.h"
 
 typedef struct resolver {
     part_source source;
     name_map catalog_parts; /* The last revision read of each ref. */
-    name_map edges;
+    name_map edges, tops;
     arena *memory;
 } resolver;
 
@@ -193,6 +194,7 @@ static status resolve_part(resolver *parts, part_record *part, part_traits *trai
     if (!isnan(part->traits.density)) {
         traits->mass = part->traits.mass; /* Its own density outranks the catalogue's mass. */
     }
+    TRY(arming_complete(part, traits, &parts->tops, parts->memory, err));
     return check_components(parts->source.save, traits, &parts->edges, err);
 }
 
@@ -202,6 +204,7 @@ static status resolve_all(resolver *parts, structure_record *structure, part_tra
         edge_record *edge = &structure->graph.edges.items[i];
         TRY(name_map_put(&parts->edges, edge->id, edge, err));
     }
+    TRY(arming_find_tops(structure->graph.edges, &parts->tops, err));
     for (size_t i = 0; i < structure->parts.count; i++) {
         TRY_UNDER(resolve_part(parts, &structure->parts.items[i], &traits[i], err), err,
                   "/parts/%zu", i);
@@ -220,5 +223,6 @@ status traits_resolve(part_source source, structure_record *structure, part_trai
     status result = resolve_all(&parts, structure, traits, err);
     name_map_release(&parts.catalog_parts);
     name_map_release(&parts.edges);
+    name_map_release(&parts.tops);
     return result;
 }

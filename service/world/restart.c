@@ -18,6 +18,9 @@
 /* [s] Of save time. */
 static const double DEFAULT_LEASE = 10;
 
+/* [s] The stick's torque is smoothed, and so outlasts it. */
+static const double STICK_EASING = 2;
+
 pose present_pose(const world *live, const vessel *craft) {
     snapshot present = snapshot_of(craft->track, live->now);
     return track_pose(&present.track, live->now);
@@ -171,7 +174,7 @@ static status find_path(const works *job, restart_cause cause, draft *next, bool
     if (!*awake) {
         return helm_point(craft, next, err);
     }
-    if (!(helm_has_aim(helm) || helm_has_stick(helm, live->now)) ||
+    if (!(helm_has_aim(helm) || helm_has_stick(helm, live->now - STICK_EASING)) ||
         !(job->loaded.swivels || components_can_turn(&craft->detail->built))) {
         return STATUS_OK;
     }

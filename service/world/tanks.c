@@ -108,16 +108,34 @@ status tanks_pour(world *live, vessel *craft, const pool_state *states, error *e
     return STATUS_OK;
 }
 
+/* Gives each pool the state of the economy's that it still equals. One that was edited has none,
+ * and stays as it is. */
+static status match_pools(pool_list own, pool_list stored, pool_state **states, arena *scratch,
+                          error *err) {
+    const pool_state *walked = *states;
+    size_t next = 0;
+    TRY(ARENA_NEW(scratch, *states, own.count, err));
+    for (size_t i = 0; i < own.count; i++) {
+        size_t found = own.count == stored.count ? i : next;
+        while (own.count != stored.count && found < stored.count &&
+               !pool_equals(&own.items[i], &stored.items[found])) {
+            found++;
+        }
+        bool same = found < stored.count && pool_equals(&own.items[i], &stored.items[found]);
+        (*states)[i] = same ? walked[found] : (pool_state){own.items[i].amount, 1, .emptied = NAN};
+        next = same ? found + 1 : next;
+    }
+    return STATUS_OK;
+}
+
 static status catch_up(world *live, vessel *craft, arena *scratch, error *err) {
     const economy_record *economy = craft->record.anchor.economy;
     ledger *book = NULL;
     pool_state *states = NULL;
     TRY(tanks_connect(live, craft, err));
-    if (!network_holds(craft->detail->pipes, economy->pools)) {
-        return STATUS_OK;
-    }
     TRY(vessel_ledger(craft, &book, err));
     TRY(amounts_of_pools(economy, book, live->now, &states, scratch, err));
+    TRY(match_pools(craft->detail->pipes->pools, economy->pools, &states, scratch, err));
     return tanks_pour(live, craft, states, err);
 }
 

@@ -15,7 +15,7 @@ status tanks_list_pools(const vessel *craft, pool_list *pools, arena *memory, er
 /* Returns whether the vessel has an economy, and anything may have flowed in it. */
 bool tanks_are_behind(const world *live, const vessel *craft);
 
-/* Pours in what has flowed. Tanks that were edited by hand are left as they are. */
+/* Pours in what has flowed. A pool that was edited by hand is left as it is. */
 status tanks_catch_up(world *live, vessel *craft, error *err);
 
 /* Brings the measured pools to `states`, and logs each resource that has run out. */

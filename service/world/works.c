@@ -20,17 +20,18 @@ status works_unload(world *live, vessel *craft, error *err) {
     return tanks_are_behind(live, craft) ? tanks_catch_up(live, craft, err) : STATUS_OK;
 }
 
-static status tick_all(works *job, const draft *next, error *err) {
+static status tick_all(const works *job, draft *next, error *err) {
     vessel *craft = job->craft;
     const assembly *built = &craft->detail->built;
-    happening now = {job->live, craft, .at = &next->at};
+    happening now = {job->live, craft, .at = &next->at, .due = NAN};
     for (size_t i = 0; propagator_of(&craft->record)->feels_forces && i < built->fittings.count;
          i++) {
         fitted self = component_at(built, i);
         const component_type *type = component_type_of(self.record);
         TRY(self.record->active && type->tick ? type->tick(&now, self, err) : STATUS_OK);
     }
-    job->opens_at = now.opens_at;
+    next->drive.opens_at = now.opens_at;
+    craft->record.tick_due = now.due;
     craft->detail->rig_is_stale |= now.reshaped;
     craft->record.drag_area = assembly_whole_drag_area(built);
     return STATUS_OK;
@@ -91,6 +92,7 @@ static bool is_idle(const vessel *craft) {
 status works_load(works *job, draft *next, error *err) {
     vessel *craft = job->craft;
     next->anchor.economy = NULL;
+    craft->record.tick_due = NAN;
     if (is_idle(craft) || next->anchor.path.type == PATH_WRECK) {
         craft->record.working = false;
         return STATUS_OK;
@@ -99,7 +101,6 @@ status works_load(works *job, draft *next, error *err) {
     TRY(tick_all(job, next, err));
     TRY(helm_light_burn(job->live, craft, err));
     TRY(load_all(job, next->memory, err));
-    next->drive.opens_at = job->opens_at;
     TRY(ARENA_NEW(next->memory, job->shares, job->loaded.processes.count, err));
     return make_economy(job, &next->anchor.economy, next->memory, err);
 }
@@ -190,6 +191,14 @@ static status start_all(const works *job, const draft *next, bool *again, error 
     return STATUS_OK;
 }
 
+static void plan_weighing(vessel_record *record, const anchor_record *anchor) {
+    double start = anchor->economy->time;
+    double due = start + MOST_MASS_DRIFT * anchor->totals.mass / fabs(anchor->economy->mass_rate);
+    if (due <= TIME_LIMIT) {
+        record->tick_due = fmin(record->tick_due, fmax(due, nextafter(start, INFINITY)));
+    }
+}
+
 static bool mass_matters(const works *job, const dynamics_record *dynamics) {
     return job->loaded.thrusters.count > 0 ||
            (dynamics &&
@@ -201,6 +210,9 @@ status works_start(works *job, draft *next, bool *again, error *err) {
     *again = false;
     if (!job->loaded.pipes) {
         return STATUS_OK;
+    }
+    if (economy) {
+        plan_weighing(&job->craft->record, &next->anchor);
     }
     if (economy && !mass_matters(job, next->anchor.dynamics)) {
         economy->mass_rate = NAN;
@@ -256,10 +268,6 @@ double works_mass_drift(const vessel_record *record, double time) {
 }
 
 double works_limit(const vessel_record *record) {
-    const anchor_record *anchor = &record->anchor;
-    double rate = fabs(anchor_mass_rate(anchor));
-    double limit =
-        rate > 0 ? anchor->start + MOST_MASS_DRIFT * anchor->totals.mass / rate : INFINITY;
-    limit = fmax(limit, nextafter(anchor->start, INFINITY));
+    double limit = fmin(record->tick_due, INFINITY);
     return helm_is_firing(record->helm) ? fmin(limit, record->helm->burn.ends) : limit;
 }

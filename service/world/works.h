@@ -10,7 +10,6 @@ typedef struct works {
     world *live;
     vessel *craft;
     loading loaded;
-    double opens_at;
     double *shares; /* By process, as last balanced. */
 } works;
 
@@ -39,7 +38,7 @@ status works_are_current(world *live, vessel *craft, bool *current, arena *scrat
 /* Returns the save's own models of a field, as an anchor holds them. */
 model_list works_models(const world *live, const char *name);
 
-/* Returns when the mass or a burn next calls for a new anchor, or INFINITY. */
+/* Returns when the mass, a component or a burn next calls for a new anchor, or INFINITY. */
 double works_limit(const vessel_record *record);
 
 /* Returns the share of its mass by which the vessel has changed since its anchor. */

@@ -84,6 +84,7 @@ static void add_tank(stock_list *tanks, stock_record tank) {
     tanks->items[i].resource = tank.resource;
     tanks->items[i].amount += tank.amount;
     tanks->items[i].capacity += tank.capacity;
+    tanks->items[i].locked |= tank.locked;
 }
 
 status ksp_read_tanks(ksp_importer *importer, const config_entry *node, stock_list *tanks,
@@ -102,8 +103,9 @@ status ksp_read_tanks(ksp_importer *importer, const config_entry *node, stock_li
     for (const config_entry *entry = first; entry; entry = config_next(entry)) {
         stock_record tank = {0};
         TRY(read_tank(importer, entry, &tank, err));
+        tank.locked = config_value_is(entry, "flowState", "False");
         add_tank(tanks, tank);
-        if (config_value_is(entry, "flowState", "False")) {
+        if (tank.locked) {
             if (locked++ == 0) {
                 writer_key(meta, "locked");
                 writer_begin_array(meta);

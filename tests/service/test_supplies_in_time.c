@@ -227,6 +227,12 @@ static void a_rate_that_is_edited_by_hand_holds_from_the_import(void **state) {
     assert_near(amount_of(save, "v", "water"), 69, AMOUNT_ERROR);
 }
 
+static void editing_one_tank_leaves_the_others_as_they_were(void **state) {
+    game *save = with_edited_part(state, "resources/food/amount", "20");
+    assert_near(amount_of(save, "v", "food"), 20, AMOUNT_ERROR);
+    assert_near(amount_of(save, "v", "water"), 99, AMOUNT_ERROR);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_full_output_stops_a_converter_unless_it_is_dumped),
@@ -241,6 +247,7 @@ int main(void) {
         game_test(docked_vessels_share_their_stores_until_they_part),
         game_test(an_amount_that_is_edited_by_hand_holds_from_the_import),
         game_test(a_rate_that_is_edited_by_hand_holds_from_the_import),
+        game_test(editing_one_tank_leaves_the_others_as_they_were),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

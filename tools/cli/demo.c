@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "schema/base/embedded.h"
@@ -43,28 +42,12 @@ static status post_each(client *link, const char *target, const embedded_file *f
     return STATUS_OK;
 }
 
-static status post_command(client *link, const char *target, const json_t *command,
-                           const char *file_name, error *err) {
-    char *text = json_dumps(command, JSON_COMPACT);
-    TRY(ALLOCATED(text, err));
-    status result =
-        send_file(link, "POST", target, &(embedded_file){file_name, text, strlen(text)}, err);
-    free(text);
-    return result;
-}
-
 /* A plan's file is named after its vessel. */
 static status post_plan(client *link, const embedded_file *plan, error *err) {
     char target[128];
     snprintf(target, sizeof target, DEMO_PATH "/vessels/%.*s/commands",
              (int)(strlen(plan->name) - strlen(".json")), plan->name);
-    json_t *commands = json_loadb(plan->text, plan->length, 0, NULL);
-    status result = ALLOCATED(commands, err);
-    for (size_t i = 0; result == STATUS_OK && i < json_array_size(commands); i++) {
-        result = post_command(link, target, json_array_get(commands, i), plan->name, err);
-    }
-    json_decref(commands);
-    return result;
+    return send_file(link, "POST", target, plan, err);
 }
 
 static status assemble(client *link, error *err) {

@@ -108,6 +108,7 @@ CREATE TABLE vessels (
   helm TEXT,
   plan TEXT,
   shortages TEXT,
+  tick_due REAL,
   start REAL NOT NULL,
   path_type TEXT NOT NULL,
   path_body TEXT NOT NULL,

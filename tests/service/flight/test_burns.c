@@ -182,6 +182,16 @@ static void commands_are_checked(void **state) {
     game_refuses(save, 409, NULL, "PUT", "/vessels/v/controls", "{}");
 }
 
+static void an_array_of_commands_is_all_or_nothing(void **state) {
+    game *save = adrift_with(state, PACKED, READY);
+    const char *sound =
+        "{'type': 'throttle', 'value': 1}, {'type': 'throttle', 'value': 0, 'after': 5}";
+    order_refused(save, 422, "/2/at", "[%s, {'type': 'stage', 'at': -1}]", sound);
+    assert_json(order_later(save, "[%s]", sound), "items", "[{'id': null}, {'at': 5}]");
+    game_advance(save, 10);
+    assert_near(number_at(game_state(save, "v"), "mass"), 1000 - 5 * FLOW, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_burn_gives_its_delta_v_and_stops),
@@ -195,6 +205,7 @@ int main(void) {
         game_test(a_planned_command_that_cannot_be_done_says_why),
         game_test(a_command_for_a_part_follows_it),
         game_test(commands_are_checked),
+        game_test(an_array_of_commands_is_all_or_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,6 +171,10 @@ static void a_parachute_opens_at_its_altitude_and_lands_the_capsule(void **state
         game_advance(save, 200);
         json_t *opening = game_state_at(save, "v", event_time(save, "parachute_opened", 0));
         assert_near(number_at(opening, "surface/altitude"), 500, 1e-3);
+        for (double after = 0.01; after < 2; after += 0.25) { /* All at once it would be 200 g. */
+            json_t *filling = game_state_at(save, "v", number_at(opening, "time") + after);
+            assert_true(vec3_length(vector_at(filling, "acceleration")) < 20 * G0);
+        }
         double density = number_at(
             game_get(save, "/fields/air_density/sample?body=Planet&position=0,0,600000"), "value");
         double terminal = sqrt(2 * 1000 * SURFACE_GRAVITY / (density * 400));
@@ -188,6 +192,18 @@ static void a_propellant_needs_mass(void **state) {
         cube_with(save, "{'type': 'rcs', 'thrust': 1, 'isp': 1, 'propellants': {'charge': 1}}"));
 }
 
+/* 50 kg of the 200 at the tip go, so the centre of mass falls back from 1.2 m to 10/9 m. */
+static void a_vessel_that_only_vents_is_weighed_again(void **state) {
+    game *save = game_new(state, VOID);
+    fly(save, PACKED,
+        "{'parts': [{'id': 'base', 'mass': 200, " CUBE "}, {'id': 'tip', 'mass': 100, " CUBE ","
+        "'position': [0, 0, 2], 'resources': {'water': {'capacity': 200}}, 'components': [{'type':"
+        "'converter', 'inputs': {'water': 1}}]}], 'edges': [{'parent': 'base', 'child': 'tip'}]}",
+        BECALMED);
+    game_advance(save, 50);
+    assert_near(vector_at(game_state(save, "v"), "position").z, 10 / 9.0 - 1.2, 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_burn_obeys_the_rocket_equation_at_every_moment),
@@ -201,6 +217,7 @@ int main(void) {
         game_test(a_heavy_rocket_lifts_off_once_it_has_burnt_enough),
         game_test(a_parachute_opens_at_its_altitude_and_lands_the_capsule),
         game_test(a_propellant_needs_mass),
+        game_test(a_vessel_that_only_vents_is_weighed_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

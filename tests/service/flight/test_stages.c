@@ -92,6 +92,24 @@ static void a_dropped_engine_stops_and_keeps_its_fuel(void **state) {
     assert_near(number_at(game_state(save, "v"), "resources/fuel/amount"), 400 - 30 * FLOW, 1e-9);
 }
 
+static void catalogue_parts_take_their_stage_from_the_part(void **state) {
+    game *save = game_new(state, VOID);
+    fly(save, PACKED,
+        "{'parts': [{'id': 'cabin', 'ref': 'capsule'}, {'id': 'ring', 'ref': 'decoupler', 'stage': "
+        "2},"
+        "{'id': 'motor', 'ref': 'engine-vacuum', 'stage': 1}], 'edges': ["
+        "{'parent': 'cabin', 'parent_node': 'bottom', 'child': 'ring', 'child_node': 'top'},"
+        "{'parent': 'ring', 'parent_node': 'bottom', 'child': 'motor', 'child_node': 'top'}]}",
+        BECALMED);
+    order_now(save, "{'type': 'stage'}");
+    assert_json(game_list(save, "/vessels/v/parts"), "2/components/0", "{'active': true}");
+    game_restart(save);
+    order_now(save, "{'type': 'stage'}");
+    assert_json(game_list(save, "/vessels/v/parts"), "", "[{'id': 'cabin'}]");
+    game_refuses(save, 422, "/parts/0/stage", "POST", "/designs",
+                 "{'parts': [{'ref': 'tank-small', 'stage': 1}]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(boosters_are_dropped_when_they_are_spent),
@@ -99,6 +117,7 @@ int main(void) {
         game_test(designs_with_few_stages),
         game_test(a_flight_gives_what_the_figures_say),
         game_test(a_dropped_engine_stops_and_keeps_its_fuel),
+        game_test(catalogue_parts_take_their_stage_from_the_part),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -191,6 +191,28 @@ static void the_stick_translates_by_jets_and_sets_the_throttle(void **state) {
     assert_near(number_at(game_state(save, "v"), "resources/fuel/amount"), 600 - FLOW, 1e-9);
 }
 
+/* The jets are on a ring ahead of the centre of mass, where sideways ones would push as they turn.
+ */
+static void a_turn_on_jets_does_not_push_the_vessel(void **state) {
+    game *save = game_new(state, VOID);
+    const char *nozzles = "{'position': [0, 0, 2], 'direction': [1, 0, 0]},"
+                          "{'position': [0, 0, 2], 'direction': [-1, 0, 0]}";
+    for (int i = 0; i < 4; i++) {
+        nozzles = json_text(save->space, "%s, {'position': [%d, 0, 2], 'direction': [0, 0, %d]}",
+                            nozzles, i % 2 ? 1 : -1, i / 2 ? 1 : -1);
+    }
+    fly(save, PHYSICAL,
+        cube_with(save, json_text(save->space,
+                                  "{'type': 'rcs', 'active': true, 'thrust': 5, 'isp': 240,"
+                                  "'propellants': {'fuel': 1}, 'nozzles': [%s]}",
+                                  nozzles)),
+        BECALMED);
+    order_now(save, "{'type': 'attitude', 'direction': [1, 0, 0]}");
+    game_advance(save, 40);
+    assert_vec3_near(nose_of(game_state(save, "v")), (vec3){1, 0, 0}, 1e-9);
+    assert_vec3_near(vector_at(game_state(save, "v"), "velocity"), (vec3){0, 0, 0}, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(each_hold_follows_the_orbit),
@@ -202,6 +224,7 @@ int main(void) {
         game_test(jets_are_spared_while_a_wheel_is_enough),
         game_test(the_stick_turns_it_until_it_expires),
         game_test(the_stick_translates_by_jets_and_sets_the_throttle),
+        game_test(a_turn_on_jets_does_not_push_the_vessel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,18 +133,22 @@ static void hand_over(coupled_linkage *linked) {
     }
 }
 
+static void read_velocities(coupled_linkage *linked, double duration) {
+    vec3 flight = free_velocity(linked->source, duration).velocity;
+    twist whole = {.velocity = vec3_subtract(flight, locked_velocity(linked, linked->impulse))};
+    for (size_t i = 0; i < linked->count; i++) {
+        twist own = joint_stages_velocity(linked->stages, linked->links[i]);
+        linked->bodies[i].velocity = spatial_add(spatial_of(whole), spatial_of(own));
+    }
+}
+
 bool coupling_solve_joints(coupling *group) {
     bool stale = false;
     for (coupled_linkage *linked = group->linkages; linked < group->linkages + group->linkage_count;
          linked++) {
         hand_over(linked);
         stale = joint_stages_solve(linked->stages) || stale;
-        vec3 flight = free_velocity(linked->source, group->batch->duration).velocity;
-        twist whole = {.velocity = vec3_subtract(flight, locked_velocity(linked, linked->impulse))};
-        for (size_t i = 0; i < linked->count; i++) {
-            twist own = joint_stages_velocity(linked->stages, linked->links[i]);
-            linked->bodies[i].velocity = spatial_add(spatial_of(whole), spatial_of(own));
-        }
+        read_velocities(linked, group->batch->duration);
     }
     return stale;
 }
@@ -211,7 +215,12 @@ void coupling_move(coupling *group) {
             (spatial){lvec_scale(h, body->velocity.linear), lvec_scale(h, body->velocity.angular)};
     }
     for (size_t i = 0; i < group->linkage_count; i++) {
-        group->linkages[i].travel = vec3_scale(h, whole_velocity(&group->linkages[i], h));
+        coupled_linkage *linked = &group->linkages[i];
+        linked->travel = vec3_scale(h, whole_velocity(linked, h));
+        hand_over(linked);
+        if (joint_stages_stop_at_limits(linked->stages)) {
+            read_velocities(linked, h);
+        }
     }
 }
 

@@ -51,7 +51,7 @@ void coupling_find_mobilities(coupling *group);
 /* Passes on to the other links an impulse that the body's own velocity already shows. */
 void coupling_spread(coupled_body *body, spatial impulse);
 
-/* Fixes every shift, from the velocities as they are. */
+/* Fixes every shift, from the velocities as they are, and stops what has reached a limit. */
 void coupling_move(coupling *group);
 
 /* Ends the linkages' steps, and gives each member its velocity and adds to its shift. Returns

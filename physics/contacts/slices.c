@@ -13,6 +13,10 @@ enum { CUT = 4, GROWTH = 2, MOST_TRIES = 8192 };
 /* Of the step. A group that fails in a shorter slice cannot be solved. */
 static const double LEAST_SLICE = 1e-5;
 
+/* Of the step. Contacts and limits that still disagree in so short a slice are taken as they are.
+ */
+static const double LENIENT_SLICE = 0.02;
+
 /* Returns the job of a member, or null if it has no joints. */
 static joint_job *job_of(const contact_batch *batch, size_t member) {
     return batch->bodies[batch->members[member]].job;
@@ -98,7 +102,7 @@ bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, boo
         bool solved = false;
         scale_guesses(batch, duration / slice.duration);
         slice.duration = duration;
-        if (!converge_slice(&slice, scratch, &solved)) {
+        if (!converge_slice(&slice, duration > LENIENT_SLICE * whole, scratch, &solved)) {
             return false;
         }
         if (solved) {

@@ -6,6 +6,9 @@ static const double RECOVERY_RATE = 1;
 /* [m or rad] Round-off in the travel must not change the hold. */
 static const double TRAVEL_SLACK = 1e-9;
 
+/* [m or rad] A joint that rests on its limit gives by less. */
+static const double LEAST_RUN_UP = 1e-6;
+
 /* A servo plans to brake with half its effort, so that it does not overshoot. */
 static double motor_stride(const bond *joint, double travel, double duration) {
     const joint_drive *drive = &joint->drive;
@@ -20,6 +23,7 @@ static double motor_stride(const bond *joint, double travel, double duration) {
 axis_plan axis_begin(const bond *joint, double travel, axis_hold hold, double duration) {
     const joint_drive *drive = &joint->drive;
     axis_plan plan = {.hold = hold,
+                      .start = travel,
                       .lower = fmin(drive->lower, travel + RECOVERY_RATE * duration),
                       .upper = fmax(drive->upper, travel - RECOVERY_RATE * duration),
                       .most_impulse = drive->effort * duration};
@@ -51,6 +55,12 @@ double axis_impulse(const axis_plan *plan) {
         return 0;
     }
     return plan->hold == AXIS_FORWARDS ? plan->most_impulse : -plan->most_impulse;
+}
+
+double axis_run_up(const axis_plan *plan) {
+    bool at_limit = plan->hold == AXIS_AT_LOWER || plan->hold == AXIS_AT_UPPER;
+    double run_up = at_limit ? axis_fixed_travel(plan) - plan->start : 0;
+    return fabs(run_up) > LEAST_RUN_UP ? run_up : 0;
 }
 
 /* A limit can only push inwards, along `inwards`, on top of all that the motor gives. */

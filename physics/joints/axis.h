@@ -7,6 +7,7 @@
 
 typedef struct axis_plan {
     axis_hold hold;
+    double start;        /* The travel as the step begins. */
     double lower, upper; /* Of the travel at the step's end. */
     double target;       /* The motor's, likewise. */
     double most_impulse; /* The motor's; 0 if there is none. */
@@ -18,6 +19,10 @@ axis_plan axis_begin(const bond *joint, double travel, axis_hold hold, double du
 /* Returns the travel that the hold fixes, or NaN if it gives axis_impulse instead. */
 double axis_fixed_travel(const axis_plan *plan);
 double axis_impulse(const axis_plan *plan);
+
+/* Returns the travel by which the step runs up to the limit that holds it, or 0 if there is none.
+ */
+double axis_run_up(const axis_plan *plan);
 
 /* Returns the hold that a solution with this travel and impulse calls for. Unless `may_release`, a
  * limit is never left, which ends a cycle of guesses on the safe side. */

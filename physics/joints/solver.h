@@ -62,6 +62,11 @@ twist joint_stages_velocity(const joint_stages *stages, size_t link);
 void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, const uint32_t *links,
                           size_t count, twist *responses);
 
+/* Stops each axis that has run up to its limit, and leaves the links to move as last solved. It
+ * would otherwise keep that speed whatever the later pushes, and so do work. Returns whether any
+ * did; if so the velocities have changed, and show all the pushes so far. */
+bool joint_stages_stop_at_limits(joint_stages *stages);
+
 /* Moves the links as last solved; pushes since then change only their velocities. Sets the job's
  * `failed`, as it does if a link turned too far, and leaves the rest until joint_stages_store. */
 void joint_stages_finish(joint_stages *stages);

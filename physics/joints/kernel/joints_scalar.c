@@ -61,10 +61,25 @@ void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, con
     }
 }
 
+bool joint_stages_stop_at_limits(joint_stages *stages) {
+    bool any = false;
+    for (size_t i = 0; stages->has_axes && i < stages->bond_count; i++) {
+        lane_bond *joint = &stages->bonds[i];
+        double run_up = has_axis(lane_bond_at(stages, 0, i)) ? axis_run_up(joint->plans) : 0;
+        lvec *miss = joint->shape.linear.has_axis > 0 ? &joint->miss.linear : &joint->miss.angular;
+        *miss = lvec_scale(-run_up / stages->duration, joint->shape.axis);
+        any = any || run_up != 0;
+    }
+    if (any) {
+        pack_solve(stages, true);
+    }
+    return any;
+}
+
 static bool turns_too_far(const pack *all) {
     bool far = false;
     for (const lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        lvec turn = lvec_scale(all->duration, link->motion.velocity.angular);
+        lvec turn = lvec_scale(2, link->arrival.turn.axis);
         far = far || lvec_dot(turn, turn) > MOST_TURN_AMONG_CONTACTS * MOST_TURN_AMONG_CONTACTS;
     }
     return far;

@@ -154,12 +154,30 @@ static void test_a_lander_settles_on_its_sliders_at_long_steps(void **state) {
     }
 }
 
+static void test_a_leg_that_reaches_its_limit_stops_in_that_step(void **state) {
+    (void)state;
+    const double speed = 2, stroke = speed * STEP / 2;
+    playground *field = playground_create(ON_LAND);
+    blueprint plan = {0};
+    blueprint_lander(&plan, JOINT_SLIDER, 5000, 10);
+    for (uint32_t leg = 0; leg < plan.joint_count; leg++) {
+        plan.joints[leg].drive = (joint_drive){0, stroke, 0, NAN, NAN};
+    }
+    toy *lander = playground_add(field, &plan, NOWHERE);
+    toy_launch(lander, (vec3){0, 0, -speed}, NOWHERE);
+    playground_run(field, 1);
+    assert_near(lander->body->joints->travel, stroke, 1e-6); /* A limit gives by nanometres. */
+    assert_vec3_near(toy_link(lander, 0).velocity, NOWHERE, 1e-5); /* Ten sweep tolerances. */
+    playground_destroy(field);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_dropped_machine_lands),
         cmocka_unit_test(test_machines_that_are_thrown_together_part),
         cmocka_unit_test(test_a_machine_is_solved_through_a_crash_at_orbital_speed),
         cmocka_unit_test(test_a_lander_settles_on_its_sliders_at_long_steps),
+        cmocka_unit_test(test_a_leg_that_reaches_its_limit_stops_in_that_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

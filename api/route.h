@@ -50,11 +50,11 @@ typedef struct route {
     status (*handle)(call *request, error *err);
     const value_type *query, *body, *reply; /* Each is null if there is none. */
     body_form body_form;
-    bool records_only;   /* It places nothing, so it works though a kernel is missing. */
-    bool lists;          /* The reply is a page of records. */
-    bool creates;        /* It answers 201 when it makes something. */
-    bool may_not_create; /* A POST that answers 200 when it does not. */
-    bool accepts;        /* It answers 202, with no body: what it sets acts later. */
+    bool records_only : 1;   /* It places nothing, so it works though a kernel is missing. */
+    bool lists : 1;          /* The reply is a page of records. */
+    bool creates : 1;        /* It answers 201 when it makes something. */
+    bool may_not_create : 1; /* A POST that answers 200 when it does not. */
+    bool accepts : 1;        /* It answers 202, with no body: what it sets acts later. */
 } route;
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */

@@ -94,9 +94,9 @@ static column solve(column rows[AXES], column right) {
 
 /* Returns false if no step along `stride` gains anything. */
 static bool climb(const problem *task, column *price, const column *stride) {
-    double before = dual_value(task, price), length = 1;
-    for (int i = 0; i < MOST_HALVINGS; i++, length /= 2) {
-        column trial = add_scaled(*price, length, stride);
+    double before = dual_value(task, price);
+    for (int i = 0; i < MOST_HALVINGS; i++) {
+        column trial = add_scaled(*price, ldexp(1, -i), stride);
         if (dual_value(task, &trial) > before) {
             *price = trial;
             return true;

@@ -64,8 +64,8 @@ typedef LIST_OF(effect_record) effect_list;
 /* Lasting effects while they act. An impulse with a window is a force or torque here. */
 typedef struct push_record {
     effect_kind type;
-    vec3 value;
     effect_frame frame;
+    vec3 value;
     application at;
 } push_record;
 

@@ -178,7 +178,7 @@ static const field FLIGHT_FIELDS[] = {
     {FIELD(flight_record, contacts, CONTACT, "With the ground, and vessels of later ids."),
      .form = FORM_LIST},
     {FIELD(flight_record, blows, BLOW, "The next step loads the edges with these."),
-     .form = FORM_LIST, .most_items = 2 * MOST_PARTS},
+     .form = FORM_LIST, .most_items = (size_t)2 * MOST_PARTS},
     {FIELD(flight_record, owed_velocity, VECTOR_TYPE, "Given on the ground since the last step."),
      .unit = "m/s", ANY_VECTOR},
     {FIELD(flight_record, owed_momentum, VECTOR_TYPE, "The same, of angular momentum."),

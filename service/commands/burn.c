@@ -59,7 +59,7 @@ static status use_ignitions(vessel *craft, const burning *burn, error *err) {
         TRY(detail_edit_component(craft->detail, (size_t)burn->thrusters.items[i].fitting, &engine,
                                   err));
         engine->ignitions -= !engine->lit && engine->ignitions != NO_INTEGER;
-        engine->lit = false;
+        engine->lit = true; /* Until the restart finds the throttle shut. */
     }
     return STATUS_OK;
 }

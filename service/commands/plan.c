@@ -51,6 +51,13 @@ status plan_complete(const world *live, command_record *command, error *err) {
     return STATUS_OK;
 }
 
+static status choose_id(world *live, command_list plan, command_record *command, error *err) {
+    while (!command->id || find_command(plan, command->id) < plan.count) {
+        TRY(world_generate_id(live, "command", &command->id, err));
+    }
+    return STATUS_OK;
+}
+
 status plan_add(world *live, vessel *craft, command_record *command, error *err) {
     const command_list *plan = &craft->record.plan;
     TRY(plan_complete(live, command, err));
@@ -65,9 +72,7 @@ status plan_add(world *live, vessel *craft, command_record *command, error *err)
     if (plan->count >= MOST_PLANNED) {
         return INVALID(err, "", "the plan is at the limit of %d commands", MOST_PLANNED);
     }
-    while (!command->id || find_command(*plan, command->id) < plan->count) {
-        TRY(world_generate_id(live, "command", &command->id, err));
-    }
+    TRY(choose_id(live, *plan, command, err));
     TRY(insert(live, craft, command, err));
     return command->at.seconds == live->now ? plan_run_first(live, craft, err) : STATUS_OK;
 }
@@ -204,6 +209,7 @@ status plan_follow_parts(world *live, vessel *craft, const assembly *built, vess
         command_record moved = plan->items[i];
         vessel *holder = follow_command(built, holders, &moved);
         if (holder && holder != craft && holder->record.plan.count < MOST_PLANNED) {
+            TRY(choose_id(live, holder->record.plan, &moved, err));
             TRY(insert(live, holder, &moved, err));
             take_out(plan, i);
         } else {

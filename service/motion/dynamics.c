@@ -2,6 +2,7 @@
 
 #include "physics/math/axes.h"
 #include "service/fields/fields.h"
+#include "service/motion/pointing.h"
 
 enum { AXIS_COUNT = 3, ALL_AXES = 7 };
 
@@ -69,7 +70,7 @@ bool dynamics_is_pushed(const dynamics_record *dynamics) {
 double dynamics_mass(const track *path, double time) {
     const anchor_record *anchor = path->anchor;
     double mass = anchor->totals.mass;
-    return fmax(mass + anchor_mass_rate(anchor) * (time - anchor->path.time),
+    return fmax(mass + anchor_mass_rate(anchor) * (time - anchor->path.time + path->slip),
                 LEAST_MASS_SHARE * mass);
 }
 
@@ -208,7 +209,10 @@ static wrench thrust_of(const track *path, const pose *at, double time) {
     wrench own = drive_wrench(drive, drive_pressure(drive, path->planets, at, time),
                               path->anchor->totals.center_of_mass);
     own = path->flight ? wrench_add(own, path->flight->trim) : own;
-    return (wrench){quat_rotate(at->rotation, own.force), quat_rotate(at->rotation, own.torque)};
+    vec3 force = quat_rotate(at->rotation, own.force);
+    const pointing_record *held = path->anchor->pointing;
+    return (wrench){held ? pointing_thrust(held, at, force, path->anchor->totals.mass) : force,
+                    quat_rotate(at->rotation, own.torque)};
 }
 
 /* To replace the whole angular acceleration it must cancel the gyroscopic term of Euler's

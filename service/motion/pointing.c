@@ -5,6 +5,9 @@
 /* [rad/s] At the top of a vertical path, prograde flips over. That is no spin to hand on. */
 static const double FASTEST_FRAME = 1;
 
+/* [s] Thrust fades within the speed that it gives in this time. */
+static const double FLIP_TIME = 0.05;
+
 quat pointing_goal(const aim_record *aim, const pose *at, quat axes, vec3 nose) {
     quat frame = dynamics_frame(aim->frame, at);
     if (isnan(aim->direction.x)) {
@@ -31,4 +34,20 @@ void pointing_apply(const pointing_record *held, const totals_record *totals, po
     at->rotation = quat_normalise(quat_multiply(dynamics_frame(held->frame, at), held->rotation));
     at->angular_momentum =
         inertia_momentum(&totals->inertia, at->rotation, pointing_spin(held->frame, at));
+}
+
+vec3 pointing_thrust(const pointing_record *held, const pose *at, vec3 force, double mass) {
+    if (held->frame != EFFECT_ORBITAL) {
+        return force;
+    }
+    vec3 velocity = at->state.velocity;
+    double band = FLIP_TIME * vec3_length(force) / mass;
+    double level = vec3_length(vec3_cross(vec3_unit(at->state.position), velocity));
+    if (!(level < band)) {
+        return force;
+    }
+    quat frame = dynamics_frame(EFFECT_ORBITAL, at);
+    vec3 own = quat_unrotate(frame, force);
+    double ahead = own.x < 0 ? fmin(1, vec3_length(velocity) / band) : 1;
+    return quat_rotate(frame, (vec3){ahead * own.x, level / band * own.y, level / band * own.z});
 }

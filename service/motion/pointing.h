@@ -14,4 +14,10 @@ vec3 pointing_spin(effect_frame frame, const pose *at);
 /* Gives the pose, whose state is set, the attitude and angular momentum that it then has. */
 void pointing_apply(const pointing_record *held, const totals_record *totals, pose *at);
 
+/* Returns what is left of the thrust `force` [N] on a vessel of `mass` [kg] that is held in the
+ * pose. Retrograde flips as the vessel passes through rest, and normal and radial as its path
+ * passes through the vertical. The thrust fades out there, which is its mean as it flips to and
+ * fro. */
+vec3 pointing_thrust(const pointing_record *held, const pose *at, vec3 force, double mass);
+
 #endif

@@ -52,7 +52,10 @@ static void rates_of(const void *context, double elapsed, const double *values, 
         at.rotation =
             tumble_rotation(&anchor->totals.inertia, at.rotation, at.angular_momentum, elapsed);
     }
-    forcing acting = dynamics_forcing(path, &at, anchor->path.time + elapsed);
+    double time = anchor->path.time + elapsed;
+    track exact = *path;
+    exact.slip = elapsed - (time - anchor->path.time);
+    forcing acting = dynamics_forcing(&exact, &at, time);
     variables change = {
         .state = {at.state.velocity, forcing_acceleration(&acting, at.state.velocity)}};
     if (law->turns) {

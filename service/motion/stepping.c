@@ -104,10 +104,11 @@ static double vane_frequency(const track *path) {
     if (arm == 0 || path->anchor->dynamics->drag_area == 0) {
         return 0;
     }
+    double area = path->drag->area;
     pose at = stepping_last_pose(path);
     airflow air = dynamics_airflow(path, &at, path->flight->spin.time);
     vec3 moments = totals->inertia.moments;
-    double drag = air.flux * path->drag->area * vec3_distance(air.wind, at.state.velocity);
+    double drag = air.flux * area * vec3_distance(air.wind, at.state.velocity);
     return sqrt(drag * arm / fmin(moments.x, fmin(moments.y, moments.z)));
 }
 

@@ -22,7 +22,8 @@ typedef struct track {
     const flight_record *flight; /* If not null, times are from its last step on. */
     struct replay *replay;       /* If not null, saves integrating from the anchor each time. */
     const drag_shape *drag;      /* In a physics step. If null, drag gives no torque. */
-    bool backwards;              /* Its time is the negative of the save's. */
+    double slip; /* [s] What rounding took from the time in hand, which would make mass ragged. */
+    bool backwards; /* Its time is the negative of the save's. */
 } track;
 
 /* A vessel at one time, in inertial axes. Where it has no place, the state is not finite. */

@@ -139,13 +139,13 @@ static void stage_guided(const world *live, size_t index, state_vector origin) {
 static void stage_vessels(void *context, size_t first, size_t end, size_t worker) {
     const world *live = context;
     const step_arrays *step = live->step;
-    const body *known = NULL;
+    const body *root = live->planets.descent[0], *known = root;
     state_vector origin = {0};
     (void)worker;
     for (size_t i = first; i < end; i++) {
         const body *centre = step->flyers.items[i].craft->track.body;
         if (centre != known && step->flyers.count > 1) {
-            origin = body_state_from(centre, live->planets.descent[0], step->start);
+            origin = body_state_from(centre, root, step->start);
             known = centre;
         }
         (i < step->awake_count ? stage_awake : stage_guided)(live, i, origin);

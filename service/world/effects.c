@@ -69,7 +69,7 @@ status effects_gather_pushes(effect_list effects, double now, dynamics_record *d
         if (!lasts_through(effect, now)) {
             continue;
         }
-        push_record push = {effect->type, tensor_vector(&effect->value), effect->frame, effect->at};
+        push_record push = {effect->type, effect->frame, tensor_vector(&effect->value), effect->at};
         if (effect->type == EFFECT_IMPULSE || effect->type == EFFECT_ANGULAR_IMPULSE) {
             push.type = effect->type == EFFECT_IMPULSE ? EFFECT_FORCE : EFFECT_TORQUE;
             push.value = vec3_scale(1 / (end_of(effect) - effect->start.seconds), push.value);

@@ -1,5 +1,7 @@
 #include "service/world/forecast.h"
 
+#include <assert.h>
+
 #include "service/motion/approach.h"
 #include "service/world/rails.h"
 #include "service/world/restart.h"
@@ -120,8 +122,10 @@ static status foresee(world *live, const vessel_record *record, forecast_kind ki
     world_def def = live->def;
     def.pool = NULL;
     forecast_forget(live);
-    TRY(world_open(NULL, live->id, def, &live->foreseen, err));
-    world *copy = live->foreseen;
+    world *copy = NULL;
+    TRY(world_open(NULL, live->id, def, &copy, err));
+    assert(copy);
+    live->foreseen = copy;
     copy->work_left = live->work_left;
     TRY(populate(live, copy, record, kind, err));
     status result = world_run(copy, time, INFINITY, err);

@@ -1,6 +1,7 @@
 #include "service/world/works.h"
 
 #include "schema/codec/encode.h"
+#include "service/resources/prospects.h"
 #include "service/world/helm.h"
 #include "service/world/tanks.h"
 
@@ -148,34 +149,6 @@ bool works_follow_light(const draft *next) {
     return economy && has_solar(economy->processes) && next->anchor.dynamics;
 }
 
-static bool is_made(process_list processes, int64_t pool) {
-    for (const process_record *each = processes.items; each < processes.items + processes.count;
-         each++) {
-        for (size_t i = 0; i < each->flows.count; i++) {
-            if (each->flows.items[i].pool == pool && each->flows.items[i].rate > 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* An ion engine in shadow lacks only what something aboard makes. */
-static bool may_thrust_again(const economy_record *economy) {
-    for (size_t i = 0; economy && i < economy->processes.count; i++) {
-        const process_record *engine = &economy->processes.items[i];
-        bool may = !isnan(engine->share);
-        for (size_t j = 0; may && j < engine->flows.count; j++) {
-            int64_t pool = engine->flows.items[j].pool;
-            may = economy->pools.items[pool].amount > 0 || is_made(economy->processes, pool);
-        }
-        if (may) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static status start_all(const works *job, const draft *next, bool *again, error *err) {
     const assembly *built = &job->craft->detail->built;
     happening now = {job->live, job->craft, .at = &next->at};
@@ -221,7 +194,10 @@ status works_start(works *job, draft *next, bool *again, error *err) {
     if (!helm_is_firing(job->craft->record.helm)) {
         return STATUS_OK;
     }
-    if (next->drive.thrusters.count == 0 && !may_thrust_again(economy)) {
+    bool hopeful = next->drive.thrusters.count > 0;
+    TRY(hopeful || !economy ? STATUS_OK
+                            : prospects_of_thrust(economy, &hopeful, next->memory, err));
+    if (!hopeful) {
         *again = true;
         return helm_starve_burn(job->live, job->craft, err);
     }

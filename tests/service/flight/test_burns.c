@@ -192,6 +192,39 @@ static void an_array_of_commands_is_all_or_nothing(void **state) {
     assert_near(number_at(game_state(save, "v"), "mass"), 1000 - 5 * FLOW, 1e-9);
 }
 
+static void a_retrograde_burn_comes_to_rest_and_stays_there(void **state) {
+    game *save = game_new(state, VOID);
+    fly(save, PACKED, cube_with(save, READY),
+        "'state': {'body': 'Void', 'position': [9, 0, 0], 'velocity': [30, 40, 0]}");
+    order_now(save,
+              "[{'type': 'attitude', 'hold': 'retrograde'}, {'type': 'burn', 'duration': 20}]");
+    game_advance(save, 30);
+    assert_json(story_of(save, "v"), "", "['burn_started', 'burn_ended']");
+    assert_vec3_near(vector_at(game_state(save, "v"), "velocity"), (vec3){0, 0, 0}, 1e-9);
+}
+
+/* A tick of the clock is 0.12 ms there, and so 1.3 mm/s. */
+static void a_burn_late_in_a_save_is_as_exact_as_its_clock(void **state) {
+    game *save = game_new(state, "{'system': 'void', 'time': 1e12}");
+    fly(save, PACKED, cube_with(save, READY), BECALMED);
+    order_now(save, "{'type': 'burn', 'delta_v': [0, 0, 500]}");
+    game_advance(save, 1e12 + 100);
+    assert_near(vector_at(game_state(save, "v"), "velocity").z, 500, 2e-3);
+}
+
+static void a_burn_does_not_wait_for_a_converter_that_has_run_out(void **state) {
+    game *save = game_new(state, VOID);
+    fly(save, PACKED,
+        "{'parts': [{'mass': 600, " CUBE
+        ", 'resources': {'ore': {'capacity': 10}}, 'components': [" READY
+        ", {'type': 'converter', 'inputs': {'ore': 1}, 'outputs': {'fuel': 1}}]}]}",
+        BECALMED);
+    order_now(save, "{'type': 'burn', 'delta_v': [0, 0, 500]}");
+    game_advance(save, 100);
+    assert_near(event_time(save, "command_failed", 0), 10, 1e-9);
+    assert_near(vector_at(game_state(save, "v"), "velocity").z, EXHAUST * log(610 / 600.0), 1e-8);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_burn_gives_its_delta_v_and_stops),
@@ -206,6 +239,9 @@ int main(void) {
         game_test(a_command_for_a_part_follows_it),
         game_test(commands_are_checked),
         game_test(an_array_of_commands_is_all_or_nothing),
+        game_test(a_retrograde_burn_comes_to_rest_and_stays_there),
+        game_test(a_burn_late_in_a_save_is_as_exact_as_its_clock),
+        game_test(a_burn_does_not_wait_for_a_converter_that_has_run_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

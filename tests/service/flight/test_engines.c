@@ -8,7 +8,8 @@ static void a_burn_obeys_the_rocket_equation_at_every_moment(void **state) {
         game *save = adrift_with(state, how, ENGINE ", 'active': true}");
         order_now(save, "{'type': 'throttle', 'value': 0.5}");
         game_advance(save, 100);
-        for (double time = 10.013; time < 200; time += 45) { /* Past, and predicted. */
+        for (int i = 0; i < 5; i++) { /* Past, and predicted. */
+            double time = 10.013 + 45 * i;
             json_t *now = game_state_at(save, "v", time);
             double mass = 1000 - FLOW / 2 * time;
             assert_near(number_at(now, "mass"), mass, 1e-9);
@@ -81,8 +82,9 @@ static void a_solid_motor_burns_on_once_it_is_lit(void **state) {
         BECALMED);
     order_now(save, "{'type': 'throttle', 'value': 0.1}");
     order_now(save, "{'type': 'throttle', 'value': 0}");
+    order_now(save, "{'type': 'burn', 'duration': 2, 'impulsive': true}");
     game_advance(save, 100);
-    assert_near(event_time(save, "flameout", 0), 100 / FLOW, 1e-9);
+    assert_near(event_time(save, "flameout", 0), 100 / FLOW - 2, 1e-9);
 }
 
 /* The tank is 2 m ahead of the engine, and empties from 400 kg to nothing. */
@@ -171,8 +173,8 @@ static void a_parachute_opens_at_its_altitude_and_lands_the_capsule(void **state
         game_advance(save, 200);
         json_t *opening = game_state_at(save, "v", event_time(save, "parachute_opened", 0));
         assert_near(number_at(opening, "surface/altitude"), 500, 1e-3);
-        for (double after = 0.01; after < 2; after += 0.25) { /* All at once it would be 200 g. */
-            json_t *filling = game_state_at(save, "v", number_at(opening, "time") + after);
+        for (int i = 0; i < 8; i++) { /* All at once it would be 200 g. */
+            json_t *filling = game_state_at(save, "v", number_at(opening, "time") + 0.01 + i / 4.0);
             assert_true(vec3_length(vector_at(filling, "acceleration")) < 20 * G0);
         }
         double density = number_at(

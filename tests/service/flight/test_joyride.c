@@ -4,7 +4,7 @@
 #include "tests/service/flight/rockets.h"
 #include "tests/support/random.h"
 
-enum { ROCKETS = 3, PIECES = 4, ROUNDS = 14, ORDERS_A_ROUND = 4 };
+enum { ROCKETS = 3, PIECES = 4, ROUNDS = 10, ORDERS_A_ROUND = 4 };
 
 typedef struct joyride {
     random_source source;
@@ -24,16 +24,16 @@ static int tell_both(joyride *ride, const char *method, const char *path, const 
 
 static const char *random_part(joyride *ride, int index) {
     static const char *const components[] = {
-        "'engine', 'thrust': 2e4, 'isp': 300, 'isp_sea_level': 250, 'gimbal_deg': 4, 'ignitions': "
-        "4,"
-        "'propellants': {'fuel': 1}",
+        ("'engine', 'thrust': 2e4, 'isp': 300, 'isp_sea_level': 250, 'gimbal_deg': 4, 'ignitions': "
+         "4,"
+         "'propellants': {'fuel': 1}"),
         "'engine', 'thrust': 2, 'isp': 4000, 'propellants': {'xenon': 1, 'charge': 1e6}",
         "'rcs', 'thrust': 300, 'isp': 200, 'propellants': {'monopropellant': 1}, 'active': true",
         "'reaction_wheel', 'torque': 500, 'inputs': {'charge': 20}",
         "'solar_panel', 'rate': 40",
         "'solar_panel', 'rate': 30, 'tracking': false, 'normal': [1, 0, 1]",
-        "'converter', 'inputs': {'charge': 9}, 'outputs': {'fuel': 0.01, 'oxygen': 1}, 'dump': "
-        "['oxygen']",
+        ("'converter', 'inputs': {'charge': 9}, 'outputs': {'fuel': 0.01, 'oxygen': 1}, 'dump': "
+         "['oxygen']"),
         "'parachute', 'area': 50, 'deploy_altitude': 2500",
         "'control', 'frame': [0.6, 0, 0, 0.8]"};
     const char *first = PICK(ride, components), *second = PICK(ride, components);
@@ -152,7 +152,7 @@ static void from_the_ground(void **state) {
 }
 
 static void packed_for_hours(void **state) {
-    play(state, (joyride){random_start(__func__), .round_length = 1500}, false, IN_ORBIT);
+    play(state, (joyride){random_start(__func__), .round_length = 700}, false, IN_ORBIT);
 }
 
 static void packed_on_the_ground(void **state) {

@@ -20,7 +20,7 @@ typedef enum burn_phase {
 
 typedef struct burn_record {
     burn_phase phase;
-    double ends;    /* With `delta_v`, as the present anchor's thrust gives it. */
+    double ends; /* With `delta_v`, as the anchor's thrust gives it; or when turning is given up. */
     double delta_v; /* [m/s] Left at the anchor's start. Left out, it goes by time. */
     vec3 direction; /* With `delta_v`: a unit vector in inertial axes. */
     double thrust;  /* [N] Likewise, throughout the anchor. */

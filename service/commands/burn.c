@@ -126,6 +126,7 @@ static status burn_in_time(const order *given, const pose *at, vec3 delta_v, err
         heading wanted = helm_heading(craft, at, (vec3){0, 0, 0});
         bool aligned = vec3_length(heading_error(&wanted)) <= ALIGNED_ANGLE;
         helm->burn.phase = aligned ? BURN_READY : BURN_TURNING;
+        helm->burn.ends = live->now + LONGEST_TURN;
     }
     return restart_vessel(live, craft, NULL, RESTART_DISTURBED, err);
 }

@@ -40,24 +40,35 @@ static status put_in_plan(world *live, const char *id, command_record *command, 
 }
 
 /* The events are read back from the store, which gives them their places in the log. */
+static status describe_outcome(world *live, const char *id, int64_t after, command_result *result,
+                               arena *memory, error *err) {
+    event_filter raised = {.after = after, .from = -INFINITY, .to = INFINITY};
+    event_list events;
+    TRY(world_flush(live, err));
+    TRY(store_list_events(live->records, raised, STORE_ALL, &events, memory, err));
+    TRY(events_date(events, world_timeline(live), memory, err));
+    result->events = events.items ? events : result->events;
+    result->vessels.items = NULL;
+    TRY(add_vessel(live, id, result, memory, err));
+    for (size_t i = 0; i < events.count; i++) {
+        TRY(add_vessels_of(live, &events.items[i], result, memory, err));
+    }
+    return STATUS_OK;
+}
+
 status commands_run(world *live, const char *id, command_record *command, command_result *result,
                     arena *memory, error *err) {
     event_record *latest = NULL;
-    TRY(store_find_latest_event(live->records, &latest, memory, err));
-    event_filter raised = {.after = latest ? latest->seq : 0, .from = -INFINITY, .to = INFINITY};
     bool planned = !isnan(command->at.seconds) || !isnan(command->after);
+    TRY(store_find_latest_event(live->records, &latest, memory, err));
     TRY(planned ? put_in_plan(live, id, command, err)
                 : order_carry_out(&(order){live, command, id, .memory = memory}, err));
-    TRY(world_flush(live, err));
     *result = (command_result){command->type, planned ? command->id : NULL, command->at.seconds,
                                .time = live->now, .meta = command->meta};
     TRY(timeline_date(world_timeline(live), live->now, &result->utc, memory, err));
-    TRY(store_list_events(live->records, raised, STORE_ALL, &result->events, memory, err));
-    TRY(result->events.items ? STATUS_OK : ARENA_NEW(memory, result->events.items, 0, err));
-    TRY(events_date(result->events, world_timeline(live), memory, err));
-    TRY(add_vessel(live, id, result, memory, err));
-    for (size_t i = 0; i < result->events.count; i++) {
-        TRY(add_vessels_of(live, &result->events.items[i], result, memory, err));
-    }
-    return STATUS_OK;
+    TRY(ARENA_NEW(memory, result->events.items, 0, err));
+    TRY(ARENA_NEW(memory, result->vessels.items, 0, err));
+    return command->at.seconds > live->now
+               ? STATUS_OK
+               : describe_outcome(live, id, latest ? latest->seq : 0, result, memory, err);
 }

@@ -82,9 +82,10 @@ static void judge_hold(cockpit *seat, double angle, double spin) {
 static vec3 hold_attitude(cockpit *seat) {
     vessel *craft = seat->moved->craft;
     const anchor_record *anchor = &craft->record.anchor;
-    if (!helm_has_aim(craft->record.helm) || footing_is_firm(anchor_footing(anchor)) ||
-        vec3_is_zero(seat->now.authority)) {
-        judge_hold(seat, 0, 0);
+    bool stands = footing_is_firm(anchor_footing(anchor));
+    if (!helm_has_aim(craft->record.helm) || stands || vec3_is_zero(seat->now.authority)) {
+        bool waits = craft->record.helm->burn.phase == BURN_TURNING && !stands;
+        judge_hold(seat, waits ? INFINITY : 0, 0);
         return attitude_by_hand(&craft->flight.pilot, &seat->now, (vec3){0, 0, 0});
     }
     vec3 turn = heading_error(&seat->wanted), spin = pointing_spin(seat->wanted.frame, &seat->at);

@@ -88,11 +88,17 @@ status helm_starve_burn(world *live, vessel *craft, error *err) {
 
 status helm_follow_burn(world *live, vessel *craft, error *err) {
     const anchor_record *anchor = &craft->record.anchor;
-    if (!helm_is_firing(craft->record.helm)) {
+    if (!craft->record.helm) {
         return STATUS_OK;
     }
     burn_record *burn = &craft->record.helm->burn;
-    if (live->now >= burn->ends) {
+    if (burn->phase == BURN_TURNING && live->now >= burn->ends) {
+        *burn = NO_BURN;
+        return journal_log(live, event_of(EVENT_COMMAND_FAILED, craft->id, live->now), err,
+                           "could not begin its burn: it had not turned to it after %d s",
+                           LONGEST_TURN);
+    }
+    if (burn->phase == BURN_FIRING && live->now >= burn->ends) {
         return helm_end_burn(live, craft, "", err);
     }
     if (anchor->economy && burn->thrust > 0) {

@@ -5,6 +5,9 @@
 
 #include "service/world/propagators.h"
 
+/* [s] A burn waits no longer for the vessel to turn to it. */
+enum { LONGEST_TURN = 900 };
+
 /* An aim, as it stands for a vessel in some pose. */
 typedef struct heading {
     quat axes, goal; /* Of the control frame, now and as wanted. */

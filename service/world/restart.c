@@ -160,6 +160,22 @@ static status recall(world *live, vessel *craft, bool *recalled, error *err) {
     return vessel_refresh(craft, &live->planets, craft->track.body, err);
 }
 
+static void continue_dynamics(const vessel *craft, dynamics_record *dynamics) {
+    const dynamics_record *before = craft->record.anchor.dynamics;
+    if (dynamics && before && before->drive.thrusters.count == dynamics->drive.thrusters.count) {
+        dynamics->continues = true;
+        dynamics->first_step = craft->record.flight ? NAN : craft->track.replay->solver.next_step;
+    }
+}
+
+static status propagate(const vessel *craft, restart_cause cause, draft *next, error *err) {
+    TRY(propagator_of(&craft->record)->anchor(next, err));
+    if (cause == RESTART_ROUTINE) {
+        continue_dynamics(craft, next->anchor.dynamics);
+    }
+    return STATUS_OK;
+}
+
 /* Whether it is steered depends on whether it is awake, which depends on its path. */
 static status find_path(const works *job, restart_cause cause, draft *next, bool *awake,
                         error *err) {
@@ -167,7 +183,7 @@ static status find_path(const works *job, restart_cause cause, draft *next, bool
     const vessel *craft = job->craft;
     const helm_record *helm = craft->record.helm;
     draft steered = *next;
-    TRY(propagator_of(&craft->record)->anchor(next, err));
+    TRY(propagate(craft, cause, next, err));
     bool wanted = is_waking(cause) || (craft->record.flight && cause != RESTART_CALM);
     *awake = can_fly(live, craft, &next->anchor) &&
              (wanted || restart_must_fly(live, craft, &next->anchor, &next->at));
@@ -181,7 +197,7 @@ static status find_path(const works *job, restart_cause cause, draft *next, bool
     steered.drive.steered = true;
     steered.drive.jet_thrust = job->loaded.jet_thrust;
     *next = steered;
-    return propagator_of(&craft->record)->anchor(next, err);
+    return propagate(craft, cause, next, err);
 }
 
 /* The thrust depends on the light, the light on the path, and the path on the thrust. So the light
@@ -202,14 +218,6 @@ static status find_powered_path(works *job, restart_cause cause, draft *next, bo
         }
     }
     return STATUS_OK;
-}
-
-static void continue_dynamics(const vessel *craft, dynamics_record *dynamics) {
-    const dynamics_record *before = craft->record.anchor.dynamics;
-    if (dynamics && before && before->drive.thrusters.count == dynamics->drive.thrusters.count) {
-        dynamics->continues = true;
-        dynamics->first_step = craft->record.flight ? NAN : craft->track.replay->solver.next_step;
-    }
 }
 
 /* Takes the draft's pose to the masses and postures that the vessel has now, and loads it. */
@@ -238,9 +246,6 @@ static status restart(world *live, vessel *craft, const pose *moved, restart_cau
     TRY(take_stock(&job, &next, err));
     TRY(find_powered_path(&job, cause, &next, &awake, err));
     TRY(works_start(&job, &next, &again, err));
-    if (cause == RESTART_ROUTINE) {
-        continue_dynamics(craft, next.anchor.dynamics);
-    }
     if (!awake) {
         put_to_sleep(live, craft);
     }

@@ -141,6 +141,7 @@ status works_balance(works *job, const draft *guess, draft *next, error *err) {
         job->shares[i] = page.shares[i];
     }
     economy->mass_rate = page.mass_rate + 0.0;
+    job->page_end = page.end;
     return take_thrust(job, next, err);
 }
 
@@ -172,6 +173,18 @@ static void plan_weighing(vessel_record *record, const anchor_record *anchor) {
     }
 }
 
+/* An engine that runs on what fixed panels give changes with each spell of light. Saying so spares
+ * integrating a long way on, only to find that out. */
+static bool follows_panels(const economy_record *economy) {
+    bool fixed = false, starved = false;
+    for (size_t i = 0; i < economy->processes.count; i++) {
+        const process_record *process = &economy->processes.items[i];
+        fixed = fixed || !isnan(process->normal.x);
+        starved = starved || (process->share > 0 && process->share < 1);
+    }
+    return fixed && starved;
+}
+
 static bool mass_matters(const works *job, const dynamics_record *dynamics) {
     return job->loaded.thrusters.count > 0 ||
            (dynamics &&
@@ -185,7 +198,10 @@ status works_start(works *job, draft *next, bool *again, error *err) {
         return STATUS_OK;
     }
     if (economy) {
-        plan_weighing(&job->craft->record, &next->anchor);
+        vessel_record *record = &job->craft->record;
+        plan_weighing(record, &next->anchor);
+        bool brief = follows_panels(economy) && job->page_end <= TIME_LIMIT;
+        record->tick_due = brief ? fmin(record->tick_due, job->page_end) : record->tick_due;
     }
     if (economy && !mass_matters(job, next->anchor.dynamics)) {
         economy->mass_rate = NAN;
@@ -245,5 +261,5 @@ double works_mass_drift(const vessel_record *record, double time) {
 
 double works_limit(const vessel_record *record) {
     double limit = fmin(record->tick_due, INFINITY);
-    return helm_is_firing(record->helm) ? fmin(limit, record->helm->burn.ends) : limit;
+    return record->helm ? fmin(limit, record->helm->burn.ends) : limit;
 }

@@ -10,7 +10,8 @@ typedef struct works {
     world *live;
     vessel *craft;
     loading loaded;
-    double *shares; /* By process, as last balanced. */
+    double *shares;  /* By process, as last balanced. */
+    double page_end; /* Until which they hold. */
 } works;
 
 /* Returns whether a new anchor needs the vessel's parts, for its components. */

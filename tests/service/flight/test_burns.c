@@ -225,6 +225,17 @@ static void a_burn_does_not_wait_for_a_converter_that_has_run_out(void **state) 
     assert_near(vector_at(game_state(save, "v"), "velocity").z, EXHAUST * log(610 / 600.0), 1e-8);
 }
 
+static void a_burn_that_cannot_be_turned_to_fails_and_burns_nothing(void **state) {
+    game *save =
+        adrift_with(state, PHYSICAL,
+                    READY ", {'type': 'reaction_wheel', 'torque': 9, 'inputs': {'charge': 1}}");
+    order_now(save, "{'type': 'burn', 'delta_v': [50, 0, 0]}");
+    game_advance(save, 1000);
+    assert_json(story_of(save, "v"), "", "['command_failed']");
+    assert_near(event_time(save, "command_failed", 0), 900, 0);
+    assert_json(game_state(save, "v"), "mass", "1000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_burn_gives_its_delta_v_and_stops),
@@ -242,6 +253,7 @@ int main(void) {
         game_test(a_retrograde_burn_comes_to_rest_and_stays_there),
         game_test(a_burn_late_in_a_save_is_as_exact_as_its_clock),
         game_test(a_burn_does_not_wait_for_a_converter_that_has_run_out),
+        game_test(a_burn_that_cannot_be_turned_to_fails_and_burns_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,9 @@
 static const double MOST_FLUX_CHANGE = 0.002; /* Of the flux. */
 static const double MOST_TURN = 0.1;          /* [rad] */
 
+/* Of what a panel would give square on, since the economy's time. */
+static const double MOST_TOTAL_ERROR = 5e-5;
+
 /* A spell with no dusk runs for no more cycles than this, which bounds the cost of its mean. */
 static const double MOST_CYCLES = 32;
 
@@ -18,6 +21,26 @@ static const double FAINT_FLUX = 0.01 * RATED_FLUX;
 /* Rounds towards `from`, so that halving ends even where the time has no digits to spare. */
 static double halfway(double from, double to) {
     return fmin(from + (to - from) / 2, nextafter(to, from));
+}
+
+/* Where the motion follows the light, each spell is an anchor, and none is cut short. */
+static bool moves_the_vessel(const economy_record *economy) {
+    bool moves = fabs(economy->mass_rate) > 0;
+    for (size_t i = 0; !moves && i < economy->processes.count; i++) {
+        moves = !isnan(economy->processes.items[i].share);
+    }
+    return moves;
+}
+
+/* A mean is right only at its spell's end, and a query or a new anchor may come at any time. If the
+ * light changes by `change` in `span`, a spell of length L is at worst change × L² / 8 span out. So
+ * spells start short, and grow only as fast as keeps that small beside all that has gone before. */
+static double ease_in(const economy_record *economy, double time, double span, double change) {
+    if (!isfinite(span) || moves_the_vessel(economy)) {
+        return span;
+    }
+    double allowed = MOST_TOTAL_ERROR / change, elapsed = fmax(0, time - economy->time);
+    return fmin(span, fmax(2 * allowed * span, sqrt(8 * allowed * elapsed * span)));
 }
 
 /* The distance d from the star changes by at most |d'| t + (a + v² / d) t² / 2. An orbit that is
@@ -37,8 +60,10 @@ static double star_span(light_course *course, const panels *array, const body *s
     double curving = own.acceleration + course_bounds_between(home, star).acceleration +
                      speed * speed / distance;
     double span = shadow_time_to_cover(MOST_FLUX_CHANGE / 2 * distance, receding, curving);
+    span = ease_in(array->economy, from->time, span, MOST_FLUX_CHANGE);
     if (array->any_fixed) {
-        span = fmin(span, MOST_TURN / (array->turning + speed / distance));
+        double turn = MOST_TURN / (array->turning + speed / distance);
+        span = fmin(span, ease_in(array->economy, from->time, turn, MOST_TURN));
     }
     return fmin(span, fmin(own.lasting, MOST_CYCLES * course->period));
 }

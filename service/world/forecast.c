@@ -3,10 +3,12 @@
 #include <assert.h>
 
 #include "service/motion/approach.h"
+#include "service/world/grid.h"
 #include "service/world/rails.h"
 #include "service/world/restart.h"
 #include "service/world/run.h"
 #include "service/world/watch.h"
+#include "storage/sql/vessels.h"
 
 static bool is_within(const world *live, const vessel *a, const vessel *b, double distance) {
     return a == b || approach_between(&a->track, &b->track, live->now).distance <= distance;
@@ -116,6 +118,20 @@ static status populate(world *live, world *copy, const vessel_record *record, fo
     return physical ? rails_plan(copy, craft, err) : STATUS_OK;
 }
 
+/* A docked vessel's own plan may undock it, or switch its parts. */
+static status admit_passengers(world *copy, double time, arena *scratch, error *err) {
+    for (size_t i = copy->residents.count; i-- > 0;) {
+        vessel_list docked;
+        vessel *passenger = NULL;
+        TRY(store_list_docked(copy->library, copy->residents.items[i]->id, time + GRID_TOLERANCE,
+                              &docked, scratch, err));
+        for (size_t j = 0; j < docked.count; j++) {
+            TRY(residents_admit(copy, &docked.items[j], &passenger, err));
+        }
+    }
+    return STATUS_OK;
+}
+
 /* The copy has no pool, so it never keeps one from the save's own steps. */
 static status foresee(world *live, const vessel_record *record, forecast_kind kind, double time,
                       error *err) {
@@ -128,6 +144,7 @@ static status foresee(world *live, const vessel_record *record, forecast_kind ki
     live->foreseen = copy;
     copy->work_left = live->work_left;
     TRY(populate(live, copy, record, kind, err));
+    TRY(admit_passengers(copy, time, &copy->journal.memory, err));
     status result = world_run(copy, time, INFINITY, err);
     live->work_left = copy->work_left;
     return result;

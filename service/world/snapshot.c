@@ -9,6 +9,7 @@
 #include "service/world/run.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"
+#include "storage/sql/vessels.h"
 
 double snapshot_earliest(const world *live, const vessel_record *record) {
     double kept = fmin(record->anchor.start, live->now - HISTORY_RETENTION);
@@ -90,6 +91,18 @@ static status future_simulation(world *live, const vessel_record *future, simula
     return STATUS_OK;
 }
 
+/* Tells whether the vessel's anchor may have ended by a time to come. */
+static status is_eventful(world *live, const vessel_record *record, double time, bool *eventful,
+                          arena *memory, error *err) {
+    double until = time + GRID_TOLERANCE;
+    vessel_list docked = {0};
+    *eventful = record->simulation == SIMULATION_PHYSICAL || record->next.time <= until;
+    TRY(*eventful ? STATUS_OK
+                  : store_list_docked(live->library, record->id, until, &docked, memory, err));
+    *eventful = *eventful || docked.count > 0;
+    return STATUS_OK;
+}
+
 static status choose_anchor(world *live, const vessel_record *asked, double time, snapshot *taken,
                             arena *memory, error *err) {
     const vessel_record *record = NULL;
@@ -98,8 +111,9 @@ static status choose_anchor(world *live, const vessel_record *asked, double time
     if (time < live->now && world_stopping_time(live, time) != live->now) {
         return take_past(live, record, taken, memory, err);
     }
-    if (time > live->now &&
-        (record->simulation == SIMULATION_PHYSICAL || record->next.time <= time + GRID_TOLERANCE)) {
+    bool eventful = false;
+    TRY(time > live->now ? is_eventful(live, record, time, &eventful, memory, err) : STATUS_OK);
+    if (eventful) {
         forecast *future = NULL;
         TRY(ARENA_NEW(memory, future, 1, err));
         TRY(forecast_run(live, asked, FORECAST_STATE, time, future, memory, err));

@@ -46,6 +46,14 @@ status store_list_in_shell(store *save, const char *body, double least, double m
     return query_list(save, &select, vessels, memory, err);
 }
 
+status store_list_docked(store *save, const char *carrier, double until, vessel_list *vessels,
+                         arena *memory, error *err) {
+    const query select = {
+        "SELECT {columns} FROM vessels WHERE docked_to = ?1 AND +due <= ?2 ORDER BY id",
+        &VESSEL_STUB, WITH(sql_text(carrier), sql_real(until))};
+    return query_list(save, &select, vessels, memory, err);
+}
+
 /* Half the thickness of the slab across x in which a neighbour must stand, for the index to use. */
 #define SLAB "(?5 + (SELECT max(reach) FROM vessels WHERE path_type = 'pinned' AND path_body = ?1))"
 

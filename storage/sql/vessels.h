@@ -28,6 +28,10 @@ status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, e
 status store_list_in_shell(store *save, const char *body, double least, double most,
                            vessel_list *vessels, arena *memory, error *err);
 
+/* Lists the vessels that are docked to `carrier`, and have something due by `until`. */
+status store_list_docked(store *save, const char *carrier, double until, vessel_list *vessels,
+                         arena *memory, error *err);
+
 /* Finds a pinned vessel whose reach meets a sphere given in the turning axes of `body`. */
 status store_find_standing(store *save, const char *body, vec3 centre, double radius,
                            vessel_record **vessel, arena *memory, error *err);

@@ -233,6 +233,28 @@ static void editing_one_tank_leaves_the_others_as_they_were(void **state) {
     assert_near(amount_of(save, "v", "water"), 99, AMOUNT_ERROR);
 }
 
+/* The star goes round the panel at n, from 45° off its normal. */
+static void a_fixed_panel_gives_its_due_however_often_it_is_commanded(void **state) {
+    const double distance = 1e10, n = 1e-6, end = 5e5;
+    game *save = game_new(
+        state,
+        "{'system': {'bodies': [{'name': 'Star', 'gm': 1e18, 'radius': 0, 'luminosity': %s}]}}",
+        EXACT(1361 * 2 * TAU * distance * distance));
+    game_launch(save, "v",
+                "{'parts': [{'id': 'p', 'mass': 9, " CUBE
+                ", 'resources': {'charge': {'capacity': 1e9, 'amount': 0}},"
+                "'components': [{'type': 'solar_panel', 'rate': 1, 'tracking': false, 'normal': "
+                "[-1, 1, 0]}]}]}",
+                "'orbit': {'body': 'Star', 'altitude': 1e10}");
+    for (int i = 1; i <= 50; i++) {
+        double time = end * i / 50;
+        game_advance(save, time);
+        assert_near(amount_of(save, "v", "charge"), (sin(n * time + TAU / 8) - sin(TAU / 8)) / n,
+                    1e-4 * time);
+        command(save, "v", "{'type': 'set', 'part': 'p', 'component': 'solar_panel'}");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_full_output_stops_a_converter_unless_it_is_dumped),
@@ -248,6 +270,7 @@ int main(void) {
         game_test(an_amount_that_is_edited_by_hand_holds_from_the_import),
         game_test(a_rate_that_is_edited_by_hand_holds_from_the_import),
         game_test(editing_one_tank_leaves_the_others_as_they_were),
+        game_test(a_fixed_panel_gives_its_due_however_often_it_is_commanded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

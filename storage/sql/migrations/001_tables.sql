@@ -158,6 +158,7 @@ CREATE INDEX vessels_by_due ON vessels (due, id) WHERE due IS NOT NULL;
 CREATE INDEX vessels_by_radius ON vessels (path_body, least_radius, most_radius);
 CREATE INDEX vessels_in_bubbles ON vessels (id)
   WHERE simulation <> 'background' OR path_type = 'kernel';
+CREATE INDEX vessels_docked ON vessels (docked_to, id) WHERE docked_to IS NOT NULL;
 CREATE INDEX vessels_on_ground
   ON vessels (path_body, path_position_x, path_position_y, path_position_z, reach)
   WHERE path_type = 'pinned';

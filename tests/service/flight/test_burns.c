@@ -236,6 +236,22 @@ static void a_burn_that_cannot_be_turned_to_fails_and_burns_nothing(void **state
     assert_json(game_state(save, "v"), "mass", "1000");
 }
 
+static void a_docked_vessels_plan_is_predicted_and_carried_out(void **state) {
+    const char *port = "{'type': 'docking_port'}";
+    game *save = adrift_with(state, PACKED, port);
+    game_launch(save, "w", cube_with(save, json_text(save->space, "%s, " READY, port)), ADRIFT,
+                "[0, 0, 2]", AT_REST);
+    game_send(save, 201, "POST", "/vessels/w/commands",
+              "[{'type': 'undock', 'at': 10, 'impulse': 100}, {'type': 'burn', 'duration': 1, "
+              "'at': 20}]");
+    order_now(save, "{'type': 'dock', 'target': 'w'}");
+    assert_json(game_state_at(save, "v", 5), "mass", "2000");
+    assert_json(game_state_at(save, "v", 30), "mass", "1000");
+    assert_near(number_at(game_state_at(save, "w", 30), "mass"), 1000 - FLOW, 1e-9);
+    game_advance(save, 30);
+    assert_near(number_at(game_state(save, "w"), "mass"), 1000 - FLOW, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_burn_gives_its_delta_v_and_stops),
@@ -254,6 +270,7 @@ int main(void) {
         game_test(a_burn_late_in_a_save_is_as_exact_as_its_clock),
         game_test(a_burn_does_not_wait_for_a_converter_that_has_run_out),
         game_test(a_burn_that_cannot_be_turned_to_fails_and_burns_nothing),
+        game_test(a_docked_vessels_plan_is_predicted_and_carried_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,8 +72,10 @@ static bool has_guess(const contact_memory *memory) {
 static bool is_delicate(const scene *stage, const contact_group *group, size_t index) {
     const contact *met = &stage->contacts.items[index];
     const touch *shape = stage->found.items[index].shape;
+    /* A lone vessel's feet have no guess in the step after a blow, either. */
+    bool anew = !met->was_met || (group->size == 1 && !has_guess(&met->memory));
     return group->size <= MOST_CONVERGED_SIZE &&
-           ((shape->speed > 0 && !has_guess(&met->memory)) || shape->depth > MOST_RESTING_DEPTH ||
+           ((shape->speed > 0 && anew) || shape->depth > MOST_RESTING_DEPTH ||
             group->heaviest > MOST_EVEN_RATIO * group->lightest);
 }
 

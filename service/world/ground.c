@@ -12,6 +12,9 @@ static const double SEA_DEPTH = 200, SEA_DEPTH_SHARE = 0.01;
  * find another's raised site. Any other wakes this far [m] before it could touch. */
 static const double APPROACH_HEIGHT = 20000, APPROACH_SHARE = 0.05, WAKING_CLEARANCE = 1;
 
+/* The slope that holds a ball still. Without it, one would roll for ever and never sleep. */
+static const double ROLLING_RESISTANCE = 0.005;
+
 /* [m] Parts that rest no deeper than this are left for their contacts to bear. */
 static const double RESTING_DEPTH = 0.02;
 
@@ -41,7 +44,9 @@ static vec3 fixed_position(const body *centre, vec3 position, double time) {
 terrain ground_under(const vessel *craft, vec3 position, double time) {
     const body *centre = craft->track.body;
     const path_record *site = site_of(craft);
-    terrain under = {.ground_radius = centre->radius, .spin = centre->spin};
+    terrain under = {.ground_radius = centre->radius,
+                     .spin = centre->spin,
+                     .rolling_resistance = ROLLING_RESISTANCE};
     if (centre->radius == 0) {
         return under;
     }

@@ -146,6 +146,44 @@ static void two_bubbles_merge_and_part(void **state) {
     assert_json(story_of(save, "a"), "", "['collision']");
 }
 
+static void touching_a_vessel_that_is_pinned_aloft_is_no_landing(void **state) {
+    game *save = game_new(state, STILL_PLANET, ", 'ocean': true");
+    drop(save, "shelf", PROBE, 1e6, AT_REST);
+    command(save, "shelf", "{'type': 'pin'}");
+    drop(save, "v", PROBE, 1e6 + 1.1, AT_REST);
+    game_observe(save, "['v']");
+    game_advance(save, 3);
+    assert_json(story_of(save, "shelf"), "", "['pinned', 'collision']");
+    assert_json(game_state(save, "v"), "situation", "'suborbital'");
+}
+
+static void a_bubble_ends_in_the_step_that_destroys_its_observer(void **state) {
+    game *save = game_new(state, STILL_PLANET, "");
+    drop(save, "eye", PROBE, 7, "[0, 0, -50]");
+    drop(save, "v", PROBE, 100, AT_REST);
+    game_observe(save, "['eye']");
+    game_advance(save, 1);
+    assert_json(game_events(save, "v", "simulation_change"), "1",
+                "{'to': 'background', 'time': %s}",
+                EXACT(number_at(game_events(save, "eye", "destroyed"), "0/time")));
+}
+
+/* Its parts are fetched ahead at 20 km, and changed before it unpacks at 2.5 km. */
+static void a_vessel_that_changes_as_it_nears_unpacks_as_it_then_is(void **state) {
+    game *save = game_new(state, VOID);
+    game_launch(save, "eye", PROBE, ADRIFT, "[0, 100, 0]", AT_REST);
+    game_launch(save, "v", dumbbell(save, ""), ADRIFT, "[-3e4, 0, 0]", "[1000, 0, 0]");
+    game_observe(save, "['eye']");
+    game_advance(save, 15);
+    command(save, "v", "{'type': 'swap_part', 'part': 'tip', 'with': {'mass': 700, " CUBE "}}");
+    put_effect(save, "v", "pull",
+               "{'type': 'force', 'part': 'base', 'value': [0, 0, 10], 'start': 28}");
+    game_advance(save, 30);
+    assert_json(game_events(save, "v", "simulation_change"), "",
+                "[{'to': 'on_rails'}, {'to': 'physical', 'time': 27.52}]");
+    assert_near(number_at(graph_edges(save, "v"), "0/load/force"), 7, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(every_shape_rebounds_as_its_restitution_says),
@@ -157,6 +195,9 @@ int main(void) {
         game_test(a_pawn_pushes_and_a_rigid_body_passes_through),
         game_test(sleepers_in_orbit_wake_to_collide),
         game_test(two_bubbles_merge_and_part),
+        game_test(touching_a_vessel_that_is_pinned_aloft_is_no_landing),
+        game_test(a_bubble_ends_in_the_step_that_destroys_its_observer),
+        game_test(a_vessel_that_changes_as_it_nears_unpacks_as_it_then_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

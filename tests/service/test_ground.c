@@ -198,6 +198,19 @@ static void drag_on_parts_turns_a_dart_and_loads_its_edge(void **state) {
     }
 }
 
+/* It slides until it rolls at 5/7 of its speed, and then slows by 5/7 of 0.005 g. */
+static void a_ball_rolls_to_rest(void **state) {
+    game *save = game_new(state, STILL_PLANET, "");
+    game_launch(save, "v", "{'parts': [{'mass': 100, 'shape': {'type': 'sphere', 'radius': 0.5}}]}",
+                AT_THE_POLE);
+    game_observe(save, "['v']");
+    put_effect(save, "v", "kick", "{'type': 'delta_velocity', 'value': [0.7, 0, 0]}");
+    game_advance(save, 30);
+    assert_near(vector_at(game_state(save, "v"), "position").x,
+                0.25 / (2 * 0.005 * SURFACE_GRAVITY * 5 / 7), 0.1);
+    assert_json(game_state(save, "v"), "surface/speed", "0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_lander_comes_to_rest_on_its_springs_and_sleeps),
@@ -211,6 +224,7 @@ int main(void) {
         game_test(a_pin_keeps_the_motion_over_the_ground_and_gives_it_back),
         game_test(pin_airborne_holds_what_leaves_physics_in_the_air),
         game_test(drag_on_parts_turns_a_dart_and_loads_its_edge),
+        game_test(a_ball_rolls_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,7 +153,7 @@ static void touching_a_vessel_that_is_pinned_aloft_is_no_landing(void **state) {
     drop(save, "v", PROBE, 1e6 + 1.1, AT_REST);
     game_observe(save, "['v']");
     game_advance(save, 3);
-    assert_json(story_of(save, "shelf"), "", "['pinned', 'collision']");
+    assert_json(story_of(save, "v"), "", "['collision']");
     assert_json(game_state(save, "v"), "situation", "'suborbital'");
 }
 

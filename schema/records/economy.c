@@ -88,3 +88,12 @@ const value_type ECONOMY_RECORD = {
     RECORD(economy_record, "economy", ECONOMY_FIELDS,
            "All that changes a vessel's resources throughout one anchor."),
     .check = check_economy};
+
+bool economy_is_solar(const economy_record *economy) {
+    for (size_t i = 0; i < economy->processes.count; i++) {
+        if (economy->processes.items[i].solar) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -50,4 +50,7 @@ typedef struct economy_record {
 
 extern const value_type ECONOMY_RECORD;
 
+/* Returns whether any of its processes follows the sunlight. */
+bool economy_is_solar(const economy_record *economy);
+
 #endif

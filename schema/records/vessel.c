@@ -262,7 +262,7 @@ const value_type VESSEL_FILE = {
 
 static const char *const MILESTONES[] = {NULL,        "search",     "schedule", "limit",
                                          "drag",      "atmosphere", "surface",  "soi_exit",
-                                         "soi_entry", "works",      "command"};
+                                         "soi_entry", "works",      "audit",    "command"};
 static const value_type MILESTONE_KIND = {CHOICE(MILESTONES)};
 static const field MILESTONE_FIELDS[] = {
     {FIELD(milestone_record, type, MILESTONE_KIND, "")},

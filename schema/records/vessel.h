@@ -134,6 +134,7 @@ typedef enum milestone_kind {
     MILESTONE_SOI_EXIT,
     MILESTONE_SOI_ENTRY,
     MILESTONE_WORKS,  /* What its components do changes. */
+    MILESTONE_AUDIT,  /* Its economy is known to need nothing up to here, and no further. */
     MILESTONE_COMMAND /* The first of its flight plan. */
 } milestone_kind;
 

@@ -15,6 +15,8 @@
 #include "service/world/work.h"
 #include "service/world/works.h"
 
+static const double FIRST_AUDIT = SECONDS_PER_DAY, AUDIT_GROWTH = 15;
+
 static milestone_record sooner(milestone_record a, milestone_record b) {
     return b.time < a.time ? b : a;
 }
@@ -126,8 +128,21 @@ static status plan_works(world *live, vessel *craft, double until, error *err) {
 /* What has run out at a moment is seen to before a command for that moment. */
 static milestone_record or_works(const vessel *craft, milestone_record next) {
     double due = craft->record.works_due;
-    bool first = due < next.time || (due == next.time && next.type == MILESTONE_COMMAND);
+    bool first =
+        due < next.time ||
+        (due == next.time && (next.type == MILESTONE_COMMAND || next.type == MILESTONE_AUDIT));
     return first ? (milestone_record){MILESTONE_WORKS, due, NULL} : next;
+}
+
+/* Walking sunlight far ahead is dear, and wasted if a command comes first. So the horizon starts
+ * near and grows with the time for which the vessel has been left alone. */
+static milestone_record next_audit(const world *live, const vessel_record *record) {
+    const economy_record *economy = record->anchor.economy;
+    if (!economy || record->flight || !economy_is_solar(economy)) {
+        return NO_MILESTONE;
+    }
+    double reach = fmax(FIRST_AUDIT, AUDIT_GROWTH * (live->now - economy->time));
+    return (milestone_record){MILESTONE_AUDIT, live->now + reach, NULL};
 }
 
 status rails_plan(world *live, vessel *craft, error *err) {
@@ -136,6 +151,7 @@ status rails_plan(world *live, vessel *craft, error *err) {
     milestone_record next = sooner(scheduled, next_on_path(live, craft, scheduled.time, &radii));
     craft->record.least_radius = radii.least;
     craft->record.most_radius = radii.most;
+    next = sooner(next, next_audit(live, &craft->record));
     TRY(plan_works(live, craft, next.time, err));
     return enqueue(live, craft, or_works(craft, next), err);
 }
@@ -250,6 +266,8 @@ status rails_arrive(world *live, vessel *craft, error *err) {
                    : effects_run(live, craft, false, err);
     case MILESTONE_COMMAND:
         return plan_run_first(live, craft, err);
+    case MILESTONE_AUDIT:
+        return rails_plan(live, craft, err);
     case MILESTONE_WORKS:
         return restart_vessel(live, craft, NULL, RESTART_ROUTINE, err);
     case MILESTONE_LIMIT:

@@ -52,15 +52,6 @@ static status load_all(works *job, arena *memory, error *err) {
     return STATUS_OK;
 }
 
-static bool has_solar(process_list processes) {
-    for (size_t i = 0; i < processes.count; i++) {
-        if (processes.items[i].solar) {
-            return true;
-        }
-    }
-    return false;
-}
-
 model_list works_models(const world *live, const char *name) {
     model_list models = save_field_models(&live->save, name);
     return models.count > 0 ? models : (model_list){0};
@@ -77,11 +68,11 @@ static status make_economy(const works *job, economy_record **economy, arena *me
         return STATUS_OK;
     }
     TRY(ARENA_NEW(memory, *economy, 1, err));
-    **economy =
-        (economy_record){job->live->now, .processes = processes, .ducts = pipes->ducts,
-                         .light_models = has_solar(processes) ? works_models(job->live, "sunlight")
-                                                              : (model_list){0},
-                         .mass_rate = NAN};
+    **economy = (economy_record){job->live->now, .processes = processes, .ducts = pipes->ducts,
+                                 .mass_rate = NAN};
+    if (economy_is_solar(*economy)) {
+        (*economy)->light_models = works_models(job->live, "sunlight");
+    }
     return tanks_list_pools(job->craft, &(*economy)->pools, memory, err);
 }
 
@@ -147,7 +138,7 @@ status works_balance(works *job, const draft *guess, draft *next, error *err) {
 
 bool works_follow_light(const draft *next) {
     const economy_record *economy = next->anchor.economy;
-    return economy && has_solar(economy->processes) && next->anchor.dynamics;
+    return economy && economy_is_solar(economy) && next->anchor.dynamics;
 }
 
 static status start_all(const works *job, const draft *next, bool *again, error *err) {

@@ -29,7 +29,8 @@ static inline draft new_draft(double time) {
 static inline int add_pool(draft *plan, const char *resource, double amount, double capacity) {
     pool_list *pools = &plan->economy.pools;
     pools->items = arena_grow(&plan->memory, pools->items, pools->count, sizeof *pools->items);
-    pools->items[pools->count] = (pool_record){resource, amount, capacity, 1, false, NAN, .spent = 0};
+    pools->items[pools->count] =
+        (pool_record){resource, amount, capacity, 1, false, NAN, .spent = 0};
     return (int)pools->count++;
 }
 

@@ -43,15 +43,12 @@ static status put_in_plan(world *live, const char *id, command_record *command, 
 static status describe_outcome(world *live, const char *id, int64_t after, command_result *result,
                                arena *memory, error *err) {
     event_filter raised = {.after = after, .from = -INFINITY, .to = INFINITY};
-    event_list events;
     TRY(world_flush(live, err));
-    TRY(store_list_events(live->records, raised, STORE_ALL, &events, memory, err));
-    TRY(events_date(events, world_timeline(live), memory, err));
-    result->events = events.items ? events : result->events;
-    result->vessels.items = NULL;
+    TRY(store_list_events(live->records, raised, STORE_ALL, &result->events, memory, err));
+    TRY(events_date(result->events, world_timeline(live), memory, err));
     TRY(add_vessel(live, id, result, memory, err));
-    for (size_t i = 0; i < events.count; i++) {
-        TRY(add_vessels_of(live, &events.items[i], result, memory, err));
+    for (size_t i = 0; i < result->events.count; i++) {
+        TRY(add_vessels_of(live, &result->events.items[i], result, memory, err));
     }
     return STATUS_OK;
 }
@@ -66,9 +63,8 @@ status commands_run(world *live, const char *id, command_record *command, comman
     *result = (command_result){command->type, planned ? command->id : NULL, command->at.seconds,
                                .time = live->now, .meta = command->meta};
     TRY(timeline_date(world_timeline(live), live->now, &result->utc, memory, err));
-    TRY(ARENA_NEW(memory, result->events.items, 0, err));
-    TRY(ARENA_NEW(memory, result->vessels.items, 0, err));
-    return command->at.seconds > live->now
-               ? STATUS_OK
-               : describe_outcome(live, id, latest ? latest->seq : 0, result, memory, err);
+    bool waits = command->at.seconds > live->now;
+    TRY(waits ? ARENA_NEW(memory, result->vessels.items, 0, err)
+              : describe_outcome(live, id, latest ? latest->seq : 0, result, memory, err));
+    return result->events.items ? STATUS_OK : ARENA_NEW(memory, result->events.items, 0, err);
 }

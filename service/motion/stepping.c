@@ -100,15 +100,15 @@ static void substep(const track *path, rigid_body *rigid, double start, double e
 /* Returns a bound [rad/s] on how fast the air swings the vessel, as it does a weather vane. */
 static double vane_frequency(const track *path) {
     const totals_record *totals = &path->anchor->totals;
-    double arm = path->drag ? vec3_distance(path->drag->centre, totals->center_of_mass) : 0;
+    drag_shape shape = path->drag ? *path->drag : (drag_shape){.centre = totals->center_of_mass};
+    double arm = vec3_distance(shape.centre, totals->center_of_mass);
     if (arm == 0 || path->anchor->dynamics->drag_area == 0) {
         return 0;
     }
-    double area = path->drag->area;
     pose at = stepping_last_pose(path);
     airflow air = dynamics_airflow(path, &at, path->flight->spin.time);
     vec3 moments = totals->inertia.moments;
-    double drag = air.flux * area * vec3_distance(air.wind, at.state.velocity);
+    double drag = air.flux * shape.area * vec3_distance(air.wind, at.state.velocity);
     return sqrt(drag * arm / fmin(moments.x, fmin(moments.y, moments.z)));
 }
 

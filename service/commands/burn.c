@@ -7,10 +7,6 @@
 #include "service/world/helm.h"
 #include "service/world/restart.h"
 #include "service/world/tanks.h"
-#include "service/world/works.h"
-
-/* [rad] In physics, a burn that is further than this from its direction first turns to it. */
-static const double ALIGNED_ANGLE = 5e-3;
 
 /* Of a burn: one that the propellant falls short of by no more is complete. */
 static const double SHORTFALL_TOLERANCE = 1e-12;
@@ -44,7 +40,7 @@ static status open_burn(const order *given, const pose *at, burning *burn, error
     vessel *craft = given->craft;
     const mass_override *override = craft->record.mass_override;
     drive_record air = {.thrusters.count = 1,
-                        .pressure_models = works_models(given->live, "air_pressure")};
+                        .pressure_models = propagator_models(given->live, "air_pressure")};
     *burn = (burning){.pressure = drive_pressure(&air, &given->live->planets, at, given->live->now),
                       .weightless = override && !isnan(override->mass),
                       .mass = craft->record.anchor.totals.mass};
@@ -58,8 +54,7 @@ static status use_ignitions(vessel *craft, const burning *burn, error *err) {
         component_record *engine = NULL;
         TRY(detail_edit_component(craft->detail, (size_t)burn->thrusters.items[i].fitting, &engine,
                                   err));
-        engine->ignitions -= !engine->lit && engine->ignitions != NO_INTEGER;
-        engine->lit = true; /* Until the restart finds the throttle shut. */
+        engine_set_lit(engine, true); /* Until the restart finds the throttle shut. */
     }
     return STATUS_OK;
 }
@@ -77,14 +72,11 @@ static status check_reach(const command_record *command, const burning *burn, er
 static status kick(const order *given, pose *at, const burning *burn, vec3 gained, error *err) {
     world *live = given->live;
     vessel *craft = given->craft;
-    helm_record *helm = NULL;
     at->state.velocity = vec3_add(at->state.velocity, gained);
     if (!state_is_within_limits(at->state)) {
         return FAIL(err, STATUS_CONFLICT, "that would take it past the speed of light");
     }
-    TRY(helm_edit(live, craft, &helm, err));
-    TRY(helm_end_burn(live, craft, "another has begun", err));
-    helm->throttle = 0;
+    TRY(helm_set_throttle(live, craft, 0, "another has begun", err));
     TRY(journal_log(live, event_of(EVENT_BURN_STARTED, craft->id, live->now), err,
                     "began an impulsive burn of %.6g m/s", burn->delta_v));
     TRY(use_ignitions(craft, burn, err));
@@ -114,10 +106,8 @@ static status burn_at_once(const order *given, pose *at, vec3 delta_v, error *er
 static status burn_in_time(const order *given, const pose *at, vec3 delta_v, error *err) {
     world *live = given->live;
     vessel *craft = given->craft;
-    helm_record *helm = NULL;
-    TRY(helm_edit(live, craft, &helm, err));
-    TRY(helm_end_burn(live, craft, "another has begun", err));
-    helm->throttle = 0;
+    TRY(helm_set_throttle(live, craft, 0, "another has begun", err));
+    helm_record *helm = craft->record.helm;
     helm->burn.phase = BURN_READY;
     helm->burn.ends = live->now + given->command->duration;
     if (!isnan(delta_v.x)) {

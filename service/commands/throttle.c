@@ -19,10 +19,7 @@ static bool has_only_spent_engines(const assembly *built) {
 }
 
 status order_set_throttle(const order *given, double throttle, error *err) {
-    helm_record *helm = NULL;
-    TRY(helm_edit(given->live, given->craft, &helm, err));
-    TRY(helm_end_burn(given->live, given->craft, "the throttle was set", err));
-    helm->throttle = throttle + 0.0;
+    TRY(helm_set_throttle(given->live, given->craft, throttle, "the throttle was set", err));
     return restart_vessel(given->live, given->craft, NULL, RESTART_DISTURBED, err);
 }
 

@@ -128,6 +128,9 @@ vec3 engines_full_thrust(const assembly *built);
 /* engine.c: returns whether it is active, and is burning or can be lit. */
 bool engine_is_ready(const component_record *component);
 
+/* engine.c: lights it, which takes an ignition unless it is lit, or puts it out. */
+void engine_set_lit(component_record *engine, bool lit);
+
 /* decoupler.c: returns what the active decouplers that name an edge give each side [N s]. */
 double decouplers_impulse(const assembly *built, const char *edge);
 

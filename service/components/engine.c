@@ -14,6 +14,11 @@ bool engine_is_ready(const component_record *component) {
            (component->lit || component->ignitions != 0);
 }
 
+void engine_set_lit(component_record *engine, bool lit) {
+    engine->ignitions -= lit && !engine->lit && engine->ignitions != NO_INTEGER;
+    engine->lit = lit;
+}
+
 static vec3 direction_of(fitted self, transform place) {
     return vec3_tidy(quat_rotate(place.rotation, vec3_unit(self.record->direction)));
 }
@@ -78,8 +83,7 @@ static status start(happening *now, fitted self, double share, error *err) {
         return STATUS_OK;
     }
     TRY(detail_edit_component(now->craft->detail, self.index, &engine, err));
-    engine->lit = share > 0;
-    engine->ignitions -= engine->lit && engine->ignitions != NO_INTEGER;
+    engine_set_lit(engine, share > 0);
     if (share != 0) {
         return STATUS_OK;
     }

@@ -74,12 +74,10 @@ status sunlight_open(const economy_record *economy, const track *path, sunlight 
     TRY(ARENA_NEW(memory, light, 1, err));
     *opened = light;
     light->array.economy = economy;
-    bool any_solar = false;
     for (size_t i = 0; i < economy->processes.count; i++) {
-        any_solar |= economy->processes.items[i].solar;
         light->array.any_fixed |= panel_is_fixed(&economy->processes.items[i]);
     }
-    if (!any_solar || !path || path_is_gone(&path->anchor->path)) {
+    if (!economy_is_solar(economy) || !path || path_is_gone(&path->anchor->path)) {
         return STATUS_OK;
     }
     TRY(course_open(path, &light->course, memory, err));

@@ -45,20 +45,11 @@ static status group_resources(walk_course *course, arena *memory, error *err) {
     return STATUS_OK;
 }
 
-static bool uses_light(const economy_record *economy) {
-    for (size_t i = 0; i < economy->processes.count; i++) {
-        if (economy->processes.items[i].solar) {
-            return true;
-        }
-    }
-    return false;
-}
-
 status walk_course_open(walk_course *course, const economy_record *economy, const track *path,
                         arena *memory, error *err) {
     *course = (walk_course){.economy = economy};
     TRY(balance_open(economy, &course->scales, memory, err));
-    if (path && uses_light(economy)) {
+    if (path && economy_is_solar(economy)) {
         TRY(sunlight_open(economy, path, &course->light, memory, err));
     }
     TRY(ARENA_NEW(memory, course->bounds, economy->pools.count, err));

@@ -9,7 +9,7 @@
 
 /* [rad, rad/s] Within these a hold has settled, and a burn may light. */
 static const double SETTLED_ANGLE = 2e-4, SETTLED_SPIN = 1e-4;
-static const double ALIGNED_ANGLE = 5e-3, ALIGNED_SPIN = 1e-2;
+static const double ALIGNED_SPIN = 1e-2;
 
 typedef struct cockpit {
     world *live;

@@ -77,6 +77,14 @@ status helm_end_burn(world *live, vessel *craft, const char *reason, error *err)
                  : STATUS_OK;
 }
 
+status helm_set_throttle(world *live, vessel *craft, double throttle, const char *reason,
+                         error *err) {
+    helm_record *helm = NULL;
+    TRY(helm_edit(live, craft, &helm, err));
+    helm->throttle = throttle + 0.0;
+    return helm_end_burn(live, craft, reason, err);
+}
+
 status helm_starve_burn(world *live, vessel *craft, error *err) {
     burn_record burn = craft->record.helm->burn;
     bool timed = isnan(burn.delta_v);

@@ -8,6 +8,9 @@
 /* [s] A burn waits no longer for the vessel to turn to it. */
 enum { LONGEST_TURN = 900 };
 
+/* [rad] A burn that is no further than this from its direction need not turn to it. */
+#define ALIGNED_ANGLE 5e-3
+
 /* An aim, as it stands for a vessel in some pose. */
 typedef struct heading {
     quat axes, goal; /* Of the control frame, now and as wanted. */
@@ -18,6 +21,10 @@ typedef struct heading {
 
 /* Gives the vessel's helm, to be changed. It lasts until the vessel is next refreshed. */
 status helm_edit(world *live, vessel *craft, helm_record **helm, error *err);
+
+/* Sets the throttle, and first ends any burn, for `reason`. */
+status helm_set_throttle(world *live, vessel *craft, double throttle, const char *reason,
+                         error *err);
 
 bool helm_is_firing(const helm_record *helm);
 double helm_throttle(const helm_record *helm);

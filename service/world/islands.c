@@ -7,15 +7,9 @@ static bool is_moving(const vessel *craft) {
     return craft->detail && posture_is_moving(&craft->detail->built);
 }
 
-status islands_take_posture(world *live, vessel *craft, const pose *at, totals_record *totals,
-                            error *err) {
+void islands_adopt_links(vessel *craft, totals_record *totals) {
     vessel_record *record = &craft->record;
-    TRY(record->flight ? residents_load_detail(live, craft, err) : STATUS_OK);
-    if (!is_moving(craft)) {
-        return STATUS_OK;
-    }
     assembly *built = &craft->detail->built;
-    posture_links(built, at->rotation, at->angular_momentum, built->links);
     posture_take(built, built->links);
     for (size_t i = 0; i < record->effects.count; i++) {
         assembly_bend(built, &record->effects.items[i].at);
@@ -23,6 +17,17 @@ status islands_take_posture(world *live, vessel *craft, const pose *at, totals_r
     *totals = assembly_totals(built);
     record->reach = assembly_reach(built);
     craft->detail->state_changed = true;
+}
+
+status islands_take_posture(world *live, vessel *craft, const pose *at, totals_record *totals,
+                            error *err) {
+    TRY(craft->record.flight ? residents_load_detail(live, craft, err) : STATUS_OK);
+    if (!is_moving(craft)) {
+        return STATUS_OK;
+    }
+    assembly *built = &craft->detail->built;
+    posture_links(built, at->rotation, at->angular_momentum, built->links);
+    islands_adopt_links(craft, totals);
     return STATUS_OK;
 }
 

@@ -5,6 +5,9 @@
 
 #include "service/world/residents.h"
 
+/* Makes where the links stand the islands' postures, and gives the totals that follow. */
+void islands_adopt_links(vessel *craft, totals_record *totals);
+
 /* If the islands are moving, takes them to the pose `at`, makes where they stand their postures,
  * and gives the totals that follow. Otherwise it changes nothing. */
 status islands_take_posture(world *live, vessel *craft, const pose *at, totals_record *totals,

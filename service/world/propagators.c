@@ -19,6 +19,11 @@ gravity_kind propagator_gravity(const world *live, const handling_record *handli
     return handling->gravity != GRAVITY_UNSTATED ? handling->gravity : live->save.settings.gravity;
 }
 
+model_list propagator_models(const world *live, const char *name) {
+    model_list models = save_field_models(&live->save, name);
+    return models.count > 0 ? models : (model_list){0};
+}
+
 bool propagator_feels_drag(const world *live, const vessel_record *record) {
     return record->drag_area > 0 &&
            (live->save.settings.rails_drag || record->simulation == SIMULATION_PHYSICAL);
@@ -55,18 +60,18 @@ static bool feels_tidal_torque(const totals_record *totals, const pose *at) {
 
 static void choose_surroundings(const world *live, const vessel_record *record, const pose *at,
                                 dynamics_record *dynamics) {
-    model_list gravity = save_field_models(&live->save, "gravity");
-    model_list air = save_field_models(&live->save, "air_density");
+    model_list gravity = propagator_models(live, "gravity");
+    model_list air = propagator_models(live, "air_density");
     bool only_a_point = live->planets.bodies.count == 1 && at->body->gm == 0 && gravity.count == 0;
     if (propagator_gravity(live, &record->handling) == GRAVITY_FULL && !only_a_point) {
         dynamics->full_gravity = true;
-        dynamics->gravity_models = gravity.count > 0 ? gravity : (model_list){0};
+        dynamics->gravity_models = gravity;
         dynamics->tidal_torque = feels_tidal_torque(&record->anchor.totals, at);
     }
     bool in_air = vec3_length(at->state.position) < at->body->drag_radius || air.count > 0;
     if (in_air && propagator_feels_drag(live, record)) {
         dynamics->drag_area = record->drag_area;
-        dynamics->air_models = air.count > 0 ? air : (model_list){0};
+        dynamics->air_models = air;
     }
 }
 

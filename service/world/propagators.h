@@ -29,6 +29,9 @@ typedef struct propagator {
 
 const propagator *propagator_of(const vessel_record *record);
 
+/* Returns the save's own models of a field, as an anchor holds them: left out if there are none. */
+model_list propagator_models(const world *live, const char *name);
+
 /* Returns whether the air can slow the vessel, where there is any. */
 bool propagator_feels_drag(const world *live, const vessel_record *record);
 

@@ -317,7 +317,7 @@ static status has_right_dynamics(const world *live, const vessel *craft, bool *r
     footing stands_on = craft->record.flight ? anchor_footing(anchor) : FOOTING_NONE;
     drive_record drive = anchor->dynamics ? anchor->dynamics->drive : (drive_record){0};
     if (drive.thrusters.count > 0) {
-        drive.pressure_models = works_models(live, "air_pressure");
+        drive.pressure_models = propagator_models(live, "air_pressure");
     }
     TRY(propagator_dynamics(live, &craft->record, &at, stands_on, &drive, &wanted.dynamics, scratch,
                             err));

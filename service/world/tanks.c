@@ -3,6 +3,7 @@
 #include "physics/joints/whole.h"
 #include "service/resources/amounts.h"
 #include "service/vessel/posture.h"
+#include "service/world/islands.h"
 
 status tanks_connect(const world *live, vessel *craft, error *err) {
     vessel_detail *detail = craft->detail;
@@ -194,15 +195,10 @@ static void follow_masses(vessel *craft, draft *next, bool keeps_momenta) {
         to.angular_momentum = whole.angular_momentum;
     }
     whole_conform(built->island_masses, built->links, count, to.angular_momentum);
-    posture_take(built, built->links);
+    islands_adopt_links(craft, &next->anchor.totals);
     to.rotation = quat_normalise(built->links[built->main].rotation);
-    for (size_t i = 0; i < craft->record.effects.count; i++) {
-        assembly_bend(built, &craft->record.effects.items[i].at);
-    }
     move_draft(next, &to);
-    craft->record.reach = assembly_reach(built);
     craft->detail->rig_is_stale = true;
-    next->anchor.totals = assembly_totals(built);
 }
 
 void tanks_weigh(vessel *craft, draft *next) {

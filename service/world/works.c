@@ -52,11 +52,6 @@ static status load_all(works *job, arena *memory, error *err) {
     return STATUS_OK;
 }
 
-model_list works_models(const world *live, const char *name) {
-    model_list models = save_field_models(&live->save, name);
-    return models.count > 0 ? models : (model_list){0};
-}
-
 /* Steering spends from the pools, so one that may be steered has an economy, though nothing runs.
  */
 static status make_economy(const works *job, economy_record **economy, arena *memory, error *err) {
@@ -71,7 +66,7 @@ static status make_economy(const works *job, economy_record **economy, arena *me
     **economy = (economy_record){job->live->now, .processes = processes, .ducts = pipes->ducts,
                                  .mass_rate = NAN};
     if (economy_is_solar(*economy)) {
-        (*economy)->light_models = works_models(job->live, "sunlight");
+        (*economy)->light_models = propagator_models(job->live, "sunlight");
     }
     return tanks_list_pools(job->craft, &(*economy)->pools, memory, err);
 }
@@ -115,7 +110,7 @@ static status take_thrust(const works *job, draft *next, error *err) {
     }
     next->drive.thrusters = running;
     next->drive.pressure_models =
-        running.count > 0 ? works_models(job->live, "air_pressure") : (model_list){0};
+        running.count > 0 ? propagator_models(job->live, "air_pressure") : (model_list){0};
     return STATUS_OK;
 }
 

@@ -36,9 +36,6 @@ status works_start(works *job, draft *next, bool *again, error *err);
  * after a hand edit or a change of fields. */
 status works_are_current(world *live, vessel *craft, bool *current, arena *scratch, error *err);
 
-/* Returns the save's own models of a field, as an anchor holds them. */
-model_list works_models(const world *live, const char *name);
-
 /* Returns when the mass, a component or a burn next calls for a new anchor, or INFINITY. */
 double works_limit(const vessel_record *record);
 

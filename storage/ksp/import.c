@@ -1,5 +1,8 @@
 #include "storage/ksp/import.h"
 
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+
 #include "schema/builtin/builtin.h"
 #include "storage/ksp/parts.h"
 #include "storage/ksp/placement.h"
@@ -111,15 +114,20 @@ static void write_set_aside(const ksp_importer *importer, json_writer *writer) {
     writer_end_array(writer);
 }
 
-static status describe_save(ksp_importer *importer, const config_entry *game, error *err) {
+static status describe_save(ksp_importer *importer, config_span source, const config_entry *game,
+                            error *err) {
     static const char *const kept[] = {"version", "Mode", NULL};
     save_record *save = &importer->archive->save;
-    save->system.name = importer->system->name;
+    char hash[KSP_HASH_SIZE];
+    ksp_hash(source, hash);
+    save->system.record = importer->options->system;
+    save->system.name = save->system.record ? NULL : STOCK_SYSTEM;
     save->time = (moment){importer->time, MOMENT_FROM_EPOCH};
     save->settings.rails_drag = false;
     TRY(config_text(config_value(game, "Title"), &save->name, importer->memory, err));
     json_writer writer = importer_begin_meta(importer);
     TRY(importer_copy_values(importer, &writer, game, kept, err));
+    writer_member(&writer, "sha256", hash);
     write_set_aside(importer, &writer);
     return importer_end_meta(importer, &writer, &save->meta, err);
 }
@@ -136,29 +144,48 @@ static status read_game(ksp_importer *importer, const config_entry *root, text_l
     TRY(read_time(flight, &importer->time, err));
     TRY(ksp_check_system(importer, flight, err));
     TRY(read_vessels(importer, flight, err));
-    TRY(describe_save(importer, game, err));
+    TRY(describe_save(importer, root->text, game, err));
     return importer_notes(importer, notes, err);
 }
 
-status ksp_import(const char *text, size_t length, archive_record *archive, text_list *notes,
-                  arena *memory, error *err) {
-    system_record system;
+status ksp_import_document(const config_entry *root, const ksp_options *options,
+                           archive_record *archive, text_list *notes, arena *memory, error *err) {
+    system_record stock;
     record_init(&ARCHIVE_RECORD, archive);
     *notes = (text_list){0};
-    TRY(builtin_system(STOCK_SYSTEM, &system, memory, err));
+    TRY(options->system ? STATUS_OK : builtin_system(STOCK_SYSTEM, &stock, memory, err));
 
-    ksp_importer importer = {.system = &system, .archive = archive, .memory = memory};
-    arena tree = {0};
-    config_entry root;
-    status result = config_parse(text, length, &root, &tree, err);
-    if (result == STATUS_OK) {
-        result = read_game(&importer, &root, notes, err);
-    }
-    arena_release(&tree);
+    ksp_importer importer = {.options = options,
+                             .system = options->system ? options->system : &stock,
+                             .archive = archive,
+                             .memory = memory};
+    status result = read_game(&importer, root, notes, err);
     name_map_release(&importer.vessel_ids);
     name_map_release(&importer.resource_ids);
     name_map_release(&importer.resources);
     buffer_release(&importer.massless);
     buffer_release(&importer.meta);
     return result;
+}
+
+status ksp_import(config_span text, const ksp_options *options, archive_record *archive,
+                  text_list *notes, arena *memory, error *err) {
+    arena tree = {0};
+    config_entry root;
+    status result = config_parse(text.start, text.length, &root, &tree, err);
+    if (result == STATUS_OK) {
+        result = ksp_import_document(&root, options, archive, notes, memory, err);
+    }
+    arena_release(&tree);
+    return result;
+}
+
+void ksp_hash(config_span text, char hash[KSP_HASH_SIZE]) {
+    struct sha256_ctx context;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_init(&context);
+    sha256_update(&context, text.length, (const uint8_t *)text.start);
+    sha256_digest(&context, sizeof digest, digest);
+    base16_encode_update(hash, sizeof digest, digest);
+    hash[KSP_HASH_SIZE - 1] = '\0';
 }

@@ -5,7 +5,7 @@
 
 #include "schema/base/name_map.h"
 #include "schema/codec/writer.h"
-#include "schema/records/archive.h"
+#include "storage/ksp/import.h"
 #include "storage/ksp/values.h"
 
 /* What is mended or passed over. Each is reported once, however often it happens. */
@@ -33,6 +33,7 @@ typedef struct set_aside_vessel {
 } set_aside_vessel;
 
 typedef struct ksp_importer {
+    const ksp_options *options;
     const system_record *system; /* REF indexes its bodies. */
     double time;
     archive_record *archive;

@@ -3,7 +3,7 @@
 #include "schema/records/limits.h"
 #include "storage/ksp/axes.h"
 
-#define ONLY_STOCK "only the stock planet system is read"
+#define GIVE_SYSTEM "give its bodies, in the order of the game's indices, with --system FILE"
 
 /* Stock saves imply radii within 200 m of the true ones; other systems miss by over 100 km. */
 static const double RADIUS_TOLERANCE = 1000; /* m */
@@ -30,7 +30,7 @@ static status read_body(const system_record *system, const config_entry *orbit,
     if (!(index >= 0 && index < (double)system->bodies.count && index == floor(index))) {
         return FAIL_ON_LINE(err, STATUS_INVALID, config_value(orbit, "REF")->line,
                             "REF = %g is not one of the bodies 0 to %zu, so the save is from "
-                            "another planet system; " ONLY_STOCK,
+                            "another planet system; " GIVE_SYSTEM,
                             index, system->bodies.count - 1);
     }
     *body = &system->bodies.items[(size_t)index];
@@ -184,7 +184,7 @@ status ksp_check_system(const ksp_importer *importer, const config_entry *flight
         return FAIL_ON_LINE(err, STATUS_INVALID, first_line,
                             "the save is from another planet system: this vessel's orbit and "
                             "altitude give %s a radius of %.0f km, not %.0f km, and %zu of the %zu "
-                            "vessels that can be checked do not fit; " ONLY_STOCK,
+                            "vessels that can be checked do not fit; " GIVE_SYSTEM,
                             first_body->name, first_radius / 1000, first_body->radius / 1000,
                             misfits, witnesses);
     }

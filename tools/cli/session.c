@@ -55,7 +55,7 @@ static status load_copy(session *save, error *err) {
     arena memory = {0};
     archive_record archive;
     text_list notes = {0};
-    status result = archives_read(save->operand, &archive, &notes, &memory, err);
+    status result = archives_read(save->operand, &(ksp_options){0}, &archive, &notes, &memory, err);
     if (result == STATUS_OK) {
         if (archive.save.id) {
             set_id(save, archive.save.id);

@@ -17,6 +17,7 @@ static const vec3 NOSE = {0, 0, 1};
 typedef struct fixture {
     arena memory;
     buffer source;
+    ksp_options options;
     archive_record archive;
     text_list notes;
     error err;
@@ -37,7 +38,8 @@ static int tear_down(void **state) {
 
 /* Whatever imports must also pass the decoder, which it meets on its way to the service. */
 static status import(fixture *f, const char *text, size_t length) {
-    TRY(ksp_import(text, length, &f->archive, &f->notes, &f->memory, &f->err));
+    TRY(ksp_import((config_span){text, length}, &f->options, &f->archive, &f->notes, &f->memory,
+                   &f->err));
     buffer json = {0};
     archive_record copy;
     assert_int_equal(encode_document(&json, &ARCHIVE_RECORD, &f->archive, false, &f->err), 0);

@@ -9,7 +9,6 @@
 #include "schema/records/limits.h"
 #include "storage/files.h"
 #include "storage/folder/folder.h"
-#include "storage/ksp/import.h"
 
 static const struct {
     const char *ending;
@@ -31,12 +30,13 @@ file_kind file_classify(const char *path, file_kind other_file) {
     return exists ? other_file : FILE_FOLDER;
 }
 
-static status read_ksp_save(const char *path, archive_record *archive, text_list *notes,
-                            arena *memory, error *err) {
+static status read_ksp_save(const char *path, const ksp_options *options, archive_record *archive,
+                            text_list *notes, arena *memory, error *err) {
     buffer text = {0};
     status result = file_read(path, MOST_IMPORT_BYTES, &text, err);
     if (result == STATUS_OK) {
-        result = ksp_import(buffer_text(&text), text.length, archive, notes, memory, err);
+        result = ksp_import((config_span){buffer_text(&text), text.length}, options, archive, notes,
+                            memory, err);
         if (result != STATUS_OK) {
             error_in(err, "%s", path);
         }
@@ -45,13 +45,13 @@ static status read_ksp_save(const char *path, archive_record *archive, text_list
     return result;
 }
 
-status archives_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
-                     error *err) {
+status archives_read(const char *path, const ksp_options *options, archive_record *archive,
+                     text_list *notes, arena *memory, error *err) {
     switch (file_classify(path, FILE_KSP_SAVE)) {
     case FILE_FOLDER:
         return folder_read(path, archive, memory, err);
     case FILE_KSP_SAVE:
-        return read_ksp_save(path, archive, notes, memory, err);
+        return read_ksp_save(path, options, archive, notes, memory, err);
     case FILE_KSP_CRAFT:
         return INVALID(err, "", "%s: .craft files are not read, only KSP saves (.sfs)", path);
     default:

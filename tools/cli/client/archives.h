@@ -3,7 +3,7 @@
 #ifndef TOOLS_CLI_CLIENT_ARCHIVES_H
 #define TOOLS_CLI_CLIENT_ARCHIVES_H
 
-#include "schema/records/archive.h"
+#include "storage/ksp/import.h"
 #include "tools/cli/client/client.h"
 
 typedef enum file_kind { FILE_DATABASE, FILE_FOLDER, FILE_KSP_SAVE, FILE_KSP_CRAFT } file_kind;
@@ -12,9 +12,10 @@ typedef enum file_kind { FILE_DATABASE, FILE_FOLDER, FILE_KSP_SAVE, FILE_KSP_CRA
  * nothing there is a folder. */
 file_kind file_classify(const char *path, file_kind other_file);
 
-/* Reads a save folder or a KSP save. `notes` gets what the user should know about the latter. */
-status archives_read(const char *path, archive_record *archive, text_list *notes, arena *memory,
-                     error *err);
+/* Reads a save folder or a KSP save. `options` and `notes`, which gets what the user should know,
+ * are for the latter. */
+status archives_read(const char *path, const ksp_options *options, archive_record *archive,
+                     text_list *notes, arena *memory, error *err);
 
 /* Makes `archive` the save `id`. A fault in it is said to be in `path`. */
 status archives_import(client *link, const archive_record *archive, const char *path,

@@ -2,6 +2,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/archives.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/ksp_options.h"
 #include "tools/cli/session.h"
 
 static void describe(buffer *out, const json_t *reply) {
@@ -33,7 +34,9 @@ static status import(session *save, const void *archive, error *err) {
 static status run(invocation *call, error *err) {
     archive_record archive;
     text_list notes = {0};
-    TRY(archives_read(call->operands[0], &archive, &notes, &call->memory, err));
+    ksp_options options;
+    TRY(ksp_options_read(call, call->operands[0], &options, err));
+    TRY(archives_read(call->operands[0], &options, &archive, &notes, &call->memory, err));
     TRY(session_run(call, call->operands[1], ACCESS_CREATE, import, &archive, err));
     for (size_t i = 0; i < notes.count && !call->quiet; i++) {
         report_line("note: ", notes.items[i]);

@@ -16,6 +16,7 @@ typedef struct api_request {
     const char *body;
     size_t body_length;
     bool remote; /* It came over HTTP, so its work is bounded. */
+    bool prefers_async;
 } api_request;
 
 typedef struct api_reply {

@@ -54,12 +54,14 @@ typedef struct route {
     bool lists : 1;          /* The reply is a page of records. */
     bool creates : 1;        /* It answers 201 when it makes something. */
     bool may_not_create : 1; /* A POST that answers 200 when it does not. */
+    bool may_start_job : 1;  /* With `Prefer: respond-async` it answers 202 and a job. */
     bool accepts : 1;        /* It answers 202, with no body: what it sets acts later. */
 } route;
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */
 extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
-    MOTION_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[];
+    MOTION_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[], JOB_ROUTES[], CAREER_ROUTES[],
+    REPORT_ROUTES[], STREAM_ROUTES[];
 extern const route *const RESOURCES[];
 
 /* Returns whether success has a body. */

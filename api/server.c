@@ -75,6 +75,11 @@ static status read_request(struct mg_connection *connection, buffer *target, buf
     return read_body(connection, api_body_limit(info->request_method, target->bytes), body, err);
 }
 
+static bool prefers_async(const struct mg_connection *connection) {
+    const char *preferences = mg_get_header(connection, "Prefer");
+    return preferences && strcasestr(preferences, "respond-async");
+}
+
 static void append_header(buffer *out, const char *name, const char *value) {
     if (value && value[0]) {
         buffer_append_format(out, "%s: %s\r\n", name, value);
@@ -120,8 +125,9 @@ static int handle(struct mg_connection *connection) {
         result = FAIL(&err, STATUS_BUSY, "the service is stopping");
     }
     if (result == STATUS_OK) {
-        api_request request = {info->request_method, target.bytes, buffer_text(&body), body.length,
-                               .remote = true};
+        api_request request = {info->request_method, target.bytes,
+                               buffer_text(&body),   body.length,
+                               .remote = true,       .prefers_async = prefers_async(connection)};
         api_handle(running->saves, &request, &reply);
     } else {
         api_refuse(&reply, &err);

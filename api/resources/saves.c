@@ -3,6 +3,7 @@
 
 #include "api/route.h"
 #include "schema/codec/decode.h"
+#include "service/host/advance.h"
 #include "service/save/archive.h"
 #include "service/save/inspect.h"
 #include "service/save/paging.h"

@@ -29,7 +29,16 @@ static const char *const KINDS[] = {
     [EVENT_PARACHUTE_OPENED] = "parachute_opened",
     [EVENT_RESOURCE_EMPTY] = "resource_empty",
     [EVENT_COMMAND_FAILED] = "command_failed",
+    [EVENT_ALARM] = "alarm",
+    [EVENT_MANEUVER] = "maneuver",
+    [EVENT_CONTRACT_COMPLETED] = "contract_completed",
+    [EVENT_CONTRACT_FAILED] = "contract_failed",
+    [EVENT_CREW_SHORT] = "crew_short",
+    [EVENT_CREW_LOST] = "crew_lost",
+    [EVENT_FUNDS_EMPTY] = "funds_empty",
+    [EVENT_OBSERVER_EXPIRED] = "observer_expired",
 };
+_Static_assert(COUNT_OF(KINDS) <= 64, "an event_set has a bit for each kind");
 const value_type EVENT_CHOICE = {CHOICE(KINDS)};
 
 static const field EVENT_FIELDS[] = {
@@ -56,6 +65,10 @@ static const field EVENT_FIELDS[] = {
     {FIELD(event_record, new_vessels, ID_TYPE, "The pieces that came loose."), .form = FORM_LIST},
     {FIELD(event_record, resource, ID_TYPE, "The one that ran out.")},
     {FIELD(event_record, command, ID_TYPE, "The id of the planned command that failed.")},
+    {FIELD(event_record, contract, ID_TYPE, "The contract that ended.")},
+    {FIELD(event_record, alarm, ID_TYPE, "The alarm that fired.")},
+    {FIELD(event_record, crew, ID_TYPE, "The crew member concerned.")},
+    {FIELD(event_record, amount, NUMBER_TYPE, "Funds gained, or if negative lost.")},
 };
 const value_type EVENT_RECORD = {
     RECORD(event_record, "stored_event", EVENT_FIELDS, "An event in the log.")};
@@ -65,8 +78,24 @@ const value_type EVENT_VIEW = {
     RECORD(event_record, "event", VIEW_FIELDS, "Something that happened, or is predicted to.")};
 
 event_record event_of(event_kind type, const char *vessel, double time) {
-    return (event_record){
-        .seq = NO_INTEGER, .time = time, .type = type, .vessel = vessel, .speed = NAN};
+    return (event_record){.seq = NO_INTEGER,
+                          .time = time,
+                          .type = type,
+                          .vessel = vessel,
+                          .speed = NAN,
+                          .amount = NAN};
+}
+
+event_set event_set_of(event_kind_list kinds) {
+    event_set set = 0;
+    for (size_t i = 0; i < kinds.count; i++) {
+        set |= (event_set)1 << kinds.items[i];
+    }
+    return set;
+}
+
+bool event_set_has(event_set kinds, event_kind kind) {
+    return (kinds >> kind) & 1;
 }
 
 status events_date(event_list events, timeline clock, arena *memory, error *err) {

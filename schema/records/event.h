@@ -33,8 +33,21 @@ typedef enum event_kind {
     EVENT_BURN_ENDED,
     EVENT_PARACHUTE_OPENED,
     EVENT_RESOURCE_EMPTY,
-    EVENT_COMMAND_FAILED
+    EVENT_COMMAND_FAILED,
+    EVENT_ALARM,
+    EVENT_MANEUVER,
+    EVENT_CONTRACT_COMPLETED,
+    EVENT_CONTRACT_FAILED,
+    EVENT_CREW_SHORT,
+    EVENT_CREW_LOST,
+    EVENT_FUNDS_EMPTY,
+    EVENT_OBSERVER_EXPIRED
 } event_kind;
+
+typedef LIST_OF(event_kind) event_kind_list;
+
+/* A bit for each event_kind. */
+typedef uint64_t event_set;
 
 typedef struct event_record {
     int64_t seq;
@@ -46,6 +59,8 @@ typedef struct event_record {
     const char *other, *part, *edge, *kept, *absorbed;
     text_list new_vessels;
     const char *resource, *command;
+    const char *contract, *alarm, *crew;
+    double amount;
     const char *utc; /* Only in replies. */
 } event_record;
 
@@ -55,6 +70,9 @@ extern const value_type EVENT_CHOICE, EVENT_RECORD, EVENT_VIEW;
 
 /* Gives each event its `utc`, if the save knows dates. */
 status events_date(event_list events, timeline clock, arena *memory, error *err);
+
+event_set event_set_of(event_kind_list kinds);
+bool event_set_has(event_set kinds, event_kind kind);
 
 /* Returns an event with all else left out. */
 event_record event_of(event_kind type, const char *vessel, double time);

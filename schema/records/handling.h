@@ -52,6 +52,10 @@ extern const value_type PROPAGATOR_CHOICE, GRAVITY_CHOICE, FRAME_CHOICE, HANDLIN
 #define DAMPING_FIELD(record, member, text)                                                        \
     FIELD(record, member, NUMBER_TYPE, text), .unit = "1/s", BETWEEN(0, 100), DEFAULT(double, 0)
 
+#define EXPENDABLE_FIELD(record)                                                                   \
+    FIELD(record, expendable, BOOLEAN_TYPE, "Debris: what befalls it never stops an advance."),    \
+        DEFAULT(bool, false)
+
 /* Returns the locks as a mask, with a bit for each locked_axis. */
 unsigned handling_locks(const handling_record *handling);
 

@@ -81,6 +81,7 @@ static const field LAUNCH_FIELDS[] = {
     {FIELD(launch_record, rotation, ROTATION_TYPE, "From design axes to inertial axes, now.")},
     {FIELD(launch_record, angular_velocity, VECTOR_TYPE, "In inertial axes, now."), ANY_SPIN,
      DEFAULT(vec3, 0, 0, 0)},
+    {EXPENDABLE_FIELD(launch_record)},
     {EMBED(launch_record, handling, HANDLING_RECORD)},
     {META(launch_record)},
 };

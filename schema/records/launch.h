@@ -38,6 +38,7 @@ typedef struct launch_record {
     near_placement *near;
     quat rotation;
     vec3 angular_velocity;
+    bool expendable;
     handling_record handling;
     const char *meta;
 } launch_record;

@@ -42,6 +42,27 @@ const char **save_find_observer(const save_record *save, const char *id) {
     return NULL;
 }
 
+void save_drop_lease(save_record *save, const char *id) {
+    size_t kept = 0;
+    for (size_t i = 0; i < save->observer_leases.count; i++) {
+        if (strcmp(save->observer_leases.items[i].vessel, id) != 0) {
+            save->observer_leases.items[kept++] = save->observer_leases.items[i];
+        }
+    }
+    save->observer_leases.count = kept;
+    save->observer_leases.items = kept > 0 ? save->observer_leases.items : NULL;
+}
+
+void save_drop_observer(save_record *save, const char *id) {
+    text_list *observers = &save->observers;
+    const char **entry = save_find_observer(save, id);
+    if (entry) {
+        memmove(entry, entry + 1,
+                (--observers->count - (size_t)(entry - observers->items)) * sizeof *entry);
+    }
+    save_drop_lease(save, id);
+}
+
 status save_require_resource(const save_record *save, const char *name, error *err) {
     if (save_find_resource(save, name)) {
         return STATUS_OK;
@@ -170,23 +191,10 @@ static const field RESOURCE_FIELDS[] = {
 static const value_type RESOURCE = {
     RECORD(resource_record, "resource", RESOURCE_FIELDS, "A kind of thing that parts hold.")};
 
-static status check_clock(void *record, error *err) {
-    if (((const clock_record *)record)->running) {
-        return INVALID(err, "/running", "time moves only by `advance`; the clock cannot run");
-    }
-    return STATUS_OK;
-}
-
-static const field CLOCK_FIELDS[] = {
-    {FIELD(clock_record, running, BOOLEAN_TYPE, "Must be false."), DEFAULT(bool, false)},
-    {FIELD(clock_record, rate, NUMBER_TYPE, "Save seconds to a wall second."), ABOVE(0, 1e9),
-     DEFAULT(double, 1)},
-    {FIELD(clock_record, max_catch_up, DURATION_TYPE, "The most that one catch-up makes up."),
-     .unit = "s", ABOVE(0, TIME_LIMIT)},
-};
-static const value_type CLOCK = {
-    RECORD(clock_record, "clock", CLOCK_FIELDS, "Ties save time to wall time."),
-    .writes_nulls = true, .check = check_clock};
+static const field LEASE_FIELDS[] = {{FIELD(observer_lease, ends, NUMBER_TYPE, ""), .unit = "s",
+                                      BETWEEN(-TIME_LIMIT, 2 * TIME_LIMIT), .required = true}};
+static const value_type LEASE = {RECORD(observer_lease, "observer_lease", LEASE_FIELDS, ""),
+                                 .bare = true};
 
 static status check_resources(void *record, error *err) {
     const save_record *save = record;
@@ -226,6 +234,8 @@ static const field CONTENT_FIELDS[] = {
      .unit = "s", DEFAULT(moment, 0, MOMENT_FROM_EPOCH)},
     {FIELD(save_record, observers, ID_TYPE, "The vessels that carry a bubble."), .form = FORM_LIST,
      .most_items = MOST_OBSERVERS},
+    {FIELD(save_record, observer_leases, LEASE, "When each observer that has a lease lapses."),
+     .form = FORM_MAP, .most_items = MOST_OBSERVERS, .read_only = true},
     {FIELD(save_record, settings, SETTINGS, "How it is simulated.")},
     {FIELD(save_record, resources, RESOURCE, "Added to the built-in ones, by name."),
      .form = FORM_MAP, .most_items = MOST_RESOURCES},
@@ -233,7 +243,7 @@ static const field CONTENT_FIELDS[] = {
      .form = FORM_MAP, .most_items = MOST_FIELDS},
     {FIELD(save_record, kernels, KERNEL, "It will not advance without these."), .form = FORM_LIST,
      .most_items = MOST_KERNELS, .read_only = true},
-    {FIELD(save_record, clock, CLOCK, "Its tie to wall time.")},
+    {FIELD(save_record, clock, CLOCK_RECORD, "Its tie to wall time.")},
     {META(save_record)},
 };
 static const value_type CONTENT = {RECORD(save_record, "save", CONTENT_FIELDS, ""),

@@ -3,6 +3,7 @@
 #define SCHEMA_RECORDS_SAVE_H
 
 #include "physics/scene/mode.h"
+#include "schema/records/clock.h"
 #include "schema/records/fields.h"
 #include "schema/records/handling.h"
 #include "schema/records/system.h"
@@ -33,10 +34,11 @@ typedef struct resource_record {
 
 typedef LIST_OF(resource_record) resource_list;
 
-typedef struct clock_record {
-    bool running;
-    double rate, max_catch_up;
-} clock_record;
+/* An observer that lapses unless its client renews it. */
+typedef struct observer_lease {
+    const char *vessel;
+    double ends;
+} observer_lease;
 
 /* A kernel that the save uses, and will not advance without. */
 typedef struct kernel_record {
@@ -54,6 +56,7 @@ typedef struct save_record {
     const char *utc;     /* Only in replies. */
     kernel_list kernels; /* Later ones win. */
     text_list observers;
+    LIST_OF(observer_lease) observer_leases;
     settings_record settings;
     resource_list resources;
     field_list fields;
@@ -84,6 +87,12 @@ void save_complete(save_record *save, const system_record *system);
 
 /* Returns the entry for the vessel `id` among the save's observers, or null. */
 const char **save_find_observer(const save_record *save, const char *id);
+
+/* Takes the lease off the observer `id`, if it has one. */
+void save_drop_lease(save_record *save, const char *id);
+
+/* Takes `id` out of the observers, if it is one, with its lease. */
+void save_drop_observer(save_record *save, const char *id);
 
 /* Returns the built-in resource called `name`, else the save's own, else null. */
 const resource_record *save_find_resource(const save_record *save, const char *name);

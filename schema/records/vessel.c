@@ -194,6 +194,7 @@ static const value_type FLIGHT = {
 
 static const field EDIT_FIELDS[] = {
     {FIELD(vessel_record, name, TEXT_TYPE, "For people.")},
+    {EXPENDABLE_FIELD(vessel_record)},
     {EMBED(vessel_record, handling, HANDLING_RECORD)},
     {FIELD(vessel_record, mass_override, MASS_OVERRIDE, "For a vessel of one island."),
      .form = FORM_OPTIONAL},

@@ -153,6 +153,7 @@ typedef struct shortage_record {
 typedef struct vessel_record {
     int64_t format;
     const char *id, *name;
+    bool expendable;
     handling_record handling;
     mass_override *mass_override;
     const char *meta;

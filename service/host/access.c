@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "service/host/clock.h"
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
 
@@ -76,11 +77,11 @@ static status read_save(const host *saves, open_save *save, world_task *task, vo
     return result;
 }
 
-status host_read(host *saves, const char *id, world_task *task, void *context, error *err) {
+static status read_by_id(host *saves, const char *id, bool takes, world_task *task, void *context,
+                         error *err) {
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
-    /* A service takes a free save, so that it can keep its connections. It reads either way. */
-    if (saves->url[0] && !atomic_load(&save->owned) && turnstile_try(&save->writing)) {
+    if (takes && !atomic_load(&save->owned) && turnstile_try(&save->writing)) {
         own_existing(saves, save, 0, &(error){0});
         turnstile_leave(&save->writing);
     }
@@ -89,6 +90,15 @@ status host_read(host *saves, const char *id, world_task *task, void *context, e
     pthread_rwlock_unlock(&save->reading);
     host_release(saves, save);
     return result;
+}
+
+/* A service takes a free save, so that it can keep its connections. It reads either way. */
+status host_read(host *saves, const char *id, world_task *task, void *context, error *err) {
+    return read_by_id(saves, id, saves->url[0] != '\0', task, context, err);
+}
+
+status host_peek(host *saves, const char *id, world_task *task, void *context, error *err) {
+    return read_by_id(saves, id, false, task, context, err);
 }
 
 static status open_writer(const host *saves, open_save *save, error *err) {
@@ -110,7 +120,9 @@ status host_write(host *saves, const char *id, world_task *task, void *context, 
     if (result == STATUS_OK) {
         result = transact(save->writer->live, task, context, err);
     }
-    if (result != STATUS_OK && save->writer) {
+    if (result == STATUS_OK) {
+        host_announce(saves, &(commit_news){id, world_save(save->writer->live)});
+    } else if (save->writer) {
         world_refuse(save->writer->live, result);
     }
     turnstile_leave(&save->writing);
@@ -180,6 +192,9 @@ static status alone(host *saves, const char *id,
         open_save_disown(save);
     }
     pthread_rwlock_unlock(&save->reading);
+    if (result == STATUS_OK) {
+        host_announce(saves, &(commit_news){.id = id});
+    }
     turnstile_leave(&save->writing);
     host_release(saves, save);
     return result;
@@ -187,6 +202,7 @@ static status alone(host *saves, const char *id,
 
 status host_import(host *saves, const char *id, archive_record *archive, bool replace,
                    arena *memory, error *err) {
+    clock_start(&archive->save.clock, host_calendar(saves));
     return alone(saves, id, import_into, &(import_job){saves, archive, replace, memory}, err);
 }
 

@@ -15,13 +15,11 @@ typedef status world_task(world *live, void *context, error *err);
 /* Runs `task` on the save's last commit. */
 status host_read(host *saves, const char *id, world_task *task, void *context, error *err);
 
+/* The same, but a service does not take the save by it. */
+status host_peek(host *saves, const char *id, world_task *task, void *context, error *err);
+
 /* Runs `task` as the save's owner, and commits. If either fails, nothing has changed. */
 status host_write(host *saves, const char *id, world_task *task, void *context, error *err);
-
-/* Advances the save, in slices that each commit, with other writes let in between. It stops short
- * when the request's budget of wall time is spent, or the host is interrupted. */
-status host_advance(host *saves, const char *id, const advance_request *request,
-                    advance_reply *reply, arena *memory, error *err);
 
 /* Makes the save `id` from `archive`, whole or not at all. One that exists is STATUS_CONFLICT,
  * unless `replace`. */

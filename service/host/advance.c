@@ -1,5 +1,4 @@
-/* An advance of any length, as a run of short transactions. */
-#include "service/host/access.h"
+#include "service/host/advance.h"
 
 #include "schema/base/number.h"
 #include "service/host/open_save.h"
@@ -44,7 +43,7 @@ static status run_slice(world *live, void *context, error *err) {
     }
     TRY(world_run(live, reply->target, fmin(job->deadline, wall_clock() + SLICE), err));
     reply->to = world_save(live)->time.seconds;
-    reply->events += (int64_t)world_event_count(live);
+    reply->events += (int64_t)world_events(live).count;
     return timeline_date(world_timeline(live), reply->to, &reply->utc, job->memory, err);
 }
 

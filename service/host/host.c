@@ -22,6 +22,9 @@ status host_open(const host_def *def, host **opened, error *err) {
         free(saves);
         return result;
     }
+    saves->calendar = def->calendar ? def->calendar : calendar_clock;
+    saves->jobs = JOB_BOARD_INITIALIZER;
+    saves->listeners = LISTENER_LIST_INITIALIZER;
     pthread_mutex_init(&saves->mutex, NULL);
     *opened = saves;
     return STATUS_OK;
@@ -33,6 +36,10 @@ void host_serve_at(host *saves, const char *url) {
 
 void host_interrupt(host *saves) {
     atomic_store(&saves->interrupted, true);
+}
+
+double host_calendar(const host *saves) {
+    return saves->calendar();
 }
 
 status session_open(const host *saves, const open_save *save, sql_access access, session **opened,
@@ -90,6 +97,7 @@ void host_close(host *saves) {
     if (!saves) {
         return;
     }
+    job_board_close(&saves->jobs);
     while (saves->newest) {
         open_save *older = saves->newest->older;
         close_save(saves->newest);

@@ -11,8 +11,9 @@ typedef struct host_def {
     const char *folder; /* Holds each save as ID.db. It is made when the first save is. */
     const char *file;   /* If not null, the one database that every id means. */
     simd_level simd;
-    size_t threads;     /* The most that one physics step uses; 0: one for each core. */
-    kernel_set kernels; /* They must outlive the host. */
+    size_t threads;           /* The most that one physics step uses; 0: one for each core. */
+    kernel_set kernels;       /* They must outlive the host. */
+    double (*calendar)(void); /* If not null, it stands in for calendar_clock. */
 } host_def;
 
 /* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */
@@ -24,6 +25,9 @@ void host_serve_at(host *saves, const char *url);
 
 /* Makes every running or later advance stop at its next commit. It is safe in a signal handler. */
 void host_interrupt(host *saves);
+
+/* Returns the Unix time [s] by which clocks run. */
+double host_calendar(const host *saves);
 
 /* Gives up every save. No request may be running. Takes null. */
 void host_close(host *saves);

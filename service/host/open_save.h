@@ -6,6 +6,8 @@
 
 #include "schema/base/text.h"
 #include "service/host/host.h"
+#include "service/host/job_board.h"
+#include "service/host/listeners.h"
 #include "service/host/turnstile.h"
 #include "service/world/world.h"
 #include "storage/files.h"
@@ -43,6 +45,9 @@ struct host {
     char folder[PATH_MAX], file[PATH_MAX];
     char url[OWNER_URL_SIZE];
     world_def def;
+    double (*calendar)(void);
+    job_board jobs;
+    listener_list listeners;
     atomic_bool interrupted;
     pthread_mutex_t mutex;
     open_save *newest; /* In order of last use. */

@@ -123,6 +123,7 @@ status editing_apply(world *live, const char *id, const vessel_record *edits, er
     TRY(residents_mark_changed(live, craft, err));
     craft->record.name = edits->name;
     craft->record.meta = edits->meta;
+    craft->record.expendable = edits->expendable;
     TRY(same_override ? STATUS_OK : apply_override(live, craft, edits->mass_override, err));
     TRY(same_handling ? STATUS_OK : apply_handling(live, craft, edits, err));
     return vessel_refresh(craft, &live->planets, craft->track.body, err);

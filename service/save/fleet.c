@@ -85,6 +85,7 @@ static status launch_one(world *live, const launch_record *launch, blueprint *pl
     const design_record *design = plan->design;
     stub.name = launch->name ? launch->name : design->name;
     stub.meta = launch->meta;
+    stub.expendable = launch->expendable;
     stub.handling = launch->handling;
     stub.mass_override = design->mass_override;
     stub.design = plan->stored ? design->id : NULL;
@@ -138,12 +139,7 @@ static status remove_one(world *live, const char *id, error *err) {
     TRY(pinning_wake_near(live, craft, err));
     live->altered = true;
     residents_evict(live, craft);
-    text_list *observers = &live->save.observers;
-    const char **entry = save_find_observer(&live->save, id);
-    if (entry) {
-        memmove(entry, entry + 1,
-                (--observers->count - (size_t)(entry - observers->items)) * sizeof *entry);
-    }
+    save_drop_observer(&live->save, id);
     return store_delete_vessel(live->records, id, err);
 }
 

@@ -4,8 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "service/career/career.h"
 #include "service/step/flight.h"
 #include "service/world/grid.h"
+#include "service/world/leases.h"
 #include "service/world/rails.h"
 #include "service/world/watch.h"
 #include "service/world/work.h"
@@ -57,25 +59,15 @@ static status fill_due(world *live, frontier *read, double horizon, error *err) 
     return STATUS_OK;
 }
 
-/* Does the one next thing, if it is due by `horizon`. */
-static status run_next(world *live, double horizon, bool *done, error *err) {
-    double step = live->save.settings.step;
-    int64_t index = flight_next_step(live);
-    index = index < watch_next_step(live) ? index : watch_next_step(live);
-    double step_time = index == INT64_MAX ? INFINITY : grid_time(step, index);
-    vessel *craft = queue_first(&live->due);
-    double due = craft ? craft->record.next.time : INFINITY;
-    *done = fmin(due, step_time) > horizon;
-    if (*done) {
-        return STATUS_OK;
-    }
-    if (craft && due <= step_time) {
-        live->now = fmax(live->now, due);
-        int64_t following = grid_at_or_after(step, live->now);
-        live->next_step = following > live->next_step ? following : live->next_step;
-        return rails_arrive(live, craft, err);
-    }
-    live->now = step_time;
+/* Moves to an instant that may lie between steps. A step at that same instant is still to come. */
+static void reach(world *live, double time) {
+    live->now = fmax(live->now, time);
+    int64_t following = grid_at_or_after(live->save.settings.step, live->now);
+    live->next_step = following > live->next_step ? following : live->next_step;
+}
+
+static status take_step(world *live, int64_t index, error *err) {
+    live->now = grid_time(live->save.settings.step, index);
     live->next_step = index + 1;
     live->work_left--;
     live->stepping = true;
@@ -85,16 +77,64 @@ static status run_next(world *live, double horizon, bool *done, error *err) {
     return watch_step(live, index, err);
 }
 
+/* Does the one next thing, if it is due by `horizon`. At one instant vessels come first, then the
+ * step, the career and leases. */
+static status run_next(world *live, double horizon, bool *done, error *err) {
+    int64_t index = flight_next_step(live);
+    index = index < watch_next_step(live) ? index : watch_next_step(live);
+    double step_time = index == INT64_MAX ? INFINITY : grid_time(live->save.settings.step, index);
+    vessel *craft = queue_first(&live->due);
+    double vessel_time = craft ? craft->record.next.time : INFINITY;
+    double career_time = career_next_time(live);
+    double first = fmin(fmin(vessel_time, step_time), fmin(career_time, leases_next_time(live)));
+    *done = first > horizon;
+    if (*done) {
+        return STATUS_OK;
+    }
+    if (vessel_time > first && step_time == first) {
+        return take_step(live, index, err);
+    }
+    reach(live, first);
+    if (craft && vessel_time == first) {
+        return rails_arrive(live, craft, err);
+    }
+    return career_time == first ? career_arrive(live, err) : leases_expire(live, err);
+}
+
 double world_stopping_time(const world *live, double target) {
     double step = live->save.settings.step;
     double reached = grid_time(step, grid_after(step, target) - 1);
     return live->save.observers.count > 0 ? fmax(target, reached) : target;
 }
 
-status world_run(world *live, double target, double deadline, error *err) {
+/* Someone set an alarm or took a contract, even if it is about debris. */
+static bool is_expendable(const world *live, const event_record *event) {
+    if (!event->vessel || event->type == EVENT_ALARM || event->contract) {
+        return false;
+    }
+    const vessel *craft = name_map_get(&live->by_id, event->vessel);
+    return craft && craft->record.expendable;
+}
+
+/* Looks through the events from `*seen` on, and returns whether one is newly found. */
+static bool find_stop(const world *live, run_plan *plan, size_t *seen) {
+    const event_list *log = &live->journal.events;
+    for (; !plan->found && *seen < log->count; ++*seen) {
+        const event_record *event = &log->items[*seen];
+        if (event_set_has(plan->stop_on, event->type) && !is_expendable(live, event)) {
+            plan->found = true;
+            plan->event = *event;
+            return true;
+        }
+    }
+    return false;
+}
+
+status world_run_plan(world *live, run_plan *plan, error *err) {
     frontier read = {.due = -INFINITY, .exhausted = !live->records};
-    target = world_stopping_time(live, target);
+    double target = world_stopping_time(live, plan->target);
     double start = live->now;
+    size_t seen = live->journal.events.count;
     int64_t next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
     TRY(watch_start(live, err));
     for (bool done = false; !done;) {
@@ -105,14 +145,17 @@ status world_run(world *live, double target, double deadline, error *err) {
                         "the prediction passed the limit on work at %g s; ask for a nearer time",
                         live->now);
         }
+        bool stops = find_stop(live, plan, &seen);
         if (live->work_left < next_clock_read) {
             next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
-            if (live->now > start && world_stopping_time(live, live->now) < target &&
-                wall_clock() > deadline) {
-                target = world_stopping_time(live, live->now);
-            }
+            stops = stops || (live->now > start && wall_clock() > plan->deadline);
         }
+        target = stops ? fmin(target, world_stopping_time(live, live->now)) : target;
     }
     world_set_time(live, target);
     return STATUS_OK;
+}
+
+status world_run(world *live, double target, double deadline, error *err) {
+    return world_run_plan(live, &(run_plan){.target = target, .deadline = deadline}, err);
 }

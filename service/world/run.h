@@ -17,4 +17,16 @@ double world_stopping_time(const world *live, double target);
  * run gives the same bits. A prediction that runs out of work fails with STATUS_TOO_COSTLY. */
 status world_run(world *live, double target, double deadline, error *err);
 
+typedef struct run_plan {
+    double target, deadline;
+    event_set stop_on;
+    /* Results: */
+    bool found;
+    event_record event; /* The one that stopped it. Its text lasts until the transaction ends. */
+} run_plan;
+
+/* The same, and it also ends at the first instant that logs an event in `stop_on`, unless that is
+ * about an expendable vessel. A reader's world can be run too, since it is never committed. */
+status world_run_plan(world *live, run_plan *plan, error *err);
+
 #endif

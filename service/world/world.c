@@ -233,8 +233,8 @@ const save_record *world_save(const world *live) {
     return &live->save;
 }
 
-size_t world_event_count(const world *live) {
-    return live->journal.events.count;
+event_list world_events(const world *live) {
+    return live->journal.events;
 }
 
 part_source world_part_source(const world *live) {

@@ -55,7 +55,7 @@ status world_resolve_time(const world *live, moment when, double *time, error *e
 /* Returns what a moment in the save is measured against. */
 timeline world_timeline(const world *live);
 
-/* Returns how many events the transaction has logged. */
-size_t world_event_count(const world *live);
+/* Returns the events that the transaction has logged and not yet stored. */
+event_list world_events(const world *live);
 
 #endif

@@ -94,6 +94,7 @@ status store_clear(store *save, error *err) {
         "DELETE FROM events",  "DELETE FROM segments", "DELETE FROM pipes",   "DELETE FROM edges",
         "DELETE FROM parts",   "DELETE FROM islands",  "DELETE FROM vessels", "DELETE FROM designs",
         "DELETE FROM catalog", "DELETE FROM bodies",   "DELETE FROM system",  "DELETE FROM save",
+        "DELETE FROM outbox",
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         TRY(query_run(save, &(query){.text = statements[i]}, NULL, err));

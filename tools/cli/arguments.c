@@ -23,7 +23,17 @@ const flag COMMON_FLAGS[] = {
     {"threads", "N", "simulate with at most this many threads"},
     {"simd", "LEVEL", "scalar, sse2 or avx2 (the widest that runs here)"},
     {"kernel", "FILE", "load this SPK kernel; repeat it for more, of which later ones win"},
+    {"webhook", "URL", "post each event here; repeat it for more"},
+    {"webhook-secret-file", "FILE", "sign them with this key ($VESSELD_WEBHOOK_SECRET)"},
     {"help", NULL, "show this text"},
+    {0},
+};
+
+const flag KSP_FLAGS[] = {
+    {"gamedata", "DIR", "take parts' ratings from here (the GameData beside saves/)"},
+    {"system", "FILE", "the bodies of another planet system, as JSON"},
+    {"fly-nodes", NULL, "fly manoeuvre nodes, and do not stop for them"},
+    {"resources", "MODE", "report (the default), or write them to the file too"},
     {0},
 };
 
@@ -77,7 +87,9 @@ static status take_flag(invocation *call, int found, const char *word, error *er
     if (strcspn(word + 2, "=") != strlen(known->name)) {
         return refuse_flag(call, word, err);
     }
-    bool repeats = strcmp(known->name, "kernel") == 0;
+    text_list *repeats = text_equal(known->name, "kernel")    ? &call->kernel_paths
+                         : text_equal(known->name, "webhook") ? &call->webhook_urls
+                                                              : NULL;
     if (known->value && call->values[row] && !repeats) {
         return MISUSE(call, err, "--%s is given twice", known->name);
     }
@@ -86,8 +98,8 @@ static status take_flag(invocation *call, int found, const char *word, error *er
     }
     call->values[row] = known->value ? optarg : "";
     if (repeats) {
-        TRY(ARENA_GROW(&call->memory, call->kernel_paths, err));
-        call->kernel_paths.items[call->kernel_paths.count++] = optarg;
+        TRY(ARENA_GROW(&call->memory, *repeats, err));
+        repeats->items[repeats->count++] = optarg;
     }
     return STATUS_OK;
 }
@@ -102,6 +114,7 @@ static void take_operand(invocation *call, const char *word, size_t *count) {
 static status read_words(invocation *call, int count, char **words, size_t *operands, error *err) {
     struct option options[MOST_FLAGS + 1] = {0};
     add_flags(call, call->command->flags, options);
+    add_flags(call, call->command->reads_ksp ? KSP_FLAGS : NULL, options);
     add_flags(call, COMMON_FLAGS, options);
     for (;;) {
         const char *word = words[optind];

@@ -4,8 +4,8 @@
 
 #include "tools/cli/command.h"
 
-/* The flags that every subcommand takes. */
-extern const flag COMMON_FLAGS[];
+/* The flags that every subcommand takes, and those that go with reading a KSP file. */
+extern const flag COMMON_FLAGS[], KSP_FLAGS[];
 
 /* Reads `words`, the first of which names `call->command`. With --help it checks no further. */
 status arguments_read(invocation *call, int count, char **words, error *err);

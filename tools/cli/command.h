@@ -7,7 +7,7 @@
 #include "schema/codec/field.h"
 #include "tools/cli/client/client.h"
 
-enum { MOST_OPERANDS = 3, MOST_FLAGS = 24 };
+enum { MOST_OPERANDS = 3, MOST_FLAGS = 40 };
 
 /* A list of these ends with a null name. */
 typedef struct flag {
@@ -24,7 +24,7 @@ typedef struct invocation {
     size_t flag_count;
     bool json, quiet;
     bool misused; /* The failure lies in the command line itself. */
-    text_list kernel_paths;
+    text_list kernel_paths, webhook_urls;
     kernel **kernels; /* As many as `store` has. */
     client_def store;
     arena memory;
@@ -35,13 +35,14 @@ typedef struct command {
     const char *name, *operands, *summary;
     size_t least_operands, most_operands;
     const flag *flags; /* May be null. */
+    bool reads_ksp;    /* It takes KSP_FLAGS too. */
     const char *details, *examples;
     status (*run)(invocation *call, error *err);
 } command;
 
 extern const command SERVE_COMMAND, NEW_COMMAND, LAUNCH_COMMAND, ADVANCE_COMMAND, STATUS_COMMAND,
     VESSELS_COMMAND, TRAJECTORY_COMMAND, EVENTS_COMMAND, IMPORT_COMMAND, EXPORT_COMMAND,
-    API_COMMAND;
+    API_COMMAND, CLOCK_COMMAND, REPORT_COMMAND, RESTORE_COMMAND;
 
 /* Fails as a mistake in the command line. */
 #define MISUSE(call, err, ...) ((call)->misused = true, INVALID(err, "", __VA_ARGS__))

@@ -8,7 +8,7 @@ enum { FLAG_COLUMN_WIDTH = 20 };
 
 static const char SAVE_HELP[] =
     "SAVE is the id of a save in the data folder, or a path to a database (.db), a save\n"
-    "folder (write ./NAME) or a KSP save (.sfs, read only).\n";
+    "folder (write ./NAME) or a KSP save (.sfs).\n";
 
 static const char OVERVIEW_EXAMPLES[] =
     "  vesseld new career\n"
@@ -54,6 +54,9 @@ void help_command(buffer *out, const command *chosen) {
     }
     if (chosen->flags) {
         list_flags(out, "Options", chosen->flags);
+    }
+    if (chosen->reads_ksp) {
+        list_flags(out, "Options for a KSP file", KSP_FLAGS);
     }
     list_flags(out, "Options of every command", COMMON_FLAGS);
     buffer_append_format(out, "\nExamples:\n%s", chosen->examples);

@@ -9,6 +9,7 @@ CREATE TABLE save (
   time REAL NOT NULL,
   kernels TEXT,
   observers TEXT,
+  observer_leases TEXT,
   settings_step REAL NOT NULL,
   settings_physics_range_load REAL NOT NULL,
   settings_physics_range_unload REAL NOT NULL,
@@ -24,6 +25,12 @@ CREATE TABLE save (
   clock_running INTEGER NOT NULL,
   clock_rate REAL NOT NULL,
   clock_max_catch_up REAL,
+  clock_stop_on TEXT,
+  clock_stop_before TEXT,
+  clock_margin REAL NOT NULL,
+  clock_counted_until REAL,
+  clock_owed REAL NOT NULL,
+  clock_last_from REAL,
   meta TEXT,
   last_id INTEGER NOT NULL,
   last_revision INTEGER NOT NULL
@@ -94,6 +101,7 @@ CREATE TABLE vessels (
   design TEXT,
   design_revision INTEGER,
   launched REAL NOT NULL,
+  expendable INTEGER NOT NULL,
   propagator TEXT NOT NULL,
   gravity TEXT,
   locked_axes TEXT,
@@ -300,7 +308,21 @@ CREATE TABLE events (
   absorbed TEXT,
   new_vessels TEXT,
   resource TEXT,
-  command TEXT
+  command TEXT,
+  contract TEXT,
+  alarm TEXT,
+  crew TEXT,
+  amount REAL
 ) STRICT;
 
 CREATE INDEX events_by_vessel ON events (vessel, seq);
+
+-- The log is the queue of every webhook, and a row here is how far along it one has got. `webhook`
+-- is a hash, because a URL may hold a secret.
+CREATE TABLE outbox (
+  webhook TEXT PRIMARY KEY,
+  delivered INTEGER NOT NULL,
+  attempts INTEGER NOT NULL,
+  retry_at REAL,
+  failure TEXT
+) STRICT;

@@ -1,9 +1,11 @@
 /* vesseld advance: moves a save's time on, by hand or from cron. A service bounds each request by
  * wall time, so a long advance is sent to it in as many requests as it takes. */
+#include "tools/cli/ksp/advance.h"
 #include "schema/base/number.h"
 #include "schema/codec/writer.h"
 #include "schema/records/request.h"
 #include "tools/cli/arguments.h"
+#include "tools/cli/client/archives.h"
 #include "tools/cli/display/replies.h"
 #include "tools/cli/session.h"
 
@@ -103,6 +105,9 @@ static status advance(session *save, const void *context, error *err) {
 }
 
 static status run(invocation *call, error *err) {
+    if (file_classify(call->operands[0], FILE_DATABASE) == FILE_KSP_SAVE) {
+        return ksp_advance(call, err);
+    }
     if (!flag_value(call, "by") == !flag_value(call, "to")) {
         return MISUSE(call, err, "advance needs exactly one of --by and --to");
     }
@@ -115,6 +120,16 @@ static const flag FLAGS[] = {
     {"by", "TIME", "this far: seconds, or text such as 90m or \"1d 6h\""},
     {"to", "TIME", "until this time since the epoch, or this date; never backwards"},
     {"budget", "TIME", "stop short after this much wall time"},
+    {"catch-up", NULL, "as far as the wall time since the last run"},
+    {"all", NULL, "every save in the data folder, side by side"},
+    {"stop-on", "TYPES", "stop at the first of these events, as impact,alarm"},
+    {"stop-before", "TYPES", "stop short of the first of these events; none lifts a default"},
+    {"margin", "TIME", "how far short (5m)"},
+    {"dry-run", NULL, "say what would happen, and change nothing"},
+    {"rate", "N", "for a .sfs: save seconds to a wall second in --catch-up (1)"},
+    {"max", "TIME", "for a .sfs: the most save time that --catch-up makes up"},
+    {"output", "FILE", "for a .sfs: write here, and leave the file as it is"},
+    {"keep", "N", "for a .sfs: how many backups (14)"},
     {0},
 };
 
@@ -125,6 +140,7 @@ const command ADVANCE_COMMAND = {
     .least_operands = 1,
     .most_operands = 1,
     .flags = FLAGS,
+    .reads_ksp = true,
     .details =
         "It works whether or not a service holds the save. The units of time are s m h d w y,\n"
         "and kd and ky for Kerbin's day and year.\n",

@@ -44,6 +44,7 @@ const command EVENTS_COMMAND = {
     .least_operands = 1,
     .most_operands = 1,
     .flags = FLAGS,
+    .reads_ksp = true,
     .details = "The oldest comes first.\n",
     .examples = "  vesseld events career\n"
                 "  vesseld events career --vessel tug --type soi_change\n"

@@ -47,6 +47,7 @@ const command EXPORT_COMMAND = {
     .summary = "Write a save as a folder of JSON files",
     .least_operands = 2,
     .most_operands = 2,
+    .reads_ksp = true,
     .details =
         "DEST must be missing, empty or a save folder. Other files in it, such as .git, are\n"
         "left alone.\n",

@@ -56,6 +56,7 @@ const command IMPORT_COMMAND = {
     .least_operands = 2,
     .most_operands = 2,
     .flags = FLAGS,
+    .reads_ksp = true,
     .details =
         "SOURCE is only read. Notes on what was not understood in a KSP save go to standard\n"
         "error.\n",

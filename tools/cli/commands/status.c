@@ -136,6 +136,7 @@ const command STATUS_COMMAND = {
     .operands = "[SAVE]",
     .summary = "Show a save's time and where its vessels are",
     .most_operands = 1,
+    .reads_ksp = true,
     .details = "Without SAVE, it lists the saves.\n",
     .examples = "  vesseld status\n"
                 "  vesseld status career\n"

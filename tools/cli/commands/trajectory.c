@@ -133,6 +133,7 @@ const command TRAJECTORY_COMMAND = {
     .least_operands = 2,
     .most_operands = 2,
     .flags = FLAGS,
+    .reads_ksp = true,
     .details = "It gives the conics, the events on the way, and evenly spaced samples. It changes\n"
                "nothing in the save.\n",
     .examples = "  vesseld trajectory career tug\n"

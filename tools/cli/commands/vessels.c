@@ -43,6 +43,7 @@ const command VESSELS_COMMAND = {
     .summary = "List the vessels in a save",
     .least_operands = 1,
     .most_operands = 1,
+    .reads_ksp = true,
     .details = "Periapsis and apoapsis are altitudes. --json gives each vessel's whole state.\n",
     .examples = "  vesseld vessels career\n"
                 "  vesseld vessels persistent.sfs --json\n",

@@ -1,0 +1,5 @@
+#include "api/route.h"
+
+const route CAREER_ROUTES[] = {
+    {0},
+};

@@ -1,0 +1,5 @@
+#include "api/route.h"
+
+const route JOB_ROUTES[] = {
+    {0},
+};

@@ -1,0 +1,5 @@
+#include "api/route.h"
+
+const route REPORT_ROUTES[] = {
+    {0},
+};

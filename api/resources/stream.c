@@ -1,0 +1,5 @@
+#include "api/route.h"
+
+const route STREAM_ROUTES[] = {
+    {0},
+};

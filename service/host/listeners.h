@@ -1,0 +1,36 @@
+/* Who is told of a host's commits. Events are published in this way, and so only once on disk. */
+#ifndef SERVICE_HOST_LISTENERS_H
+#define SERVICE_HOST_LISTENERS_H
+
+#include <pthread.h>
+
+#include "schema/records/save.h"
+#include "service/host/host.h"
+
+/* It lasts as long as the call. */
+typedef struct commit_news {
+    const char *id;
+    const save_record *save; /* Null if the save was made, replaced or deleted. */
+} commit_news;
+
+typedef struct commit_listener {
+    /* Runs on the writer's thread, in its turn: it must be quick, and not call the host. */
+    void (*hear)(void *context, const commit_news *news);
+    void *context;
+    struct commit_listener *next;
+} commit_listener;
+
+typedef struct listener_list {
+    pthread_mutex_t mutex;
+    commit_listener *first;
+} listener_list;
+
+#define LISTENER_LIST_INITIALIZER ((listener_list){.mutex = PTHREAD_MUTEX_INITIALIZER})
+
+/* `listener` must stay where it is until host_unlisten returns, after which it is not called. */
+void host_listen(host *saves, commit_listener *listener);
+void host_unlisten(host *saves, commit_listener *listener);
+
+void host_announce(host *saves, const commit_news *news);
+
+#endif

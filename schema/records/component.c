@@ -1,5 +1,7 @@
 #include "schema/records/component.h"
 
+#include <string.h>
+
 #include "schema/records/limits.h"
 
 static const char *const KINDS[] = {"engine",    "rcs",          "reaction_wheel",
@@ -117,3 +119,16 @@ static const field COMPONENT_FIELDS[] = {
 const value_type COMPONENT_RECORD = {
     RECORD(component_record, "component", COMPONENT_FIELDS, "One function of a part."),
     .tagged = true, .check = check_component};
+
+component_record component_of(component_kind type) {
+    component_record component;
+    record_init(&COMPONENT_RECORD, &component);
+    component.type = type;
+    for (const field *entry = COMPONENT_FIELDS;
+         entry < COMPONENT_FIELDS + COUNT_OF(COMPONENT_FIELDS); entry++) {
+        if (entry->fallback && field_applies(entry, &COMPONENT_RECORD, &component)) {
+            memcpy((char *)&component + entry->offset, entry->fallback, entry->type->size);
+        }
+    }
+    return component;
+}

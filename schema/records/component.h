@@ -60,6 +60,9 @@ typedef struct component_record {
 
 extern const value_type COMPONENT_CHOICE, COMPONENT_RECORD;
 
+/* Returns a component of `type` that has only its defaults. */
+component_record component_of(component_kind type);
+
 /* Refuses a direction of zero length, at `pointer`. One that was left out passes. */
 status direction_check(vec3 direction, const char *pointer, error *err);
 

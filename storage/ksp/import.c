@@ -6,6 +6,7 @@
 #include "schema/builtin/builtin.h"
 #include "storage/ksp/parts.h"
 #include "storage/ksp/placement.h"
+#include "storage/ksp/resources.h"
 
 #define STOCK_SYSTEM "kerbol"
 
@@ -16,7 +17,8 @@ static status find_game(const config_entry *root, const config_entry **game, err
     }
     if (config_value(root, "ship") && config_node(root, "PART")) {
         return FAIL_ON_LINE(err, STATUS_UNREADABLE, 1,
-                            "this is a KSP craft file; only saves (.sfs) are read");
+                            "this is a KSP craft, and not a save: to import it as a design, give "
+                            "its name the ending .craft");
     }
     return FAIL_ON_LINE(err, STATUS_UNREADABLE, 1, "not a KSP save: there is no GAME block");
 }
@@ -51,18 +53,13 @@ static status describe_vessel(ksp_importer *importer, const config_entry *node, 
     return importer_end_meta(importer, &writer, meta, err);
 }
 
-static void remark_on_manoeuvres(ksp_importer *importer, const config_entry *vessel) {
-    const config_entry *plan = config_node(vessel, "FLIGHTPLAN");
-    const config_entry *node = plan ? config_node(plan, "MANEUVER") : NULL;
-    for (; node; node = config_next(node)) {
-        importer_remark(importer, REMARK_MANOEUVRE, node);
-    }
-}
-
 static status set_aside(ksp_importer *importer, set_aside_vessel vessel, error *err) {
     TRY(ARENA_GROW(importer->memory, importer->set_aside, err));
     importer->set_aside.items[importer->set_aside.count++] = vessel;
-    return STATUS_OK;
+    return findings_add(&importer->report, FINDING_LEFT_OUT, vessel.line,
+                        arena_format(importer->memory, "%s (\"%s\", line %d: %s)", vessel.id,
+                                     vessel.name ? vessel.name : "", vessel.line, vessel.cause),
+                        err);
 }
 
 /* The game itself saves vessels that are nowhere. One of those does not cost the user the rest. */
@@ -83,10 +80,9 @@ static status read_vessel(ksp_importer *importer, const config_entry *node, size
             importer, (set_aside_vessel){vessel->id, vessel->name, fault, index, node->line}, err);
     }
     vessel->launched = importer->time;
-    remark_on_manoeuvres(importer, node);
     importer->archive->vessels.count++;
     TRY(describe_vessel(importer, node, index, &vessel->meta, err));
-    return ksp_read_structure(importer, node, &entry->structure, err);
+    return ksp_read_structure(importer, node, vessel->id, &entry->structure, err);
 }
 
 static status read_vessels(ksp_importer *importer, const config_entry *flight, error *err) {
@@ -128,7 +124,9 @@ static status describe_save(ksp_importer *importer, config_span source, const co
     json_writer writer = importer_begin_meta(importer);
     TRY(importer_copy_values(importer, &writer, game, kept, err));
     writer_member(&writer, "sha256", hash);
+    ksp_write_resource_names(importer, &writer);
     write_set_aside(importer, &writer);
+    findings_write(&importer->report, &writer);
     return importer_end_meta(importer, &writer, &save->meta, err);
 }
 
@@ -143,9 +141,10 @@ static status read_game(ksp_importer *importer, const config_entry *root, text_l
     }
     TRY(read_time(flight, &importer->time, err));
     TRY(ksp_check_system(importer, flight, err));
+    TRY(importer_read_gamedata(importer, err));
     TRY(read_vessels(importer, flight, err));
     TRY(describe_save(importer, root->text, game, err));
-    return importer_notes(importer, notes, err);
+    return findings_notes(&importer->report, notes, err);
 }
 
 status ksp_import_document(const config_entry *root, const ksp_options *options,
@@ -155,16 +154,11 @@ status ksp_import_document(const config_entry *root, const ksp_options *options,
     *notes = (text_list){0};
     TRY(options->system ? STATUS_OK : builtin_system(STOCK_SYSTEM, &stock, memory, err));
 
-    ksp_importer importer = {.options = options,
-                             .system = options->system ? options->system : &stock,
-                             .archive = archive,
-                             .memory = memory};
+    ksp_importer importer = importer_start(options, &archive->save, memory);
+    importer.system = options->system ? options->system : &stock;
+    importer.archive = archive;
     status result = read_game(&importer, root, notes, err);
-    name_map_release(&importer.vessel_ids);
-    name_map_release(&importer.resource_ids);
-    name_map_release(&importer.resources);
-    buffer_release(&importer.massless);
-    buffer_release(&importer.meta);
+    importer_release(&importer);
     return result;
 }
 

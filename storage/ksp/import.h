@@ -7,10 +7,14 @@
 
 enum { KSP_HASH_SIZE = 65 };
 
+/* Refuses parts and a graph that `save` would. */
+typedef status ksp_check(const save_record *save, const structure_record *structure, error *err);
+
 /* All zeros is the stock system, with no ratings and no nodes flown. */
 typedef struct ksp_options {
     const char *gamedata;  /* The path of a GameData folder, or of one file of part configs. */
     system_record *system; /* REF indexes its bodies. It must outlive the archive. */
+    ksp_check *check;      /* If not null, a vessel that fails it has plain parts instead. */
     bool fly_nodes;
 } ksp_options;
 

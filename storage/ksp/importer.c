@@ -2,62 +2,26 @@
 
 #include <string.h>
 
-#include "schema/base/text.h"
-
 /* An id's stem leaves room for a suffix. */
 enum { STEM_MOST_BYTES = ID_MOST_BYTES - 10 };
 
-void importer_remark(ksp_importer *importer, remark_kind kind, const config_entry *place) {
-    remark *entry = &importer->remarks[kind];
-    if (entry->count++ == 0) {
-        entry->first_line = place->line;
-    }
+ksp_importer importer_start(const ksp_options *options, save_record *save, arena *memory) {
+    return (ksp_importer){
+        .options = options, .save = save, .memory = memory, .report.memory = memory};
 }
 
-static status add_note(text_list *notes, const char *note, arena *memory, error *err) {
-    TRY(ALLOCATED(note, err));
-    TRY(ARENA_GROW(memory, *notes, err));
-    notes->items[notes->count++] = note;
-    return STATUS_OK;
+void importer_release(ksp_importer *importer) {
+    gamedata_release(&importer->configs);
+    findings_release(&importer->report);
+    name_map_release(&importer->vessel_ids);
+    name_map_release(&importer->resource_ids);
+    name_map_release(&importer->resources);
+    buffer_release(&importer->meta);
 }
 
-static status note_remarks(const ksp_importer *importer, text_list *notes, error *err) {
-    static const char *const texts[REMARK_COUNT] = {
-        [REMARK_BOXED_PART] = "parts became small boxes, without engines or other components",
-        [REMARK_NO_MASS] = "parts with no usable mass were given 1 g",
-        [REMARK_NO_POSE] = "parts with no usable position or rotation took the root part's",
-        [REMARK_BAD_AMOUNT] = "tanks with a negative or unusable amount were emptied",
-        [REMARK_OVERFULL] = "tanks with too small a capacity, or none, were sized to their amount",
-        [REMARK_NO_ATTITUDE] = "vessels with no usable rotation point away from their body",
-        [REMARK_MANOEUVRE] = "manoeuvre nodes will not be flown",
-    };
-    for (size_t i = 0; i < REMARK_COUNT; i++) {
-        remark entry = importer->remarks[i];
-        if (entry.count > 0) {
-            const char *note = arena_format(importer->memory, "%s (%zu, from line %d)", texts[i],
-                                            entry.count, entry.first_line);
-            TRY(add_note(notes, note, importer->memory, err));
-        }
-    }
-    return STATUS_OK;
-}
-
-status importer_notes(const ksp_importer *importer, text_list *notes, error *err) {
-    arena *memory = importer->memory;
-    for (size_t i = 0; i < importer->set_aside.count; i++) {
-        const set_aside_vessel *vessel = &importer->set_aside.items[i];
-        const char *note =
-            arena_format(memory, "vessel %s (\"%s\", line %d) was left out: %s", vessel->id,
-                         vessel->name ? vessel->name : "", vessel->line, vessel->cause);
-        TRY(add_note(notes, note, memory, err));
-    }
-    TRY(buffer_check(&importer->massless, err));
-    if (importer->massless.length > 0) {
-        const char *note = arena_format(memory, "resources of unknown density are massless: %s",
-                                        importer->massless.bytes);
-        TRY(add_note(notes, note, memory, err));
-    }
-    return note_remarks(importer, notes, err);
+status importer_read_gamedata(ksp_importer *importer, error *err) {
+    const char *path = importer->options->gamedata;
+    return path ? gamedata_read(&importer->configs, path, &importer->report, err) : STATUS_OK;
 }
 
 static void make_stem(const char *name, char stem[ID_SIZE]) {

@@ -3,27 +3,11 @@
 #ifndef STORAGE_KSP_IMPORTER_H
 #define STORAGE_KSP_IMPORTER_H
 
-#include "schema/base/name_map.h"
-#include "schema/codec/writer.h"
+#include "schema/base/text.h"
+#include "storage/ksp/findings.h"
+#include "storage/ksp/gamedata.h"
 #include "storage/ksp/import.h"
 #include "storage/ksp/values.h"
-
-/* What is mended or passed over. Each is reported once, however often it happens. */
-typedef enum remark_kind {
-    REMARK_BOXED_PART,
-    REMARK_NO_MASS,
-    REMARK_NO_POSE,
-    REMARK_BAD_AMOUNT,
-    REMARK_OVERFULL,
-    REMARK_NO_ATTITUDE,
-    REMARK_MANOEUVRE,
-    REMARK_COUNT
-} remark_kind;
-
-typedef struct remark {
-    size_t count;
-    int first_line;
-} remark;
 
 /* A vessel that is left out of the archive. */
 typedef struct set_aside_vessel {
@@ -34,22 +18,27 @@ typedef struct set_aside_vessel {
 
 typedef struct ksp_importer {
     const ksp_options *options;
+    save_record *save; /* Gets the resources. */
+    arena *memory;
+    gamedata configs;
+    findings report;
+    name_map vessel_ids, resource_ids;
+    name_map resources;       /* From the game's name to the id. */
+    text_list resource_names; /* The game's, in the order of the save's. */
+    buffer meta;
+    const save_record *target; /* Only of a craft: the save that it is for. */
+    /* Only of a save: */
     const system_record *system; /* REF indexes its bodies. */
     double time;
     archive_record *archive;
-    arena *memory;
-    name_map vessel_ids, resource_ids;
-    name_map resources; /* From the game's name to the id. */
-    buffer massless;    /* The names of resources of unknown density. */
-    remark remarks[REMARK_COUNT];
     LIST_OF(set_aside_vessel) set_aside;
-    buffer meta;
 } ksp_importer;
 
-void importer_remark(ksp_importer *importer, remark_kind kind, const config_entry *place);
+ksp_importer importer_start(const ksp_options *options, save_record *save, arena *memory);
+void importer_release(ksp_importer *importer);
 
-/* Lists the remarks, the massless resources and the vessels set aside, as lines for people. */
-status importer_notes(const ksp_importer *importer, text_list *notes, error *err);
+/* Reads the options' GameData, if they name any. */
+status importer_read_gamedata(ksp_importer *importer, error *err);
 
 /* Makes an id that is not yet in `taken`, and adds it. It is `name`, or `fallback` if nothing of
  * that is usable, with "_" for what an id cannot hold and "-2", "-3" and so on after a repeat. */

@@ -1,50 +1,8 @@
 #include "storage/ksp/parts.h"
 
 #include "schema/records/limits.h"
-#include "storage/ksp/axes.h"
+#include "storage/ksp/outfit/outfit.h"
 #include "storage/ksp/resources.h"
-
-static const double KILOGRAMS_PER_TONNE = 1000;
-static const double STAND_IN_MASS = 0.001; /* kg: above 0, and too little to move a total. */
-static const double MOST_MASS = 1e30;      /* kg */
-static const double BOX_SIDE = 0.5;        /* m */
-
-typedef struct tree_link {
-    size_t parent;
-    size_t walk; /* 1 + the part from which a walk to the root first came here; 0: none has. */
-    int line;
-} tree_link;
-
-static status read_pose(ksp_importer *importer, const config_entry *node, part_record *part,
-                        error *err) {
-    double position[3];
-    double rotation[4];
-    TRY(config_numbers(node, "position", position, COUNT_OF(position), err));
-    TRY(config_numbers(node, "rotation", rotation, COUNT_OF(rotation), err));
-    bool placed = vec3_length(ksp_vector(position)) <= MOST_PART_SIZE;
-    part->position = placed ? ksp_vector(position) : (vec3){0, 0, 0};
-    part->rotation = QUAT_IDENTITY;
-    if (!ksp_rotation(rotation, &part->rotation) || !placed) {
-        importer_remark(importer, REMARK_NO_POSE, node);
-    }
-    return STATUS_OK;
-}
-
-static status read_body(ksp_importer *importer, const config_entry *node, part_traits *traits,
-                        error *err) {
-    double tonnes = NAN;
-    TRY(config_numbers(node, "mass", &tonnes, 1, err));
-    traits->mass = tonnes * KILOGRAMS_PER_TONNE;
-    if (!(traits->mass > 0 && traits->mass <= MOST_MASS)) {
-        importer_remark(importer, REMARK_NO_MASS, node);
-        traits->mass = STAND_IN_MASS;
-    }
-    importer_remark(importer, REMARK_BOXED_PART, node);
-    TRY(ARENA_NEW(importer->memory, traits->shape, 1, err));
-    *traits->shape = (shape_record){
-        .type = SOLID_BOX, .size = {BOX_SIDE, BOX_SIDE, BOX_SIDE}, .radius = NAN, .height = NAN};
-    return STATUS_OK;
-}
 
 static status write_crew(ksp_importer *importer, const config_entry *node, json_writer *meta,
                          error *err) {
@@ -63,14 +21,9 @@ static status write_crew(ksp_importer *importer, const config_entry *node, json_
     return STATUS_OK;
 }
 
-static status read_part(ksp_importer *importer, const config_entry *node, size_t index,
-                        part_record *part, error *err) {
+static status read_contents(ksp_importer *importer, const config_entry *node, part_record *part,
+                            error *err) {
     static const char *const kept[] = {"uid", "cid", "persistentId", NULL};
-    record_init(&VESSEL_PART, part);
-    TRY(ALLOCATED(part->id = arena_format(importer->memory, "p%zu", index), err));
-    TRY(config_text(config_value(node, "name"), &part->name, importer->memory, err));
-    TRY(read_pose(importer, node, part, err));
-    TRY(read_body(importer, node, &part->traits, err));
     json_writer meta = importer_begin_meta(importer);
     TRY(importer_copy_values(importer, &meta, node, kept, err));
     TRY(write_crew(importer, node, &meta, err));
@@ -78,68 +31,87 @@ static status read_part(ksp_importer *importer, const config_entry *node, size_t
     return importer_end_meta(importer, &meta, &part->meta, err);
 }
 
-static status read_link(const config_entry *node, size_t count, tree_link *link, error *err) {
+static status read_parent(ship_piece *piece, size_t count, error *err) {
     double parent = NAN;
-    TRY(config_required_number(node, "parent", &parent, err));
-    link->line = config_value(node, "parent")->line;
+    TRY(config_required_number(piece->node, "parent", &parent, err));
+    piece->parent_line = config_value(piece->node, "parent")->line;
     if (!(parent >= 0 && parent < (double)count && parent == floor(parent))) {
-        return FAIL_ON_LINE(err, STATUS_INVALID, link->line,
+        return FAIL_ON_LINE(err, STATUS_INVALID, piece->parent_line,
                             "there is no part %g to be the parent: the vessel has parts 0 to %zu",
                             parent, count - 1);
     }
-    link->parent = (size_t)parent;
+    piece->parent = (size_t)parent;
     return STATUS_OK;
 }
 
-/* Walks up from each part until it meets a part already seen. One seen on the same walk closes a
- * loop, and the only loop allowed is the root's, to itself. */
-static status check_tree(tree_link *links, size_t count, error *err) {
-    for (size_t start = 0; start < count; start++) {
-        size_t at = start;
-        while (links[at].walk == 0) {
-            links[at].walk = start + 1;
-            at = links[at].parent;
-        }
-        if (links[at].walk == start + 1 && (start > 0 || links[at].parent != at)) {
-            return FAIL_ON_LINE(err, STATUS_INVALID, links[at].line,
-                                "the parents of part %zu do not lead to the vessel's root", at);
-        }
+static status read_part(ksp_ship *ship, size_t index, error *err) {
+    ksp_importer *importer = ship->importer;
+    ship_piece *piece = &ship->pieces.items[index];
+    const char *name = NULL;
+    double tonnes = NAN;
+    TRY(config_text(config_value(piece->node, "name"), &name, importer->memory, err));
+    TRY(ship_set_name(ship, index, name, arena_format(importer->memory, "%zu", index), err));
+    if (!piece->config) {
+        TRY(findings_add(&importer->report, FINDING_UNRATED_PART, piece->node->line,
+                         name ? name : "(no name)", err));
+    }
+    TRY(ship_set_pose(ship, index, "position", "rotation", (vec3){0, 0, 0}, err));
+    TRY(config_numbers(piece->node, "mass", &tonnes, 1, err));
+    TRY(ship_set_box(ship, index, tonnes, err));
+    TRY(read_contents(importer, piece->node, &ship->structure.parts.items[index], err));
+    return read_parent(piece, ship->pieces.count, err);
+}
+
+static status copy_structure(const structure_record *plain, structure_record *copy, arena *memory,
+                             error *err) {
+    *copy = *plain;
+    TRY(ARENA_NEW(memory, copy->parts.items, plain->parts.count, err));
+    TRY(ARENA_NEW(memory, copy->graph.edges.items, plain->graph.edges.count, err));
+    for (size_t i = 0; i < plain->parts.count; i++) {
+        copy->parts.items[i] = plain->parts.items[i];
+    }
+    for (size_t i = 0; i < plain->graph.edges.count; i++) {
+        copy->graph.edges.items[i] = plain->graph.edges.items[i];
     }
     return STATUS_OK;
 }
 
-static status join_parts(const tree_link *links, structure_record *structure, arena *memory,
-                         error *err) {
-    const part_list *parts = &structure->parts;
-    edge_list *edges = &structure->graph.edges;
-    TRY(ARENA_NEW(memory, edges->items, parts->count - 1, err));
-    for (size_t i = 0; i < parts->count; i++) {
-        if (links[i].parent != i) {
-            edge_record *edge = &edges->items[edges->count++];
-            record_init(&VESSEL_EDGE, edge);
-            edge->parent = parts->items[links[i].parent].id;
-            edge->child = parts->items[i].id;
-        }
+static status outfit_and_check(ksp_ship *ship, error *err) {
+    const ksp_importer *importer = ship->importer;
+    TRY(ship_outfit(ship, err));
+    if (ship->structure.graph.edges.count > MOST_EDGES) {
+        return FAIL(err, STATUS_TOO_LARGE, "it is past the limit of %d edges", MOST_EDGES);
     }
-    return STATUS_OK;
+    ksp_check *check = importer->options->check;
+    return check ? check(importer->save, &ship->structure, err) : STATUS_OK;
 }
 
-status ksp_read_structure(ksp_importer *importer, const config_entry *node,
+/* One mod's odd numbers do not cost the user the vessel. */
+static status read_ship(ksp_ship *ship, const char *id, structure_record *structure, error *err) {
+    ksp_importer *importer = ship->importer;
+    TRY(ship_start(ship, err));
+    for (size_t i = 0; i < ship->pieces.count; i++) {
+        TRY(read_part(ship, i, err));
+    }
+    TRY(ship_join(ship, err));
+    TRY(copy_structure(&ship->structure, structure, importer->memory, err));
+    error refusal = {0};
+    status result = outfit_and_check(ship, &refusal);
+    if (result == STATUS_OK) {
+        *structure = ship->structure;
+        return STATUS_OK;
+    }
+    TRY(ALLOCATED(result != STATUS_NO_MEMORY, err));
+    char cause[ERROR_TEXT_SIZE];
+    return findings_add(
+        &importer->report, FINDING_PLAIN_VESSEL, ship->node->line,
+        arena_format(importer->memory, "%s (%s)", id, error_describe(&refusal, cause)), err);
+}
+
+status ksp_read_structure(ksp_importer *importer, const config_entry *node, const char *id,
                           structure_record *structure, error *err) {
-    const config_entry *part = config_node(node, "PART");
-    size_t count = config_count(part);
-    if (count > MOST_PARTS) {
-        return FAIL_ON_LINE(err, STATUS_TOO_LARGE, node->line,
-                            "this VESSEL has %zu parts, past the limit of %d", count, MOST_PARTS);
-    }
-    tree_link *links = NULL;
-    TRY(ARENA_NEW(importer->memory, links, count, err));
-    TRY(ARENA_NEW(importer->memory, structure->parts.items, count, err));
-    structure->parts.count = count;
-    for (size_t i = 0; i < count; i++, part = config_next(part)) {
-        TRY(read_part(importer, part, i, &structure->parts.items[i], err));
-        TRY(read_link(part, count, &links[i], err));
-    }
-    TRY(check_tree(links, count, err));
-    return join_parts(links, structure, importer->memory, err);
+    ksp_ship ship = {.importer = importer, .node = node};
+    status result = read_ship(&ship, id, structure, err);
+    ship_release(&ship);
+    return result;
 }

@@ -122,7 +122,7 @@ static status orient(ksp_importer *importer, const config_entry *vessel, const b
     quat *rotation = &anchor->spin.rotation;
     TRY(config_numbers(vessel, "rot", numbers, COUNT_OF(numbers), err));
     if (!ksp_rotation(numbers, rotation)) {
-        importer_remark(importer, REMARK_NO_ATTITUDE, vessel);
+        findings_count(&importer->report, FINDING_NO_ATTITUDE, vessel->line);
         *rotation = quat_between(NOSE, vec3_unit(anchor->path.state.position));
     } else if (anchor->path.type == PATH_CONIC) {
         *rotation = quat_multiply(body_turn(body, importer->time), *rotation);

@@ -5,6 +5,9 @@
 
 #include "storage/ksp/config.h"
 
+/* A string literal as a span. */
+#define CONFIG_WORD(literal) ((config_span){literal, sizeof(literal) - 1})
+
 /* Reads the `count` numbers, parted by commas, of the value `name` in `node`. They are NaN if there
  * is no such value. */
 status config_numbers(const config_entry *node, const char *name, double *numbers, size_t count,

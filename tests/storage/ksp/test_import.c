@@ -76,7 +76,7 @@ static void reads_the_save_and_a_vessel_in_flight(void **state) {
     assert_true(save->time.seconds == 21549.4251830898 && !save->settings.rails_drag);
     assert_true(save_find_resource(save, "LiquidFuel")->mass_per_unit == 5);
     assert_true(save_find_resource(save, "Snack_Packs")->mass_per_unit == 0);
-    assert_true(has_note(f, "massless: Snack Packs") && has_note(f, "manoeuvre"));
+    assert_true(has_note(f, "massless: Snack Packs"));
 
     /* Periapsis is over the north pole; by vis-viva the speed there is sqrt(gm (1 + e) / r). */
     const vessel_record *ship = &f->archive.vessels.items[0].vessel;
@@ -156,7 +156,7 @@ static void keeps_odd_names_as_text(void **state) {
 static void refuses_with_the_cause_and_line(void **state) {
     static const char *const cases[][3] = {
         {"GAME", "OTHER", "no GAME"},
-        {"GAME", "ship = Kite\nPART", "craft file"},
+        {"GAME", "ship = Kite\nPART", "ending .craft"},
         {"FLIGHTSTATE", "OTHER", "no FLIGHTSTATE"},
         {"ProgressTracking", "PrincipiaPluginAdapter", "Principia"},
         {"REF = 2", "REF = 17", "REF = 17"},

@@ -135,6 +135,54 @@ status file_create(const char *path, const buffer *content, error *err) {
     return result;
 }
 
+static status take_after(int file, const char *path, const struct stat *like, error *err) {
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, like->st_mtim};
+    struct stat own;
+    /* Only root may give a file away, and some file systems have neither owners nor modes. */
+    bool is_given = fchown(file, like->st_uid, like->st_gid) == 0 ||
+                    fchown(file, (uid_t)-1, like->st_gid) == 0;
+    (void)is_given;
+    if (fchmod(file, like->st_mode & ALLPERMS) != 0 &&
+        (fstat(file, &own) != 0 || own.st_mode != like->st_mode)) {
+        return error_from_system(err, "set the mode of", path);
+    }
+    return futimens(file, times) == 0 || errno == EPERM
+               ? STATUS_OK
+               : error_from_system(err, "set the time of", path);
+}
+
+static status fill(int file, const char *path, const buffer *content, const struct stat *like,
+                   error *err) {
+    TRY(write_all(file, path, content, err));
+    TRY(like ? take_after(file, path, like, err) : STATUS_OK);
+    return fsync(file) == 0 ? STATUS_OK : error_from_system(err, "sync", path);
+}
+
+status file_stage(const char *path, const buffer *content, const struct stat *like, error *err) {
+    TRY(buffer_check(content, err));
+    TRY(file_remove(path, err));
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, like ? 0600 : 0666);
+    if (file < 0) {
+        return error_from_system(err, "create", path);
+    }
+    status result = fill(file, path, content, like, err);
+    if (close(file) != 0 && result == STATUS_OK) {
+        result = error_from_system(err, "write", path);
+    }
+    if (result != STATUS_OK) {
+        unlink(path);
+    }
+    return result;
+}
+
+status file_replace(const char *path, const buffer *content, const struct stat *like, error *err) {
+    char staged[PATH_MAX];
+    TRY(path_format(staged, err, "%s.new", path));
+    TRY(file_stage(staged, content, like, err));
+    TRY(path_move(staged, path, err));
+    return file_sync_entry(path, err);
+}
+
 status path_move(const char *from, const char *to, error *err) {
     if (path_exists(from) && rename(from, to) != 0) {
         return error_from_system(err, "move", from);

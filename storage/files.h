@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/stat.h>
 
 #include "schema/base/arena.h"
 #include "schema/base/buffer.h"
@@ -33,6 +34,14 @@ bool path_is_folder(const char *path);
 
 /* Writes a file that must not exist yet. It is not synced. */
 status file_create(const char *path, const buffer *content, error *err);
+
+/* Writes a file and syncs it, in place of any that an earlier attempt left. If `like` is not null,
+ * the file takes its mode and time of change, and its owner if that is allowed. A failure leaves
+ * no file. */
+status file_stage(const char *path, const buffer *content, const struct stat *like, error *err);
+
+/* Stages `content` beside `path`, renames it to that, and syncs the folder. */
+status file_replace(const char *path, const buffer *content, const struct stat *like, error *err);
 
 /* Renames a file or folder, if it is there. */
 status path_move(const char *from, const char *to, error *err);

@@ -43,7 +43,7 @@ size_t config_count(const config_entry *first);
 
 /* As FAIL, at a line of the source. */
 #define FAIL_ON_LINE(err, code, number, ...)                                                       \
-    (error_set(err, code, "", __VA_ARGS__), (err)->line = (number), code)
+    (error_set(err, code, "", __VA_ARGS__), (err)->line = (number), (status)(code))
 
 /* The arguments for "%.*s" that quote the start of a span. */
 #define CONFIG_QUOTE(span) (int)((span).length < 60 ? (span).length : 60), (span).start

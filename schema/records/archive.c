@@ -14,6 +14,11 @@ static const field ARCHIVE_FIELDS[] = {
     {FIELD(archive_record, designs, STORED_DESIGN, "By id."), .form = FORM_LIST},
     {FIELD(archive_record, vessels, ARCHIVED_VESSEL, "By id."), .form = FORM_LIST},
     {FIELD(archive_record, events, EVENT_RECORD, "The log, oldest first."), .form = FORM_LIST},
+    {FIELD(archive_record, career, STORED_CAREER, "As in career.json."), .form = FORM_OPTIONAL},
+    {FIELD(archive_record, ledger, ENTRY_RECORD, "Oldest first."), .form = FORM_LIST},
+    {FIELD(archive_record, contracts, CONTRACT_RECORD, "By id."), .form = FORM_LIST},
+    {FIELD(archive_record, alarms, STORED_ALARM, "By id."), .form = FORM_LIST},
+    {FIELD(archive_record, crew, CREW_RECORD, "By id."), .form = FORM_LIST},
 };
 const value_type ARCHIVE_RECORD = {
     RECORD(archive_record, "archive", ARCHIVE_FIELDS, "A whole save.")};

@@ -3,6 +3,7 @@
 #ifndef SCHEMA_RECORDS_ARCHIVE_H
 #define SCHEMA_RECORDS_ARCHIVE_H
 
+#include "schema/records/career.h"
 #include "schema/records/event.h"
 #include "schema/records/save.h"
 #include "schema/records/vessel.h"
@@ -18,7 +19,12 @@ typedef struct archive_record {
     design_list designs;
     LIST_OF(archived_vessel) vessels;
     event_list events;
-    bool is_new; /* It is being made, not moved, and so takes up the kernels that are loaded. */
+    career_record *career; /* Null if nothing was ever set in it. */
+    entry_list ledger;
+    contract_list contracts;
+    alarm_list alarms;
+    crew_list crew; /* The vessels' parts list none. */
+    bool is_new;    /* It is being made, not moved, and so takes up the kernels that are loaded. */
 } archive_record;
 
 extern const value_type ARCHIVED_VESSEL, ARCHIVE_RECORD;

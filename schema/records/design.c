@@ -146,6 +146,8 @@ static const field STORED_DESIGN_FIELDS[] = {
      .most_items = MOST_EDGES},
     {FIELD(design_record, mass_override, MASS_OVERRIDE, "For a design of one island."),
      .form = FORM_OPTIONAL},
+    {FIELD(design_record, cost, NUMBER_TYPE, "Of a launch, in place of the sum of its parts'."),
+     BETWEEN(0, MOST_FUNDS)},
     {META(design_record)},
 };
 const value_type STORED_DESIGN = {
@@ -168,6 +170,7 @@ static const value_type STAGE = {
 static const field COMPUTED_FIELDS[] = {
     {FIELD(design_computed, mass, NUMBER_TYPE, "With resources."), .unit = "kg"},
     {FIELD(design_computed, dry_mass, NUMBER_TYPE, "Without resources."), .unit = "kg"},
+    {FIELD(design_computed, cost, NUMBER_TYPE, "Of a launch, in funds.")},
     {FIELD(design_computed, center_of_mass, VECTOR_TYPE, "In design axes."), .unit = "m"},
     {FIELD(design_computed, inertia, MATRIX_TYPE, "About the centre of mass, in design axes."),
      .unit = "kg·m²"},

@@ -71,7 +71,7 @@ typedef struct stage_figures {
 typedef LIST_OF(stage_figures) stage_list;
 
 typedef struct design_computed {
-    double mass, dry_mass;
+    double mass, dry_mass, cost;
     vec3 center_of_mass;
     mat3 inertia;
     LIST_OF(text_list) islands;
@@ -85,6 +85,7 @@ typedef struct design_record {
     edge_list edges;
     pipe_list pipes;
     mass_override *mass_override;
+    double cost;
     const char *meta;
     design_computed *computed; /* Only in replies. */
 } design_record;

@@ -36,6 +36,8 @@ static const field FLOW_FIELDS[] = {
 static const value_type FLOW = {
     RECORD(flow_record, "flow", FLOW_FIELDS, "An input or output at full speed.")};
 
+static const char *const NEEDS[] = {NULL, "met", "short"};
+static const value_type NEED = {CHOICE(NEEDS)};
 static const field PROCESS_FIELDS[] = {
     {FIELD(process_record, flows, FLOW, "They slow together."), .form = FORM_LIST},
     {FLAG(process_record, solar, "Whether its rates follow the sunlight.")},
@@ -43,6 +45,7 @@ static const field PROCESS_FIELDS[] = {
      BETWEEN(-2, 2)},
     {FIELD(process_record, share, NUMBER_TYPE, "Of full speed, if the motion depends on it."),
      BETWEEN(0, 1)},
+    {FIELD(process_record, need, NEED, "Whether it runs at full speed, if it supplies crew.")},
 };
 static const value_type PROCESS = {
     RECORD(process_record, "process", PROCESS_FIELDS, "A component as it runs.")};
@@ -96,4 +99,10 @@ bool economy_is_solar(const economy_record *economy) {
         }
     }
     return false;
+}
+
+/* A recycler that is rated for just its crew must not fail them by round-off. */
+need_state need_at_share(double share) {
+    static const double ENOUGH = 1 - 1e-6;
+    return share >= ENOUGH ? NEED_MET : NEED_SHORT;
 }

@@ -21,12 +21,15 @@ typedef struct flow_record {
     bool dumped;  /* What does not fit is vented, and slows nothing. */
 } flow_record;
 
+typedef enum need_state { NEED_NONE, NEED_MET, NEED_SHORT } need_state;
+
 /* A component as it runs. All its flows slow together, to a share of their rates. */
 typedef struct process_record {
     LIST_OF(flow_record) flows;
-    bool solar;   /* Its rates are for 1361 W/m², square on. */
-    vec3 normal;  /* A unit vector in design axes. Left out, it tracks the star. */
-    double share; /* If not left out, the motion depends on its running at this share. */
+    bool solar;      /* Its rates are for 1361 W/m², square on. */
+    vec3 normal;     /* A unit vector in design axes. Left out, it tracks the star. */
+    double share;    /* If not left out, the motion depends on its running at this share. */
+    need_state need; /* Unless NEED_NONE, it supplies crew, and they depend on this being so. */
 } process_record;
 
 /* A pipe, for one resource. */
@@ -52,5 +55,8 @@ extern const value_type ECONOMY_RECORD;
 
 /* Returns whether any of its processes follows the sunlight. */
 bool economy_is_solar(const economy_record *economy);
+
+/* Returns how crew fare whose process runs at `share`. */
+need_state need_at_share(double share);
 
 #endif

@@ -13,9 +13,13 @@ enum {
     MOST_PAGE_ITEMS = 10000,
     MOST_BODIES = 1000,
     MOST_OBSERVERS = 1000,
-    MOST_EFFECTS = 256,  /* On one vessel. */
-    MOST_PLANNED = 1000, /* Commands, likewise. */
-    MOST_STAGES = 256,   /* That are worked out for a design. */
+    MOST_EFFECTS = 256,    /* On one vessel. */
+    MOST_PLANNED = 1000,   /* Commands, likewise. */
+    MOST_STAGES = 256,     /* That are worked out for a design. */
+    MOST_CONTRACTS = 1000, /* That are active. */
+    MOST_CONDITIONS = 16,  /* Of one contract. */
+    MOST_ALARMS = 10000,   /* That are pending. */
+    MOST_SUPPLIES = 16,    /* Of one member of the crew. */
     MOST_KERNELS = 64,
     MOST_RESOURCES = 1000,
     MOST_FIELDS = 1000,
@@ -23,7 +27,7 @@ enum {
     MOST_AIR_ROWS = 1000,    /* In one curve or table. */
     MOST_DEGREE = 360,       /* Of a spherical harmonic. */
     MOST_HARMONICS = 400000, /* Highest degree times highest order, summed over a system. */
-    MOST_PART_ENTRIES = 256  /* Nodes, stores or components on one part. */
+    MOST_PART_ENTRIES = 256  /* Nodes, stores, components or crew on one part. */
 };
 
 #define LEAST_LENGTH 1e-6    /* m; of one that is divided by */
@@ -32,7 +36,9 @@ enum {
 #define MOST_SPEED 299792458 /* m/s */
 #define MOST_SPIN 1e6        /* rad/s */
 #define MOST_ANGLE 1e12      /* degrees */
+#define MOST_FUNDS 1e13      /* Every hundredth up to here is a double of its own. */
 
+#define ANY_TIME .unit = "s", BETWEEN(-TIME_LIMIT - 1, TIME_LIMIT + 1)
 #define ANY_DISTANCE .unit = "m", BETWEEN(-MOST_DISTANCE, MOST_DISTANCE)
 #define ANY_VELOCITY .unit = "m/s", BETWEEN(-MOST_SPEED, MOST_SPEED)
 #define ANY_SPIN .unit = "rad/s", BETWEEN(-MOST_SPIN, MOST_SPIN)

@@ -1,6 +1,9 @@
 #include "schema/records/part.h"
 
+#include <string.h>
+
 #include "physics/mass/mesh.h"
+#include "schema/base/text.h"
 #include "schema/records/limits.h"
 
 solid shape_solid(const shape_record *shape) {
@@ -12,6 +15,51 @@ solid shape_solid(const shape_record *shape) {
                    .vertex_count = shape->vertices.count,
                    .triangles = shape->triangles.items,
                    .triangle_count = shape->triangles.count};
+}
+
+part_record *parts_find(part_list parts, const char *id) {
+    for (size_t i = 0; id && i < parts.count; i++) {
+        if (text_equal(parts.items[i].id, id)) {
+            return &parts.items[i];
+        }
+    }
+    return NULL;
+}
+
+crew_record part_occupant(const part_record *part, size_t seat, const char *id) {
+    crew_record member = part->crew.items[seat];
+    member.status = CREW_ABOARD;
+    member.vessel = id;
+    member.part = part->id;
+    member.lost = NAN;
+    member.cause = NULL;
+    return member;
+}
+
+status part_add_occupant(part_record *part, crew_record member, arena *memory, error *err) {
+    crew_list old = part->crew;
+    if (old.count == MOST_PART_ENTRIES) {
+        return INVALID(err, "/part", "\"%s\" already holds the limit of %d crew", part->id,
+                       MOST_PART_ENTRIES);
+    }
+    crew_record *seats = NULL;
+    TRY(ARENA_NEW(memory, seats, old.count + 1, err));
+    size_t place = 0;
+    for (size_t i = 0; i < old.count; i++) {
+        bool earlier = strcmp(old.items[i].id, member.id) < 0;
+        seats[i + !earlier] = old.items[i];
+        place += earlier;
+    }
+    seats[place] = member;
+    part->crew = (crew_list){seats, old.count + 1};
+    return STATUS_OK;
+}
+
+void part_remove_occupant(part_record *part, size_t seat) {
+    crew_list *crew = &part->crew;
+    memmove(crew->items + seat, crew->items + seat + 1,
+            (--crew->count - seat) * sizeof *crew->items);
+    crew->items = crew->count > 0 ? crew->items : NULL;
 }
 
 static status check_shape(void *record, error *err) {
@@ -127,6 +175,8 @@ static const field TRAIT_FIELDS[] = {
      DEFAULT(double, 10)},
     {TRAIT(drag_coefficient, NUMBER_TYPE, "Over the shape's mean cross-section."), BETWEEN(0, 1000),
      DEFAULT(double, 1)},
+    {TRAIT(cost, NUMBER_TYPE, "In funds, to launch it as it is filled."),
+     BETWEEN(0, MOST_FUNDS / 10)},
 };
 const value_type PART_TRAITS = {RECORD(part_traits, "part", TRAIT_FIELDS, "")};
 
@@ -172,13 +222,20 @@ static const field HOME_FIELDS[] = {
 static const value_type HOME = {
     RECORD(part_home, "part_home", HOME_FIELDS, "What undocking gives back to a part.")};
 
-static const field VESSEL_PART_FIELDS[] = {
+static const field ROW_FIELDS[] = {
     {EXTENDS(PLACED)},
     {FIELD(part_record, ref_revision, INTEGER_TYPE, "The revision of `ref` at launch.")},
     {FIELD(part_record, parent, ID_TYPE, "The parent in the first edge whose child this is."),
      .read_only = true},
     {FIELD(part_record, island, ID_TYPE, "The island that it is in."), .read_only = true},
     {FIELD(part_record, home, HOME, "Left out if it is this vessel's own."), .form = FORM_OPTIONAL},
+};
+const value_type PART_ROW = {RECORD(part_record, "vessel_part", ROW_FIELDS, "")};
+
+static const field VESSEL_PART_FIELDS[] = {
+    {EXTENDS(PART_ROW)},
+    {FIELD(part_record, crew, OCCUPANT_RECORD, "Who is in it, by id."), .form = FORM_LIST,
+     .most_items = MOST_PART_ENTRIES, .read_only = true},
 };
 const value_type VESSEL_PART = {
     RECORD(part_record, "vessel_part", VESSEL_PART_FIELDS, "A part of a vessel.")};

@@ -6,6 +6,7 @@
 #include "physics/mass/properties.h"
 #include "physics/mass/solid.h"
 #include "schema/records/component.h"
+#include "schema/records/crew.h"
 
 typedef struct shape_record {
     solid_kind type;
@@ -39,6 +40,7 @@ typedef struct part_traits {
     stock_list resources;
     LIST_OF(component_record) components;
     double friction, restitution, crash_speed, drag_coefficient;
+    double cost;
 } part_traits;
 
 /* What a part was before its vessel was absorbed by docking, and will be again. */
@@ -59,6 +61,7 @@ typedef struct part_record {
     int64_t ref_revision;
     const char *parent, *island;
     part_home *home; /* Null if it is the vessel's own. */
+    crew_list crew;  /* By id. */
 } part_record;
 
 typedef LIST_OF(part_record) part_list;
@@ -73,10 +76,21 @@ typedef struct catalog_part {
 
 typedef LIST_OF(catalog_part) catalog_list;
 
-extern const value_type INERTIA_RECORD, STOCK_RECORD, PART_TRAITS, DESIGN_PART, VESSEL_PART,
-    CATALOG_PART, STORED_CATALOG_PART;
+/* PART_ROW is a VESSEL_PART without its crew. */
+extern const value_type INERTIA_RECORD, STOCK_RECORD, PART_TRAITS, DESIGN_PART, PART_ROW,
+    VESSEL_PART, CATALOG_PART, STORED_CATALOG_PART;
 
 /* Returns the shape as physics takes it. The two share a mesh's memory. */
 solid shape_solid(const shape_record *shape);
+
+/* Returns the part called `id`, or null. */
+part_record *parts_find(part_list parts, const char *id);
+
+/* Returns the whole record of one who is in a part of the vessel `id`. */
+crew_record part_occupant(const part_record *part, size_t seat, const char *id);
+
+/* The part then shares the member's memory. Refuses one too many. */
+status part_add_occupant(part_record *part, crew_record member, arena *memory, error *err);
+void part_remove_occupant(part_record *part, size_t seat);
 
 #endif

@@ -3,8 +3,6 @@
 #include "schema/records/limits.h"
 #include "schema/records/save.h"
 
-#define SAVE_TIME .unit = "s", BETWEEN(-TIME_LIMIT - 1, TIME_LIMIT + 1)
-
 #define GROUNDED .variants = (VARIANT(PATH_PINNED) | VARIANT(PATH_NOWHERE))
 
 static const char *const PATH_KINDS[] = {"conic",  "pinned", "wreck",  "integrated",
@@ -14,7 +12,7 @@ static const value_type PATH_KIND = {CHOICE(PATH_KINDS)};
 static const field PATH_FIELDS[] = {
     {FIELD(path_record, type, PATH_KIND, "How it moves on."), .required = true},
     {FIELD(path_record, body, TEXT_TYPE, "What it is relative to."), .required = true},
-    {FIELD(path_record, time, NUMBER_TYPE, "When it holds."), SAVE_TIME, .required = true},
+    {FIELD(path_record, time, NUMBER_TYPE, "When it holds."), ANY_TIME, .required = true},
     {FIELD_AT(path_record, state.position, "position", VECTOR_TYPE,
               "In inertial axes; if pinned or fixed, in the body's turning axes."),
      .unit = "m", BETWEEN(-1e30, 1e30), .required = true},
@@ -42,7 +40,7 @@ static const value_type PATH = {
     RECORD(path_record, "path", PATH_FIELDS, "The centre of mass at one time."), .tagged = true};
 
 static const field SPIN_FIELDS[] = {
-    {FIELD(spin_record, time, NUMBER_TYPE, "When it holds."), SAVE_TIME, .required = true},
+    {FIELD(spin_record, time, NUMBER_TYPE, "When it holds."), ANY_TIME, .required = true},
     {FIELD(spin_record, rotation, ROTATION_TYPE, "From design axes to the path's axes."),
      DEFAULT(quat, 0, 0, 0, 1)},
     {FIELD(spin_record, angular_momentum, VECTOR_TYPE, "In inertial axes."), .unit = "kg·m²/s",
@@ -75,7 +73,7 @@ static status check_anchor(void *record, error *err) {
 }
 
 static const field ANCHOR_FIELDS[] = {
-    {FIELD(anchor_record, start, NUMBER_TYPE, "When it came into force."), SAVE_TIME,
+    {FIELD(anchor_record, start, NUMBER_TYPE, "When it came into force."), ANY_TIME,
      .required = true},
     {FIELD(anchor_record, path, PATH, "Gives position and velocity."), .required = true},
     {FIELD(anchor_record, spin, SPIN, "Gives rotation."), .required = true},
@@ -105,7 +103,7 @@ static status check_segment(void *record, error *err) {
 
 static const field SEGMENT_FIELDS[] = {
     {EMBED(segment_record, anchor, ANCHOR)},
-    {FIELD(segment_record, end, NUMBER_TYPE, "When it was replaced."), SAVE_TIME, .required = true},
+    {FIELD(segment_record, end, NUMBER_TYPE, "When it was replaced."), ANY_TIME, .required = true},
 };
 const value_type SEGMENT_RECORD = {
     RECORD(segment_record, "segment", SEGMENT_FIELDS, "A stretch of a vessel's past."),
@@ -208,7 +206,8 @@ static const field IDENTITY_FIELDS[] = {
     {EXTENDS(VESSEL_EDITS)},
     {FIELD(vessel_record, design, ID_TYPE, "The stored design that it was launched from.")},
     {FIELD(vessel_record, design_revision, INTEGER_TYPE, "That design's revision then.")},
-    {FIELD(vessel_record, launched, NUMBER_TYPE, "When it joined the save."), SAVE_TIME},
+    {FIELD(vessel_record, launched, NUMBER_TYPE, "When it joined the save."), ANY_TIME},
+    {FIELD(vessel_record, expires, NUMBER_TYPE, "When it will be lost from tracking."), ANY_TIME},
     {FIELD(vessel_record, lease_holder, ID_TYPE, "The client that moves a pawn.")},
     {FIELD(vessel_record, lease_ends, NUMBER_TYPE, "When a pawn returns to physics."), .unit = "s"},
     {FIELD(vessel_record, docked_to, ID_TYPE, "The vessel that absorbed it, until they undock.")},
@@ -219,7 +218,7 @@ const value_type VESSEL_IDENTITY = {RECORD(vessel_record, "vessel", IDENTITY_FIE
 static const char *const SIMULATIONS[] = {NULL, "background", "on_rails", "physical"};
 const value_type SIMULATION_CHOICE = {CHOICE(SIMULATIONS)};
 
-static const field SHORTAGE_FIELDS[] = {{FIELD(shortage_record, time, NUMBER_TYPE, ""), SAVE_TIME}};
+static const field SHORTAGE_FIELDS[] = {{FIELD(shortage_record, time, NUMBER_TYPE, ""), ANY_TIME}};
 static const value_type SHORTAGE = {RECORD(shortage_record, "shortage", SHORTAGE_FIELDS, ""),
                                     .bare = true};
 
@@ -235,7 +234,7 @@ static const field MOTION_FIELDS[] = {
     {EMBED(vessel_record, anchor, ANCHOR)},
     {FIELD(vessel_record, searched_from, NUMBER_TYPE,
            "Where the search for its next event began; the save's time if left out."),
-     SAVE_TIME},
+     ANY_TIME},
     {FIELD(vessel_record, entered_air, BOOLEAN_TYPE, "Whether this conic has met the atmosphere."),
      DEFAULT(bool, false)},
     {FIELD(vessel_record, site, PATH, "Where it last stood, until it comes down elsewhere."),
@@ -276,6 +275,8 @@ static const field STUB_FIELDS[] = {
     {EXTENDS(VESSEL_IDENTITY)},
     {EXTENDS(MOTION)},
     {FLAG(vessel_record, working, "")},
+    {FLAG(vessel_record, crewed, "")},
+    {FLAG(vessel_record, feeds_crew, "")},
     {FIELD(vessel_record, works_due, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
     {FIELD(vessel_record, crash_speed, NUMBER_TYPE, "")},
     {FIELD(vessel_record, reach, NUMBER_TYPE, "")},

@@ -160,6 +160,7 @@ typedef struct vessel_record {
     const char *design;
     int64_t design_revision;
     double launched;
+    double expires;
     const char *lease_holder; /* A pawn's client. */
     double lease_ends;
     const char *docked_to; /* The vessel that holds its parts. */
@@ -177,7 +178,9 @@ typedef struct vessel_record {
     flight_record *flight; /* Null unless it is physical and awake. */
     segment_list history;  /* Only in an archive. */
     /* Derived from the above and from the parts, and kept so that a stub is enough: */
-    bool working;       /* A component may need its parts at the next anchor. */
+    bool working; /* A component may need its parts at the next anchor. */
+    bool crewed;
+    bool feeds_crew;    /* Some of them need supplies. */
     double works_due;   /* When its economy needs a new anchor. */
     double crash_speed; /* The lowest of any part. */
     double reach;       /* From the centre of mass to the farthest point. */

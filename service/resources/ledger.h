@@ -40,8 +40,9 @@ status ledger_open(const economy_record *economy, const track *path, ledger **op
 ledger_page ledger_at(ledger *book, double time);
 
 /* Returns the first time after the economy's at which the vessel needs a new anchor: a resource
- * runs out and that is news, a `share` or the `mass_rate` that the economy states stops being true,
- * or the walk has grown too long to replay. Returns INFINITY if there is none by `until`. */
+ * runs out and that is news, a `share`, a `need` or the `mass_rate` that the economy states stops
+ * being true, or the walk has grown too long to replay. Returns INFINITY if there is none by
+ * `until`. */
 double ledger_next_change(ledger *book, double until);
 
 /* Returns what the ledger has cost so far, in the units of service/world/work.h. */

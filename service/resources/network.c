@@ -128,6 +128,17 @@ static status add_users(plumber *work, uint32_t part, const component_record *co
                                : STATUS_OK;
 }
 
+static status add_crew(plumber *work, uint32_t part, error *err) {
+    crew_list crew = work->built->structure.parts.items[part].crew;
+    uint32_t pool = 0;
+    for (size_t i = 0; i < crew.count; i++) {
+        for (size_t k = 0; k < crew.items[i].supplies.count; k++) {
+            TRY(pool_of(work, part, crew.items[i].supplies.items[k].resource, false, &pool, err));
+        }
+    }
+    return STATUS_OK;
+}
+
 static uint32_t index_of(const plumber *work, const char *part) {
     const part_record *found = name_map_get(&work->part_ids, part);
     return (uint32_t)(found - work->built->structure.parts.items);
@@ -166,6 +177,9 @@ static status plumb(plumber *work, error *err) {
         uint32_t part = built->fittings.items[i].part;
         TRY(is_there(work, part) ? add_users(work, part, assembly_component(built, i), err)
                                  : STATUS_OK);
+    }
+    for (uint32_t i = 0; i < parts.count; i++) {
+        TRY(is_there(work, i) ? add_crew(work, i, err) : STATUS_OK);
     }
     for (size_t i = 0; i < lines.count; i++) {
         TRY(add_ducts(work, &lines.items[i], err));

@@ -22,7 +22,7 @@ typedef struct network {
     LIST_OF(uint32_t) next_pools;
 } network;
 
-/* Makes a pool for whatever any tank holds or any component could use, so the pools stay the same
+/* Makes a pool for whatever any tank holds or anything aboard could use, so the pools stay the same
  * whatever is switched on. Parts marked in `gone`, which may be null, are left out. */
 status network_build(const save_record *save, const assembly *built, const bool *gone,
                      network *made, arena *memory, error *err);

@@ -86,7 +86,8 @@ static bool belies_economy(const economy_record *economy, const walk *walker) {
     double gross = 0;
     for (size_t i = 0; i < economy->processes.count; i++) {
         const process_record *process = &economy->processes.items[i];
-        if (differs(process->share, walker->shares[i], 0)) {
+        if (differs(process->share, walker->shares[i], 0) ||
+            (process->need != NEED_NONE && process->need != need_at_share(walker->shares[i]))) {
             return true;
         }
         for (size_t k = 0; k < process->flows.count; k++) {

@@ -32,7 +32,7 @@ typedef struct walk {
     double mass_rate;
     spell light; /* That the page lies in. */
     bool at_dusk;
-    bool belied; /* A share or the mass rate is not what the economy states. */
+    bool belied; /* A share, a need or the mass rate is not what the economy states. */
     bool news;   /* A resource ran out as the page began, and that was news. */
 } walk;
 

@@ -1,5 +1,6 @@
 #include "service/save/archive.h"
 
+#include "service/career/archiving.h"
 #include "service/world/residents.h"
 #include "storage/sql/history.h"
 #include "storage/sql/library.h"
@@ -11,6 +12,9 @@ static status export_vessel(world *live, archived_vessel *archived, arena *memor
     stub->format = SAVE_FORMAT;
     TRY(residents_assemble(live, stub, &built, memory, err));
     archived->structure = built.structure;
+    for (size_t i = 0; i < built.structure.parts.count; i++) {
+        built.structure.parts.items[i].crew = (crew_list){0}; /* They are in the archive's list. */
+    }
     if (built.structure.parts.count == 0) { /* An import requires the list, even an empty one. */
         TRY(ARENA_NEW(memory, archived->structure.parts.items, 0, err));
     }
@@ -38,5 +42,5 @@ status archive_of_world(world *live, archive_record *archive, arena *memory, err
         archive->vessels.items[i].vessel = stubs.items[i];
         TRY(export_vessel(live, &archive->vessels.items[i], memory, err));
     }
-    return STATUS_OK;
+    return archiving_export(live, archive, memory, err);
 }

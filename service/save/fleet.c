@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "schema/records/limits.h"
+#include "service/career/funds.h"
+#include "service/career/roster.h"
 #include "service/components/component.h"
 #include "service/save/placement.h"
 #include "service/vessel/homes.h"
@@ -18,6 +20,7 @@ typedef struct blueprint {
     const design_record *design;
     bool stored;
     assembly built;
+    double cost;
 } blueprint;
 
 static status choose_design(world *live, const launch_record *launch, blueprint *plan,
@@ -38,6 +41,7 @@ static status choose_design(world *live, const launch_record *launch, blueprint 
     }
     *plan = (blueprint){.design = design, .stored = id != NULL};
     TRY(assembly_of_design(world_part_source(live), design, &plan->built, memory, err));
+    plan->cost = funds_cost_of(design, &plan->built);
     return rig_check(&plan->built, err);
 }
 
@@ -98,6 +102,7 @@ static status launch_one(world *live, const launch_record *launch, blueprint *pl
     }
     assembly_summarise(&plan->built, &stub);
     TRY(placement_apply(live, launch, &plan->built, &stub, memory, err));
+    TRY(funds_pay_launch(live, stub.id, plan->cost, err));
     TRY(enter(live, &stub, &plan->built, err));
     return fleet_describe(live, stub.id, view, memory, err);
 }
@@ -161,6 +166,7 @@ status fleet_remove(world *live, const char *id, arena *memory, error *err) {
                                 : residents_load_detail(live, craft, err));
     TRY(craft->detail ? homes_list(craft->detail->built.structure.parts, &docked, memory, err)
                       : STATUS_OK);
+    TRY(roster_recall(live, craft, err));
     TRY(remove_one(live, id, err));
     for (size_t i = 0; i < docked.count; i++) {
         TRY(remove_one(live, docked.items[i], err));

@@ -4,6 +4,7 @@
 
 #include "schema/builtin/builtin.h"
 #include "service/bodies/kernels.h"
+#include "service/career/archiving.h"
 #include "service/fields/fields.h"
 #include "service/save/import_docking.h"
 #include "service/save/import_vessel.h"
@@ -134,11 +135,14 @@ static status import_library(world *live, archive_record *archive, arena *memory
 
 static status import_vessels(world *live, archive_record *archive, error *err) {
     for (size_t i = 0; i < archive->vessels.count; i++) {
-        archived_vessel *archived = &archive->vessels.items[i];
+        archived_vessel archived = archive->vessels.items[i];
         arena scratch = {0};
-        status result = import_vessel(live, archived, &scratch, err);
+        status result = archiving_seat_crew(live, &archived, &scratch, err);
+        if (result == STATUS_OK) {
+            result = import_vessel(live, &archived, &scratch, err);
+        }
         arena_release(&scratch);
-        TRY_IN(result, err, "vessel %s", archived->vessel.id);
+        TRY_IN(result, err, "vessel %s", archived.vessel.id);
         TRY((i + 1) % VESSELS_A_FLUSH == 0 ? world_flush(live, err) : STATUS_OK);
     }
     return STATUS_OK;
@@ -164,11 +168,13 @@ static status import_all(world *live, archive_record *archive, arena *memory, er
     TRY(import_library(live, archive, memory, err));
     TRY(import_events(live, archive->events, err));
     TRY(import_check_docking(archive, err));
+    TRY(archiving_import_crew(live, archive, memory, err));
     live->unwatched = true;
     TRY(import_vessels(live, archive, err));
     live->unwatched = false;
     TRY(settings_check_observers(live, live->save.observers, err));
     TRY(watch_reconcile(live, err));
+    TRY(archiving_import_rest(live, archive, memory, err));
     return world_flush(live, err);
 }
 

@@ -1,5 +1,6 @@
 #include "service/save/library.h"
 
+#include "service/career/funds.h"
 #include "service/components/stages.h"
 #include "service/save/paging.h"
 #include "service/world/residents.h"
@@ -13,6 +14,7 @@ static status compute(world *live, design_record *design, arena *memory, error *
     TRY(ARENA_NEW(memory, computed, 1, err));
     *computed = (design_computed){.mass = built.whole.mass,
                                   .dry_mass = built.dry_mass,
+                                  .cost = funds_cost_of(design, &built),
                                   .center_of_mass = built.whole.center,
                                   .inertia = built.whole.inertia,
                                   .islands.count = built.structure.islands.count};

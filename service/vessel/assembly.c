@@ -286,7 +286,19 @@ void assembly_bend(const assembly *built, application *where) {
                          : built->structure.islands.items[built->island_of[where->part]].posture;
 }
 
+void assembly_count_crew(const assembly *built, vessel_record *stub) {
+    stub->crewed = stub->feeds_crew = false;
+    for (size_t i = 0; i < built->structure.parts.count; i++) {
+        crew_list crew = built->structure.parts.items[i].crew;
+        for (size_t k = 0; k < crew.count; k++) {
+            stub->crewed = true;
+            stub->feeds_crew |= crew.items[k].supplies.count > 0;
+        }
+    }
+}
+
 void assembly_summarise(const assembly *built, vessel_record *stub) {
+    assembly_count_crew(built, stub);
     stub->anchor.totals = assembly_totals(built);
     stub->anchor.resources = built->resources;
     stub->reach = assembly_reach(built);

@@ -87,8 +87,11 @@ double assembly_whole_drag_area(const assembly *built);
 /* Points `where` at the posture of the island that holds its part. */
 void assembly_bend(const assembly *built, application *where);
 
-/* Sets what a stub keeps of its parts: totals, resources, crash speed, reach and drag area. The
- * stub then shares the assembly's memory. */
+/* Sets the stub's `crewed` and `feeds_crew`. */
+void assembly_count_crew(const assembly *built, vessel_record *stub);
+
+/* Sets what a stub keeps of its parts: those, totals, resources, crash speed, reach and drag area.
+ * The stub then shares the assembly's memory. */
 void assembly_summarise(const assembly *built, vessel_record *stub);
 
 /* Returns how far [m] the vessel extends from its centre of mass along the unit vector

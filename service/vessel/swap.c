@@ -34,6 +34,7 @@ static status resolve(part_source source, swap *work, arena *memory, error *err)
         return INVALID(err, "/id", "must be left out, or be \"%s\" still", work->old->id);
     }
     work->fresh.id = work->old->id;
+    work->fresh.crew = work->old->crew;
     work->fresh.ref_revision = NO_INTEGER;
     structure_record alone = {.parts = {&work->fresh, 1},
                               .graph.edges = work->built->structure.graph.edges};

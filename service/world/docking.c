@@ -72,6 +72,7 @@ status docking_join(world *live, vessel *const pair[2], const port *const ports[
         return FAIL(err, STATUS_CONFLICT, "together they would be past a limit: %s", cause.detail);
     }
     TRY(result);
+    kept->record.expires = absorbed->record.expires = NAN;
     return log_docking(live, kept, absorbed, speed, ended_effects, err);
 }
 

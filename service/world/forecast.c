@@ -100,6 +100,7 @@ static status populate(world *live, world *copy, const vessel_record *record, fo
                        error *err) {
     vessel *craft = NULL;
     copy->library = live->library;
+    copy->original = live;
     copy->planets = live->planets;
     copy->save = live->save;
     copy->epoch = live->epoch;
@@ -126,27 +127,50 @@ static status admit_passengers(world *copy, double time, arena *scratch, error *
         TRY(store_list_docked(copy->library, copy->residents.items[i]->id, time + GRID_TOLERANCE,
                               &docked, scratch, err));
         for (size_t j = 0; j < docked.count; j++) {
-            TRY(residents_admit(copy, &docked.items[j], &passenger, err));
+            const vessel_record *stored = &docked.items[j];
+            bool resident = name_map_get(&copy->original->by_id, stored->id);
+            TRY(resident ? STATUS_OK : residents_admit(copy, stored, &passenger, err));
+        }
+    }
+    vessel_array residents = copy->original->residents;
+    for (size_t i = 0; i < residents.count; i++) {
+        const vessel_record *record = &residents.items[i]->record;
+        vessel *passenger = NULL;
+        if (record->docked_to && name_map_get(&copy->by_id, record->docked_to)) {
+            TRY(residents_admit(copy, record, &passenger, err));
         }
     }
     return STATUS_OK;
 }
 
 /* The copy has no pool, so it never keeps one from the save's own steps. */
-static status foresee(world *live, const vessel_record *record, forecast_kind kind, double time,
-                      error *err) {
+static status open_copy(world *live, const vessel_record *record, forecast_kind kind, double time,
+                        int64_t work, world **opened, error *err) {
     world_def def = live->def;
     def.pool = NULL;
-    forecast_forget(live);
-    world *copy = NULL;
-    TRY(world_open(NULL, live->id, def, &copy, err));
+    TRY(world_open(NULL, live->id, def, opened, err));
+    world *copy = *opened;
     assert(copy);
-    live->foreseen = copy;
-    copy->work_left = live->work_left;
+    copy->work_left = work;
     TRY(populate(live, copy, record, kind, err));
-    TRY(admit_passengers(copy, time, &copy->journal.memory, err));
-    status result = world_run(copy, time, INFINITY, err);
-    live->work_left = copy->work_left;
+    return admit_passengers(copy, time, &copy->journal.memory, err);
+}
+
+/* How far ahead a vessel is planned depends on when it was imported, and so would the work. */
+status forecast_open(world *live, const vessel_record *record, double time, int64_t work,
+                     world **copy, error *err) {
+    vessel *twin = NULL;
+    TRY(open_copy(live, record, FORECAST_PATH, time, work, copy, err));
+    TRY(residents_find(*copy, record->id, &twin, err));
+    return record->simulation == SIMULATION_PHYSICAL ? STATUS_OK : rails_plan(*copy, twin, err);
+}
+
+static status foresee(world *live, const vessel_record *record, forecast_kind kind, double time,
+                      error *err) {
+    forecast_forget(live);
+    TRY(open_copy(live, record, kind, time, live->work_left, &live->foreseen, err));
+    status result = world_run(live->foreseen, time, INFINITY, err);
+    live->work_left = live->foreseen->work_left;
     return result;
 }
 

@@ -21,6 +21,11 @@ typedef struct forecast {
 status forecast_run(world *live, const vessel_record *record, forecast_kind kind, double time,
                     forecast *future, arena *memory, error *err);
 
+/* Makes a copy of the undocked vessel `record`, packed, that the caller may run as far as `time`
+ * with `work` to spend. `live` must not change meanwhile. Close the copy even after a failure. */
+status forecast_open(world *live, const vessel_record *record, double time, int64_t work,
+                     world **copy, error *err);
+
 /* Drops the last copy, which is otherwise kept for the rest of the transaction. */
 void forecast_forget(world *live);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "service/career/career.h"
 #include "service/world/prefetch.h"
 #include "storage/sql/vessels.h"
 
@@ -19,6 +20,7 @@ status residents_list(world *live, vessel *craft, error *err) {
 
 status residents_mark_changed(world *live, vessel *craft, error *err) {
     craft->changed = live->altered = true;
+    TRY(career_note_vessel(live, craft, err));
     return residents_list(live, craft, err);
 }
 
@@ -50,10 +52,18 @@ status world_read_stub(world *live, const char *id, vessel_record **record, aren
     return *record ? STATUS_OK : FAIL(err, STATUS_NOT_FOUND, "there is no vessel \"%s\"", id);
 }
 
+static const vessel *original_of(const world *live, const char *id) {
+    return live->original ? name_map_get(&live->original->by_id, id) : NULL;
+}
+
 status residents_find(world *live, const char *id, vessel **resident, error *err) {
     *resident = name_map_get(&live->by_id, id);
     if (*resident) {
         return STATUS_OK;
+    }
+    const vessel *original = original_of(live, id);
+    if (original) {
+        return residents_admit(live, &original->record, resident, err);
     }
     arena scratch = {0};
     vessel_record *record = NULL;
@@ -76,6 +86,7 @@ void residents_evict(world *live, vessel *craft) {
     live->residents.items[craft->resident_index] = last;
     last->resident_index = craft->resident_index;
     name_map_remove(&live->by_id, craft->record.id);
+    career_forget_vessel(live, craft);
     queue_remove(&live->due, craft);
     queue_remove(&live->looks, craft);
     vessel_array_remove(&live->awake, craft);
@@ -108,6 +119,13 @@ status residents_load_detail(world *live, vessel *craft, error *err) {
         return STATUS_OK;
     }
     TRY(residents_list(live, craft, err));
+    const vessel *original = original_of(live, craft->id);
+    vessel_detail *unstored = original ? original->detail : NULL;
+    if (unstored && (unstored->structure_changed || unstored->state_changed)) {
+        detail_record_loads(unstored);
+        return detail_create(world_part_source(live), &unstored->built.structure,
+                             craft->record.mass_override, &craft->detail, err);
+    }
     craft->detail = craft->coming ? prefetch_take(craft->coming) : NULL;
     craft->coming = NULL;
     return craft->detail
@@ -157,7 +175,7 @@ status journal_log(world *live, event_record event, error *err, const char *patt
     TRY(record_adopt(&EVENT_RECORD, &event, &log->memory, err));
     TRY(ARENA_GROW(&log->memory, log->events, err));
     log->events.items[log->events.count++] = event;
-    return STATUS_OK;
+    return career_note_event(live, &event, err);
 }
 
 status journal_log_at_body(world *live, const vessel *craft, event_kind type, double speed,

@@ -19,12 +19,14 @@ typedef struct journal {
     arena memory;
     event_list events;
     LIST_OF(closed_segment) segments;
+    crew_list lost_crew;
     vessel_detail *retired; /* Replaced, and kept for whatever still points into them. */
 } journal;
 
 struct world {
     store *records; /* Null in a prediction, where only the residents move. */
     store *library; /* For reading alone: the same, or that of the world that is predicted. */
+    const world *original; /* That world, whose residents may be ahead of the store. */
     char id[ID_SIZE];
     world_def def;
     bool packed_only; /* In a prediction of a path: no vessel wakes. */
@@ -40,8 +42,9 @@ struct world {
     int64_t next_step; /* The first grid step that has not been taken. */
     int64_t work_left; /* What predictions may still cost in this transaction. */
     journal journal;
-    bool parts_pending; /* Parts may have been written that another connection cannot yet see. */
-    bool altered;       /* The residents may differ from what is committed. */
+    struct agenda *agenda; /* Of the career, once that is needed. */
+    bool parts_pending;    /* Parts may have been written that another connection cannot yet see. */
+    bool altered;          /* The residents may differ from what is committed. */
 
     name_map by_id;
     vessel_array residents;

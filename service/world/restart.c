@@ -10,6 +10,7 @@
 #include "service/world/pinning.h"
 #include "service/world/propagators.h"
 #include "service/world/rails.h"
+#include "service/world/refit.h"
 #include "service/world/snapshot.h"
 #include "service/world/tanks.h"
 #include "service/world/watch.h"
@@ -389,4 +390,18 @@ status restart_stop_at(world *live, vessel *craft, pose at, const char *cause, e
     TRY(set_propagator(live, craft, EVENT_STOPPED, stands ? PROPAGATOR_STATIC : PROPAGATOR_CUSTOM,
                        cause, err));
     return restart_vessel(live, craft, &at, RESTART_CHANGED, err);
+}
+
+status restart_vanish(world *live, vessel *craft, error *err) {
+    vessel_record *record = &craft->record;
+    bool due = record->expires <= live->now;
+    record->expires = due ? NAN : record->expires;
+    if (!due || path_is_gone(&record->anchor.path) ||
+        !state_is_within_limits(present_pose(live, craft).state)) {
+        return rails_plan(live, craft, err);
+    }
+    TRY(journal_log(live, event_of(EVENT_DESTROYED, craft->id, live->now), err,
+                    "was lost from tracking"));
+    TRY(pinning_wake_near(live, craft, err));
+    return refit_wreck(live, craft, err);
 }

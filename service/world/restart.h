@@ -51,6 +51,10 @@ status restart_stop(world *live, vessel *craft, const char *cause, error *err);
 /* The same, at rest in the pose `at`. */
 status restart_stop_at(world *live, vessel *craft, pose at, const char *cause, error *err);
 
+/* For a vessel whose `expires` has come: clears that, and makes it a wreck where it is. Any other,
+ * or one with no place, is only planned again. */
+status restart_vanish(world *live, vessel *craft, error *err);
+
 /* Starts a pawn's lease again from now. */
 void lease_renew(const world *live, vessel_record *record);
 

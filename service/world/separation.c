@@ -1,5 +1,6 @@
 #include "service/world/separation.h"
 
+#include "service/career/life_support.h"
 #include "service/commands/plan.h"
 #include "service/vessel/momenta.h"
 #include "service/vessel/succession.h"
@@ -139,6 +140,9 @@ static status log_piece(separation *work, const vessel *holder, const piece *eac
 
 /* A destroyed part is made a vessel only to be the wreck of an id that has nothing else. */
 static status release_piece(separation *work, piece *each, heir chosen, error *err) {
+    if (each->destroyed) {
+        TRY(life_support_lose_parts(work->live, work->craft->id, each->parts.structure.parts, err));
+    }
     if (each->destroyed && !chosen.keeps_id && !chosen.undocked) {
         return STATUS_OK;
     }

@@ -29,6 +29,7 @@ typedef struct vessel {
     bool roused;             /* Woken by a neighbour, for the step in hand. */
     bool marked;             /* Scratch, false between uses. */
     bool observes;
+    bool touched; /* It is in the agenda's list of those. */
     bool changed; /* Since it was stored. */
     bool listed;  /* Among those that the next commit will consider. */
 } vessel;

@@ -1,6 +1,7 @@
 #include "service/world/works.h"
 
 #include "schema/codec/encode.h"
+#include "service/career/life_support.h"
 #include "service/resources/prospects.h"
 #include "service/world/helm.h"
 #include "service/world/tanks.h"
@@ -9,7 +10,7 @@
 static const double MOST_MASS_DRIFT = 0.02;
 
 bool works_are_in_use(const vessel_record *record) {
-    return record->working || record->helm || record->anchor.economy;
+    return record->working || record->feeds_crew || record->helm || record->anchor.economy;
 }
 
 status works_unload(world *live, vessel *craft, error *err) {
@@ -49,7 +50,7 @@ static status load_all(works *job, arena *memory, error *err) {
         const component_type *type = component_type_of(self.record);
         TRY(self.record->active && type->load ? type->load(&job->loaded, self, err) : STATUS_OK);
     }
-    return STATUS_OK;
+    return craft->record.feeds_crew ? life_support_load(&job->loaded, built, err) : STATUS_OK;
 }
 
 /* Steering spends from the pools, so one that may be steered has an economy, though nothing runs.
@@ -80,11 +81,13 @@ status works_load(works *job, draft *next, error *err) {
     vessel *craft = job->craft;
     next->anchor.economy = NULL;
     craft->record.tick_due = NAN;
-    if (is_idle(craft) || next->anchor.path.type == PATH_WRECK) {
+    bool wrecked = next->anchor.path.type == PATH_WRECK;
+    if (is_idle(craft) || wrecked) {
         craft->record.working = false;
-        return STATUS_OK;
+        return wrecked ? life_support_lose_vessel(job->live, craft, err) : STATUS_OK;
     }
     craft->record.working = components_work(&craft->detail->built);
+    TRY(life_support_tick(job->live, craft, err));
     TRY(tick_all(job, next, err));
     TRY(helm_light_burn(job->live, craft, err));
     TRY(load_all(job, next->memory, err));
@@ -193,6 +196,9 @@ status works_start(works *job, draft *next, bool *again, error *err) {
         economy->mass_rate = NAN;
     }
     TRY(start_all(job, next, again, err));
+    TRY(job->craft->record.feeds_crew
+            ? life_support_start(job->live, job->craft, &job->loaded, job->shares, err)
+            : STATUS_OK);
     if (!helm_is_firing(job->craft->record.helm)) {
         return STATUS_OK;
     }
@@ -219,6 +225,7 @@ static void take_findings(economy_record *fresh, const economy_record *stored, b
         process_record *own = &fresh->processes.items[i];
         const process_record *other = &stored->processes.items[i];
         own->share = isnan(own->share) == isnan(other->share) ? other->share : own->share;
+        own->need = own->need != NEED_NONE && other->need != NEED_NONE ? other->need : own->need;
         own->normal = bent && !isnan(own->normal.x) ? other->normal : own->normal;
     }
 }
@@ -237,7 +244,12 @@ status works_are_current(world *live, vessel *craft, bool *current, arena *scrat
     if (fresh.economy && anchor->economy) {
         take_findings(fresh.economy, anchor->economy, craft->record.flight != NULL);
     }
-    return encode_compare(&member, anchor, &fresh, current, err);
+    TRY(encode_compare(&member, anchor, &fresh, current, err));
+    if (*current && craft->record.feeds_crew && craft->detail) {
+        double deadline = life_support_deadline(&craft->detail->built);
+        *current = deadline > TIME_LIMIT || craft->record.tick_due <= deadline;
+    }
+    return STATUS_OK;
 }
 
 double works_mass_drift(const vessel_record *record, double time) {

@@ -5,11 +5,14 @@
 #include <stdlib.h>
 
 #include "service/bodies/kernels.h"
+#include "service/career/agenda.h"
+#include "service/career/career.h"
 #include "service/step/flight.h"
 #include "service/world/forecast.h"
 #include "service/world/grid.h"
 #include "service/world/prefetch.h"
 #include "service/world/work.h"
+#include "storage/sql/career.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
 
@@ -39,6 +42,7 @@ static void clear_journal(journal *log) {
 
 /* Frees every resident and the journal. */
 static void forget(world *live) {
+    agenda_drop(live);
     forecast_forget(live);
     for (size_t i = 0; i < live->residents.count; i++) {
         vessel_destroy(live->residents.items[i]);
@@ -133,6 +137,7 @@ static status read_system(world *live, error *err) {
 }
 
 status world_begin(world *live, error *err) {
+    agenda_drop(live);
     forecast_forget(live);
     TRY(store_begin(live->records, err));
     live->parts_pending = false;
@@ -179,6 +184,9 @@ static status write_journal(world *live, error *err) {
     for (size_t i = 0; i < log->events.count; i++) {
         TRY(store_add_event(live->records, &log->events.items[i], err));
     }
+    for (size_t i = 0; i < log->lost_crew.count; i++) {
+        TRY(store_write_item(live->records, TABLE_CREW, &log->lost_crew.items[i], err));
+    }
     clear_journal(&live->journal);
     return store_forget_segments(live->records, live->now - HISTORY_RETENTION, err);
 }
@@ -198,6 +206,7 @@ static void evict_listed(world *live) {
 }
 
 status world_flush(world *live, error *err) {
+    TRY(career_flush(live, err));
     live->parts_pending = true;
     for (size_t i = 0; i < live->listed.count; i++) {
         TRY(write_vessel(live, live->listed.items[i], err));
@@ -209,6 +218,7 @@ status world_flush(world *live, error *err) {
 }
 
 status world_commit(world *live, error *err) {
+    TRY(career_settle(live, err));
     TRY(world_flush(live, err));
     TRY(store_commit(live->records, err));
     live->altered = false;
@@ -235,6 +245,10 @@ const save_record *world_save(const world *live) {
 
 event_list world_events(const world *live) {
     return live->journal.events;
+}
+
+void world_forget_events(world *live) {
+    clear_journal(&live->journal);
 }
 
 part_source world_part_source(const world *live) {

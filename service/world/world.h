@@ -58,4 +58,7 @@ timeline world_timeline(const world *live);
 /* Returns the events that the transaction has logged and not yet stored. */
 event_list world_events(const world *live);
 
+/* Drops them, and the history that came with them, from a reader that runs far ahead. */
+void world_forget_events(world *live);
+
 #endif

@@ -21,3 +21,8 @@ bool layout_is_vessel_file(const char *name) {
     return strcmp(name, VESSEL_FILE_NAME) == 0 ||
            (json_stem(name, stem) && field_find(&STRUCTURE_RECORD, stem));
 }
+
+const field *layout_archive_field(const char *name) {
+    char stem[ID_SIZE];
+    return json_stem(name, stem) ? field_find(&ARCHIVE_RECORD, stem) : NULL;
+}

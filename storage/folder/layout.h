@@ -7,11 +7,14 @@
 #include "schema/records/archive.h"
 
 #define SAVE_FILE_NAME "_save.json"
-#define CATALOG_FILE_NAME "catalog.json"
 #define EVENTS_FILE_NAME "events.jsonl"
 #define DESIGNS_FOLDER_NAME "designs"
 #define VESSELS_FOLDER_NAME "vessels"
 #define VESSEL_FILE_NAME "_vessel.json"
+
+/* Each holds the field of ARCHIVE_RECORD that it is named after, if the save has any of that. */
+#define FIELD_FILE_NAMES                                                                           \
+    "catalog.json", "career.json", "ledger.json", "contracts.json", "alarms.json", "crew.json"
 
 /* A design's file is its id and this; a vessel's other files are STRUCTURE_RECORD's fields and
  * this. */
@@ -22,5 +25,8 @@ bool layout_design_id(const char *name, char id[ID_SIZE]);
 
 /* Returns whether `name` is that of one of a vessel's files. */
 bool layout_is_vessel_file(const char *name);
+
+/* Returns the field of ARCHIVE_RECORD that the file `name` holds. */
+const field *layout_archive_field(const char *name);
 
 #endif

@@ -206,12 +206,20 @@ static status read_events(reader *in, event_list *events, error *err) {
     return blame(decode_events(&in->text, events, in->memory, err), path, err);
 }
 
+static status read_fields(reader *in, archive_record *archive, error *err) {
+    static const char *const names[] = {FIELD_FILE_NAMES};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char path[PATH_MAX];
+        TRY(path_format(path, err, "%s/%s", in->root, names[i]));
+        TRY(read_field(in, path, layout_archive_field(names[i]), archive, err));
+    }
+    return STATUS_OK;
+}
+
 static status read_entries(reader *in, archive_record *archive, error *err) {
-    char catalog[PATH_MAX];
     record_init(&ARCHIVE_RECORD, archive);
     TRY(read_save(in, &archive->save, err));
-    TRY(path_format(catalog, err, "%s/" CATALOG_FILE_NAME, in->root));
-    TRY(read_field(in, catalog, field_find(&ARCHIVE_RECORD, "catalog"), archive, err));
+    TRY(read_fields(in, archive, err));
     TRY(read_designs(in, archive, err));
     /* "a-b.json" is listed before "a.json", but "a" is the lesser id. */
     qsort(archive->designs.items, archive->designs.count, sizeof(design_record), compare_designs);

@@ -9,7 +9,7 @@
 #define PLACING ".vesseld-placing"
 #define DONE ".vesseld-done"
 
-static const char *const OWNED[] = {SAVE_FILE_NAME, CATALOG_FILE_NAME, EVENTS_FILE_NAME,
+static const char *const OWNED[] = {SAVE_FILE_NAME, FIELD_FILE_NAMES, EVENTS_FILE_NAME,
                                     DESIGNS_FOLDER_NAME, VESSELS_FOLDER_NAME};
 
 static bool has_marker(const char *folder, const char *marker) {

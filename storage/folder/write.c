@@ -63,14 +63,24 @@ static status write_vessel(const char *parent, const archived_vessel *entry, buf
     return STATUS_OK;
 }
 
+static status write_fields(const char *root, const archive_record *archive, buffer *text,
+                           error *err) {
+    static const char *const names[] = {FIELD_FILE_NAMES};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const field *entry = layout_archive_field(names[i]);
+        if (!field_is_absent(entry, archive)) {
+            append_field(text, entry, archive);
+            TRY(flush(text, root, names[i], "", err));
+        }
+    }
+    return STATUS_OK;
+}
+
 static status write_entries(const char *root, const archive_record *archive, buffer *text,
                             error *err) {
     TRY(encode_document(text, &STORED_SAVE, &archive->save, true, err));
     TRY(flush(text, root, SAVE_FILE_NAME, "", err));
-    if (archive->catalog.items) {
-        append_field(text, field_find(&ARCHIVE_RECORD, "catalog"), archive);
-        TRY(flush(text, root, CATALOG_FILE_NAME, "", err));
-    }
+    TRY(write_fields(root, archive, text, err));
     for (size_t i = 0; i < archive->events.count; i++) {
         TRY(encode_document(text, &EVENT_RECORD, &archive->events.items[i], false, err));
     }

@@ -91,10 +91,12 @@ status store_create(const char *path, status (*fill)(store *save, void *context,
 status store_clear(store *save, error *err) {
     /* Each table comes before those that it refers to. */
     static const char *const statements[] = {
-        "DELETE FROM events",  "DELETE FROM segments", "DELETE FROM pipes",   "DELETE FROM edges",
-        "DELETE FROM parts",   "DELETE FROM islands",  "DELETE FROM vessels", "DELETE FROM designs",
-        "DELETE FROM catalog", "DELETE FROM bodies",   "DELETE FROM system",  "DELETE FROM save",
-        "DELETE FROM outbox",
+        "DELETE FROM events",    "DELETE FROM segments", "DELETE FROM pipes",
+        "DELETE FROM edges",     "DELETE FROM parts",    "DELETE FROM islands",
+        "DELETE FROM vessels",   "DELETE FROM designs",  "DELETE FROM catalog",
+        "DELETE FROM bodies",    "DELETE FROM system",   "DELETE FROM save",
+        "DELETE FROM outbox",    "DELETE FROM career",   "DELETE FROM ledger",
+        "DELETE FROM contracts", "DELETE FROM alarms",   "DELETE FROM crew",
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         TRY(query_run(save, &(query){.text = statements[i]}, NULL, err));

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "storage/sql/career.h"
 #include "storage/sql/query.h"
 
 status store_find_vessel(store *save, const char *id, vessel_record **vessel, arena *memory,
@@ -92,7 +93,7 @@ static const struct structure_table {
             "DELETE FROM " name " WHERE vessel = ?1", &(type), offsetof(structure_record, member)  \
     }
     TABLE("islands", ISLAND_ROW, islands),
-    TABLE("parts", VESSEL_PART, parts),
+    TABLE("parts", PART_ROW, parts),
     TABLE("edges", VESSEL_EDGE, graph.edges),
     TABLE("pipes", PIPE_RECORD, graph.pipes),
 };
@@ -119,7 +120,7 @@ status store_read_structure(store *save, const char *id, structure_record *struc
         const query select = {TABLES[i].select, TABLES[i].row, WITH(sql_text(id))};
         TRY(query_list(save, &select, (char *)structure + TABLES[i].list_offset, memory, err));
     }
-    return STATUS_OK;
+    return store_read_occupants(save, id, structure->parts, memory, err);
 }
 
 status store_write_structure(store *save, const char *id, const structure_record *structure,
@@ -134,7 +135,7 @@ status store_write_structure(store *save, const char *id, const structure_record
             TRY(query_run(save, &insert, (const char *)rows.items + i * table->row->size, err));
         }
     }
-    return STATUS_OK;
+    return store_write_occupants(save, id, structure->parts, err);
 }
 
 status store_write_motion(store *save, const char *id, const structure_record *structure,

@@ -42,11 +42,13 @@ status store_write_vessel(store *save, const vessel_record *vessel, error *err);
 /* Deletes the vessel with its structure and its segments. */
 status store_delete_vessel(store *save, const char *id, error *err);
 
-/* Reads islands, parts and graph in their written order. Islands' lists of parts are left out. */
+/* Reads islands, parts with their crew, and graph, in their written order. Islands' lists of parts
+ * are left out. */
 status store_read_structure(store *save, const char *id, structure_record *structure, arena *memory,
                             error *err);
 
-/* Writes a complete structure in place of any that the vessel, which must be stored, has. */
+/* Writes a complete structure in place of any that the vessel, which must be stored, has. The
+ * caller stores the crew who have left it. */
 status store_write_structure(store *save, const char *id, const structure_record *structure,
                              error *err);
 

@@ -80,6 +80,7 @@ CREATE TABLE catalog (
   restitution REAL,
   crash_speed REAL,
   drag_coefficient REAL,
+  cost REAL,
   meta TEXT,
   PRIMARY KEY (ref, revision)
 ) STRICT;
@@ -92,6 +93,7 @@ CREATE TABLE designs (
   edges TEXT,
   pipes TEXT,
   mass_override TEXT,
+  cost REAL,
   meta TEXT
 ) STRICT;
 
@@ -101,6 +103,7 @@ CREATE TABLE vessels (
   design TEXT,
   design_revision INTEGER,
   launched REAL NOT NULL,
+  expires REAL,
   expendable INTEGER NOT NULL,
   propagator TEXT NOT NULL,
   gravity TEXT,
@@ -148,6 +151,8 @@ CREATE TABLE vessels (
   simulation TEXT NOT NULL,
   flight TEXT,
   working INTEGER NOT NULL,
+  crewed INTEGER NOT NULL,
+  feeds_crew INTEGER NOT NULL,
   works_due REAL,
   crash_speed REAL,
   reach REAL NOT NULL,
@@ -209,6 +214,7 @@ CREATE TABLE parts (
   restitution REAL,
   crash_speed REAL,
   drag_coefficient REAL,
+  cost REAL,
   home TEXT,
   meta TEXT,
   PRIMARY KEY (vessel, id),
@@ -316,6 +322,88 @@ CREATE TABLE events (
 ) STRICT;
 
 CREATE INDEX events_by_vessel ON events (vessel, seq);
+
+-- `funds` is the last balance in the ledger. Both leave out the days that have ended since `booked`.
+CREATE TABLE career (
+  single INTEGER PRIMARY KEY CHECK (single = 1),
+  funds REAL,
+  reputation REAL NOT NULL,
+  science REAL NOT NULL,
+  income REAL NOT NULL,
+  upkeep REAL NOT NULL,
+  day REAL NOT NULL,
+  meta TEXT,
+  booked REAL NOT NULL
+) STRICT;
+
+CREATE TABLE ledger (
+  seq INTEGER PRIMARY KEY,
+  time REAL NOT NULL,
+  type TEXT NOT NULL,
+  amount REAL NOT NULL,
+  balance REAL NOT NULL,
+  memo TEXT,
+  vessel TEXT,
+  contract TEXT,
+  days INTEGER,
+  first_day REAL,
+  meta TEXT
+) STRICT;
+
+-- These three may name a vessel that is gone, so `vessel` is no foreign key.
+CREATE TABLE contracts (
+  id TEXT PRIMARY KEY,
+  name TEXT,
+  status TEXT NOT NULL,
+  vessel TEXT,
+  conditions TEXT,
+  deadline REAL,
+  reward_funds REAL NOT NULL, reward_reputation REAL NOT NULL, reward_science REAL NOT NULL,
+  penalty_funds REAL NOT NULL, penalty_reputation REAL NOT NULL, penalty_science REAL NOT NULL,
+  closed REAL,
+  completed_by TEXT,
+  meta TEXT,
+  due REAL,
+  carrier TEXT
+) STRICT;
+
+CREATE INDEX contracts_active ON contracts (id) WHERE status = 'active';
+
+CREATE TABLE alarms (
+  id TEXT PRIMARY KEY,
+  name TEXT,
+  type TEXT NOT NULL,
+  vessel TEXT,
+  time REAL,
+  event TEXT,
+  resource TEXT,
+  lead REAL NOT NULL,
+  status TEXT NOT NULL,
+  expected REAL,
+  fired REAL,
+  meta TEXT,
+  "set" REAL NOT NULL,
+  recheck REAL,
+  carrier TEXT
+) STRICT;
+
+CREATE INDEX alarms_pending ON alarms (id) WHERE status = 'pending';
+
+-- Those who are aboard are read and written with their vessel's parts.
+CREATE TABLE crew (
+  id TEXT PRIMARY KEY,
+  name TEXT,
+  role TEXT,
+  supplies TEXT NOT NULL,
+  meta TEXT,
+  status TEXT NOT NULL,
+  vessel TEXT,
+  part TEXT,
+  lost REAL,
+  cause TEXT
+) STRICT;
+
+CREATE INDEX crew_aboard ON crew (vessel, id) WHERE status = 'aboard';
 
 -- The log is the queue of every webhook, and a row here is how far along it one has got. `webhook`
 -- is a hash, because a URL may hold a secret.

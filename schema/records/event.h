@@ -53,7 +53,8 @@ typedef struct event_record {
     int64_t seq;
     double time;
     event_kind type;
-    const char *vessel, *message;
+    const char *vessel, *vessel_name, *message;
+    bool expendable;
     const char *from, *to, *body;
     double speed;
     const char *other, *part, *edge, *kept, *absorbed;

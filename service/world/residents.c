@@ -164,6 +164,19 @@ void residents_replace_detail(world *live, vessel *craft, vessel_detail *detail)
     }
 }
 
+/* An alarm, a contract or a member of the crew matters, whatever vessel it is about. */
+static status stamp_vessel(world *live, event_record *event, error *err) {
+    vessel *resident = name_map_get(&live->by_id, event->vessel);
+    vessel_record *record = resident ? &resident->record : NULL;
+    if (!record) {
+        TRY(store_find_vessel(live->library, event->vessel, &record, &live->journal.memory, err));
+    }
+    event->vessel_name = record ? record->name : NULL;
+    event->expendable =
+        record && record->expendable && !event->alarm && !event->contract && !event->crew;
+    return STATUS_OK;
+}
+
 status journal_log(world *live, event_record event, error *err, const char *pattern, ...) {
     char message[MESSAGE_SIZE];
     va_list arguments;
@@ -171,6 +184,7 @@ status journal_log(world *live, event_record event, error *err, const char *patt
     vsnprintf(message, sizeof message, pattern, arguments);
     va_end(arguments);
     event.message = message;
+    TRY(event.vessel ? stamp_vessel(live, &event, err) : STATUS_OK);
     journal *log = &live->journal;
     TRY(record_adopt(&EVENT_RECORD, &event, &log->memory, err));
     TRY(ARENA_GROW(&log->memory, log->events, err));

@@ -302,6 +302,8 @@ CREATE TABLE events (
   time REAL NOT NULL,
   type TEXT NOT NULL,
   vessel TEXT,
+  vessel_name TEXT,
+  expendable INTEGER NOT NULL,
   message TEXT NOT NULL,
   "from" TEXT,
   "to" TEXT,

@@ -1,4 +1,6 @@
 vesseld_require(civetweb civetweb.h libcivetweb-dev)
+vesseld_require(curl curl/curl.h libcurl4-openssl-dev)
 
 vesseld_layer(api)
-target_link_libraries(vesseld_api PUBLIC vesseld_service PRIVATE system::civetweb ${CMAKE_DL_LIBS})
+target_link_libraries(vesseld_api PUBLIC vesseld_service
+                      PRIVATE system::civetweb system::curl system::nettle ${CMAKE_DL_LIBS})

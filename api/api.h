@@ -21,7 +21,9 @@ typedef struct api_request {
 
 typedef struct api_reply {
     int status;
+    bool started_job;         /* As the request preferred. */
     const char *content_type; /* Null if there is no body. */
+    const char *policy;       /* A page's Content-Security-Policy, or null. */
     buffer body;
     char location[API_HEADER_SIZE]; /* Of what a 201 made, or empty. */
     char allow[API_HEADER_SIZE];    /* The methods, with a 405. */

@@ -75,11 +75,10 @@ static void write_page_of(describer *schemas, const value_type *type) {
 
 typedef void schema_writer(describer *schemas, const value_type *type);
 
-/* Writes a `content` member. With `other`, the schema is either of the two. */
-static void write_content(describer *schemas, const char *media_type, const value_type *type,
-                          schema_writer *usual, schema_writer *other) {
+/* Writes one member of a `content`. With `other`, the schema is either of the two. */
+static void write_media(describer *schemas, const char *media_type, const value_type *type,
+                        schema_writer *usual, schema_writer *other) {
     json_writer *writer = schemas->writer;
-    begin_member(writer, "content");
     begin_member(writer, media_type);
     writer_key(writer, "schema");
     if (other) {
@@ -93,12 +92,19 @@ static void write_content(describer *schemas, const char *media_type, const valu
     } else {
         usual(schemas, type);
     }
-    end_objects(writer, 2);
+    writer_end_object(writer);
+}
+
+static void write_content(describer *schemas, const char *media_type, const value_type *type,
+                          schema_writer *usual, schema_writer *other) {
+    begin_member(schemas->writer, "content");
+    write_media(schemas, media_type, type, usual, other);
+    writer_end_object(schemas->writer);
 }
 
 static void write_request_body(describer *schemas, const route *row) {
     begin_member(schemas->writer, "requestBody");
-    raw_member(schemas->writer, "required", "true");
+    raw_member(schemas->writer, "required", row->body_form == INPUT_OPTIONAL ? "false" : "true");
     write_content(
         schemas,
         row->body_form == INPUT_PATCH ? "application/merge-patch+json" : "application/json",
@@ -111,9 +117,14 @@ static void write_success(describer *schemas, const route *row, const char *code
     begin_member(schemas->writer, code);
     writer_member(schemas->writer, "description", description);
     if (row->reply) {
-        write_content(schemas, "application/json", row->reply,
-                      row->lists ? write_page_of : describe_reference,
-                      row->body_form == INPUT_BATCH ? write_page_of : NULL);
+        begin_member(schemas->writer, "content");
+        write_media(schemas, "application/json", row->reply,
+                    row->lists ? write_page_of : describe_reference,
+                    row->body_form == INPUT_BATCH ? write_page_of : NULL);
+        for (const char *const *type = row->other_types; type && *type; type++) {
+            raw_member(schemas->writer, *type, "{\"schema\": {\"type\": \"string\"}}");
+        }
+        writer_end_object(schemas->writer);
     }
     writer_end_object(schemas->writer);
 }

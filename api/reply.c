@@ -27,9 +27,13 @@ static const struct {
     [STATUS_STORAGE] = {500, "storage", "Storage failed"},
 };
 
-status reply_record(call *request, const void *record, error *err) {
+status reply_record_as(call *request, const value_type *type, const void *record, error *err) {
     request->reply->content_type = JSON_TYPE;
-    return encode_document(&request->reply->body, request->route->reply, record, false, err);
+    return encode_document(&request->reply->body, type, record, false, err);
+}
+
+status reply_record(call *request, const void *record, error *err) {
+    return reply_record_as(request, request->route->reply, record, err);
 }
 
 status reply_page(call *request, page items, error *err) {
@@ -70,6 +74,7 @@ void api_refuse(api_reply *reply, const error *err) {
     };
     reply->status = (int)problem.status;
     reply->content_type = "application/problem+json";
+    reply->policy = NULL;
     reply->location[0] = '\0';
     buffer_clear(&reply->body);
     encode_document(&reply->body, &PROBLEM_RECORD, &problem, false, &(error){0});

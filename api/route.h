@@ -21,10 +21,11 @@ typedef enum route_access {
 } route_access;
 
 typedef enum body_form {
-    INPUT_RECORD, /* One record, which the router decodes. */
-    INPUT_PATCH,  /* A merge patch of one. */
-    INPUT_BATCH,  /* One record, or an array of them. */
-    INPUT_ARCHIVE /* One record, under the larger limit of an import. */
+    INPUT_RECORD,   /* One record, which the router decodes. */
+    INPUT_OPTIONAL, /* The same, and no body means {}. */
+    INPUT_PATCH,    /* A merge patch of one. */
+    INPUT_BATCH,    /* One record, or an array of them. */
+    INPUT_ARCHIVE   /* One record, under the larger limit of an import. */
 } body_form;
 
 /* One request, on its way through a handler. */
@@ -49,6 +50,7 @@ typedef struct route {
     route_access access;
     status (*handle)(call *request, error *err);
     const value_type *query, *body, *reply; /* Each is null if there is none. */
+    const char *const *other_types; /* Null, or the media types besides JSON, ending in null. */
     body_form body_form;
     bool records_only : 1;   /* It places nothing, so it works though a kernel is missing. */
     bool lists : 1;          /* The reply is a page of records. */
@@ -73,6 +75,9 @@ status route_take_id(const char *from_path, const char **id, const char *pointer
 /* Each writes the reply's body, from records of the route's reply type. */
 status reply_record(call *request, const void *record, error *err);
 status reply_page(call *request, page items, error *err);
+
+/* Writes a record of another type. */
+status reply_record_as(call *request, const value_type *type, const void *record, error *err);
 
 /* Makes the reply a 201, with a Location from a printf pattern. */
 void reply_created(call *request, const char *pattern, ...) PRINTF_LIKE(2, 3);

@@ -72,8 +72,12 @@ static status read_body(call *request, error *err) {
         return FAIL(err, STATUS_TOO_LARGE, "the body is past the limit of %zu MiB",
                     body_limit_of(row) >> 20);
     }
-    TRY((raw->remote ? document_parse_sparingly : document_parse)(raw->body, raw->body_length,
-                                                                  &request->document, err));
+    if (row->body_form == INPUT_OPTIONAL && raw->body_length == 0) {
+        TRY(ALLOCATED(request->document = json_object(), err));
+    } else {
+        TRY((raw->remote ? document_parse_sparingly : document_parse)(raw->body, raw->body_length,
+                                                                      &request->document, err));
+    }
     if (row->body_form == INPUT_PATCH || row->body_form == INPUT_BATCH) {
         return STATUS_OK;
     }
@@ -134,6 +138,8 @@ void api_handle(host *saves, const api_request *request, api_reply *reply) {
     if (result != STATUS_OK) {
         api_refuse(reply, &err);
     }
+    reply->started_job =
+        result == STATUS_OK && handling.route->may_start_job && reply->status == HTTP_ACCEPTED;
     if (result == STATUS_BUSY) {
         host_owner(saves, handling.save, reply->owner);
     }

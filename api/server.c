@@ -98,6 +98,8 @@ static void send_reply(struct mg_connection *connection, const api_reply *reply,
     }
     append_header(&out, "Content-Type", reply->content_type);
     append_header(&out, "Location", reply->location);
+    append_header(&out, "Content-Security-Policy", reply->policy);
+    append_header(&out, "Preference-Applied", reply->started_job ? "respond-async" : NULL);
     append_header(&out, "Allow", reply->allow);
     append_header(&out, "Retry-After", reply->status == HTTP_UNAVAILABLE ? "1" : NULL);
     append_header(&out, "Connection", closes ? "close" : NULL);

@@ -5,6 +5,7 @@
 #include "service/host/clock.h"
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
+#include "storage/sql/outbox.h"
 
 enum { MOST_IDLE_READERS = 4 };
 
@@ -106,10 +107,15 @@ static status open_writer(const host *saves, open_save *save, error *err) {
     return save->writer ? STATUS_OK : session_open(saves, save, SQL_WRITE, &save->writer, err);
 }
 
-static status transact(world *live, world_task *task, void *context, error *err) {
-    TRY(world_begin(live, err));
-    TRY(task(live, context, err));
-    return world_commit(live, err);
+/* A webhook's cursor is made ahead of the task's events, and commits with them. */
+static status transact(const host *saves, const session *writer, world_task *task, void *context,
+                       error *err) {
+    TRY(world_begin(writer->live, err));
+    for (size_t i = 0; i < saves->webhooks.count; i++) {
+        TRY(store_enrol_webhook(writer->records, saves->webhooks.items[i].key, err));
+    }
+    TRY(task(writer->live, context, err));
+    return world_commit(writer->live, err);
 }
 
 status host_write(host *saves, const char *id, world_task *task, void *context, error *err) {
@@ -118,7 +124,7 @@ status host_write(host *saves, const char *id, world_task *task, void *context, 
     turnstile_enter(&save->writing);
     status result = open_writer(saves, save, err);
     if (result == STATUS_OK) {
-        result = transact(save->writer->live, task, context, err);
+        result = transact(saves, save->writer, task, context, err);
     }
     if (result == STATUS_OK) {
         host_announce(saves, &(commit_news){id, world_save(save->writer->live)});
@@ -126,6 +132,55 @@ status host_write(host *saves, const char *id, world_task *task, void *context, 
         world_refuse(save->writer->live, result);
     }
     turnstile_leave(&save->writing);
+    host_release(saves, save);
+    return result;
+}
+
+static status amend(store *records, store_task *task, const void *context, error *err) {
+    TRY(store_begin(records, err));
+    status result = task(records, context, err);
+    if (result == STATUS_OK) {
+        result = store_commit(records, err);
+    }
+    store_rollback(records);
+    return result;
+}
+
+/* It names no URL, so a command that comes meanwhile waits, and is not sent to this service. */
+static status amend_borrowed(const open_save *save, double patience, store_task *task,
+                             const void *context, error *err) {
+    ownership lock = {0};
+    store *records = NULL;
+    TRY(require_save(save, err));
+    TRY(ownership_take(save->path, "", patience, &lock, err));
+    status result = task ? store_open(save->path, SQL_WRITE, &records, err) : STATUS_OK;
+    if (records) {
+        result = amend(records, task, context, err);
+    }
+    store_close(records);
+    ownership_release(save->path, &lock);
+    return result;
+}
+
+static status amend_in_turn(const host *saves, open_save *save, double patience, store_task *task,
+                            const void *context, error *err) {
+    if (!save->lock.held) {
+        return amend_borrowed(save, patience, task, context, err);
+    }
+    TRY(open_writer(saves, save, err));
+    return task ? amend(save->writer->records, task, context, err) : STATUS_OK;
+}
+
+status host_amend(host *saves, const char *id, double patience, store_task *task,
+                  const void *context, error *err) {
+    open_save *save = NULL;
+    status result = STATUS_OK;
+    TRY(host_acquire(saves, id, &save, err));
+    if (task || !atomic_load(&save->owned)) {
+        turnstile_enter(&save->writing);
+        result = amend_in_turn(saves, save, patience, task, context, err);
+        turnstile_leave(&save->writing);
+    }
     host_release(saves, save);
     return result;
 }

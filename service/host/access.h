@@ -21,6 +21,14 @@ status host_peek(host *saves, const char *id, world_task *task, void *context, e
 /* Runs `task` as the save's owner, and commits. If either fails, nothing has changed. */
 status host_write(host *saves, const char *id, world_task *task, void *context, error *err);
 
+/* Work on records that no world holds. */
+typedef status store_task(store *records, const void *context, error *err);
+
+/* Runs `task` and commits, unannounced. A save that the host does not own is taken only meanwhile,
+ * waiting up to `patience` [s] for it. A null task only finds out whether it can be had. */
+status host_amend(host *saves, const char *id, double patience, store_task *task,
+                  const void *context, error *err);
+
 /* Makes the save `id` from `archive`, whole or not at all. One that exists is STATUS_CONFLICT,
  * unless `replace`. */
 status host_import(host *saves, const char *id, archive_record *archive, bool replace,

@@ -23,6 +23,7 @@ status host_open(const host_def *def, host **opened, error *err) {
         return result;
     }
     saves->calendar = def->calendar ? def->calendar : calendar_clock;
+    saves->webhooks = def->webhooks;
     saves->jobs = JOB_BOARD_INITIALIZER;
     saves->listeners = LISTENER_LIST_INITIALIZER;
     pthread_mutex_init(&saves->mutex, NULL);
@@ -36,6 +37,14 @@ void host_serve_at(host *saves, const char *url) {
 
 void host_interrupt(host *saves) {
     atomic_store(&saves->interrupted, true);
+}
+
+bool host_is_interrupted(const host *saves) {
+    return atomic_load(&saves->interrupted);
+}
+
+const webhook_set *host_webhooks(const host *saves) {
+    return &saves->webhooks;
 }
 
 double host_calendar(const host *saves) {
@@ -93,16 +102,20 @@ static void close_save(open_save *save) {
     free(save);
 }
 
-void host_close(host *saves) {
-    if (!saves) {
-        return;
-    }
-    job_board_close(&saves->jobs);
+void host_let_go(host *saves) {
     while (saves->newest) {
         open_save *older = saves->newest->older;
         close_save(saves->newest);
         saves->newest = older;
     }
+}
+
+void host_close(host *saves) {
+    if (!saves) {
+        return;
+    }
+    job_board_close(&saves->jobs);
+    host_let_go(saves);
     pool_destroy(saves->def.pool);
     pthread_mutex_destroy(&saves->mutex);
     free(saves);

@@ -2,7 +2,10 @@
 #ifndef SERVICE_HOST_HOST_H
 #define SERVICE_HOST_HOST_H
 
+#include <stdbool.h>
+
 #include "physics/math/simd.h"
+#include "service/host/webhook.h"
 #include "storage/spk/kernel.h"
 
 typedef struct host host;
@@ -14,6 +17,7 @@ typedef struct host_def {
     size_t threads;           /* The most that one physics step uses; 0: one for each core. */
     kernel_set kernels;       /* They must outlive the host. */
     double (*calendar)(void); /* If not null, it stands in for calendar_clock. */
+    webhook_set webhooks; /* Each is owed the events that the host commits. They must outlive it. */
 } host_def;
 
 /* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */
@@ -25,11 +29,17 @@ void host_serve_at(host *saves, const char *url);
 
 /* Makes every running or later advance stop at its next commit. It is safe in a signal handler. */
 void host_interrupt(host *saves);
+bool host_is_interrupted(const host *saves);
+
+const webhook_set *host_webhooks(const host *saves);
 
 /* Returns the Unix time [s] by which clocks run. */
 double host_calendar(const host *saves);
 
-/* Gives up every save. No request may be running. Takes null. */
+/* Gives up every save, until it is asked for again. No request may be running. */
+void host_let_go(host *saves);
+
+/* Does that, and frees the host. Takes null. */
 void host_close(host *saves);
 
 #endif

@@ -46,6 +46,7 @@ struct host {
     char url[OWNER_URL_SIZE];
     world_def def;
     double (*calendar)(void);
+    webhook_set webhooks;
     job_board jobs;
     listener_list listeners;
     atomic_bool interrupted;

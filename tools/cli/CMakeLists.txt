@@ -1,5 +1,3 @@
-vesseld_require(curl curl/curl.h libcurl4-openssl-dev)
-
 # Everything but main is a library, so that tests can reach it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")

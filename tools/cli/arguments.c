@@ -11,6 +11,7 @@
 #include "schema/codec/decode.h"
 #include "schema/codec/writer.h"
 #include "tools/cli/client/url.h"
+#include "tools/cli/webhook_options.h"
 
 /* What getopt_long returns for an operand, and for the first row of the flags. */
 enum { FOUND_OPERAND = 1, FOUND_FIRST_FLAG = 256 };
@@ -223,6 +224,7 @@ status arguments_read(invocation *call, int count, char **words, error *err) {
     TRY(choose_threads(call, err));
     TRY(choose_simd(call, err));
     TRY(load_kernels(call, err));
+    TRY(webhook_options_read(call, err));
     return choose_folder(call, err);
 }
 

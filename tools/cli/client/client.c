@@ -7,6 +7,7 @@
 #include "tools/cli/client/remote.h"
 #include "tools/cli/client/signals.h"
 #include "tools/cli/client/url.h"
+#include "tools/cli/client/visits.h"
 
 /* A service that is stopping closes its port a moment before it lets go of its saves. */
 enum { MOST_ATTEMPTS = 3, RETRY_MICROSECONDS = 200000 };
@@ -19,7 +20,8 @@ status client_open(const client_def *def, client *link, error *err) {
     if (!def->host.folder) {
         return INVALID(err, "", "HOME is not set: give --data, or set VESSELD_DATA");
     }
-    return host_open(&def->host, &link->saves, err);
+    TRY(host_open(&def->host, &link->saves, err));
+    return visits_open(link->saves, &link->visited, err);
 }
 
 static void forget_reply(client *link) {
@@ -31,7 +33,9 @@ static void forget_reply(client *link) {
 
 void client_close(client *link) {
     forget_reply(link);
+    visits_close(link->visited);
     host_close(link->saves);
+    link->visited = NULL;
     link->saves = NULL;
 }
 
@@ -154,6 +158,7 @@ status client_send(client *link, const char *method, const char *target, const b
         request.body_length = body->length;
     }
 
+    visits_note(link->visited, target);
     TRY(link->server ? send_remote(link, link->server, &request, &sent, err)
                      : send_to_owner(link, &request, err));
     if (link->reply.status / 100 != 2) {

@@ -15,14 +15,17 @@ typedef struct client_def {
 typedef struct client {
     const char *server;
     host *saves;
-    bool interruptible; /* SIGINT and SIGTERM stop a local advance, and not the process. */
-    bool wrote;         /* A request that changes something has succeeded. */
-    api_reply reply;    /* The last one. */
+    struct visits *visited; /* Null unless there are webhooks. */
+    bool interruptible;     /* SIGINT and SIGTERM stop a local advance, and not the process. */
+    bool wrote;             /* A request that changes something has succeeded. */
+    api_reply reply;        /* The last one. */
     json_t *tree;
 } client;
 
 /* `link` must be closed even if this fails. */
 status client_open(const client_def *def, client *link, error *err);
+
+/* Delivers, within a bound, what the saves that were used owe to the webhooks. */
 void client_close(client *link);
 
 /* Sends a request, whose `body` may be null, and keeps the reply in `link->reply`. A reply that is

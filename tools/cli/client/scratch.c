@@ -19,6 +19,7 @@ status scratch_store_open(scratch_store *store, host_def def, client *link, erro
     }
     memcpy(store->folder, folder, sizeof folder);
     def.folder = folder;
+    def.webhooks = (webhook_set){0};
     return client_open(&(client_def){.host = def}, link, err);
 }
 

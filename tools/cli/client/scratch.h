@@ -14,7 +14,7 @@ typedef struct scratch_store {
 } scratch_store;
 
 /* Makes an empty store under $TMPDIR, and opens `link` on it. SIGINT and SIGTERM wait until it is
- * removed, so that they leave nothing behind. */
+ * removed, so that they leave nothing behind. It posts to no webhook: see kept_outbox.h. */
 status scratch_store_open(scratch_store *store, host_def def, client *link, error *err);
 
 /* Removes the store, if there is one. Close its client first. */

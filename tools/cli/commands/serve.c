@@ -1,5 +1,6 @@
 /* vesseld serve: the REST service, until it is asked to stop. */
 #include "api/server.h"
+#include "api/webhooks/delivery.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/signals.h"
 #include "tools/cli/demo.h"
@@ -7,7 +8,9 @@
 static status announce(invocation *call, const char *url, error *err) {
     bool demo = flag_value(call, "demo") != NULL;
     if (demo) {
-        TRY(demo_create(&call->store, err));
+        client_def store = call->store;
+        store.host.webhooks = (webhook_set){0}; /* The service delivers, and not this client. */
+        TRY(demo_create(&store, err));
     }
     buffer_append_format(&call->out, "listening on %s\n", url);
     if (demo) {
@@ -24,11 +27,16 @@ static status serve(invocation *call, host *saves, error *err) {
         call->misused = result == STATUS_INVALID;
         return result;
     }
-    result = announce(call, server_url(running), err);
+    delivery *posting = NULL;
+    result = delivery_start(saves, &posting, err);
+    if (result == STATUS_OK) {
+        result = announce(call, server_url(running), err);
+    }
     if (result == STATUS_OK) {
         signals_wait();
     }
     server_stop(running);
+    delivery_stop(posting);
     return result;
 }
 

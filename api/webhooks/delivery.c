@@ -1,0 +1,159 @@
+#include "api/webhooks/delivery.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "api/waiting.h"
+#include "api/webhooks/courier.h"
+#include "schema/records/clock.h"
+#include "service/host/access.h"
+#include "service/host/listeners.h"
+#include "service/world/run.h"
+
+/* [s] Between looks for what other processes have committed. */
+static const double SWEEP_PERIOD = 1;
+
+struct delivery {
+    host *saves;
+    courier *post;
+    commit_listener listener;
+    pthread_t sweeper;
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    bool stopping;
+};
+
+static status look(host *saves, const char *id, const char *key, bool enrols, bool *owes,
+                   char path[PATH_MAX], error *err) {
+    arena memory = {0};
+    outbox_batch batch;
+    status result = outbox_read(saves, id, key, 0, &batch, &memory, err);
+    arena_release(&memory);
+    TRY(result);
+    *owes = batch.last > batch.cursor.delivered;
+    if (!batch.enrolled && enrols) {
+        return outbox_enrol(saves, id, key, err);
+    }
+    /* A command that is not enrolled may have sent its work to a service without this webhook. */
+    TRY(*owes || !batch.enrolled ? outbox_check_free(saves, id, err) : STATUS_OK);
+    return outbox_claim_path(saves, id, key, path, err);
+}
+
+/* A service enrols every save that it can see, so that it posts other processes' events too. */
+static status look_as_service(void *saves, const char *id, const char *key, bool *owes,
+                              char path[PATH_MAX], error *err) {
+    return look(saves, id, key, true, owes, path, err);
+}
+
+static status look_as_command(void *saves, const char *id, const char *key, bool *owes,
+                              char path[PATH_MAX], error *err) {
+    return look(saves, id, key, false, owes, path, err);
+}
+
+static status read_batch(void *saves, const char *id, const char *key, int64_t limit,
+                         outbox_batch *batch, arena *memory, error *err) {
+    return outbox_read(saves, id, key, limit, batch, memory, err);
+}
+
+static status record(void *saves, const char *id, const outbox_cursor *cursor,
+                     const event_record *witness, error *err) {
+    return outbox_record(saves, id, cursor, witness, err);
+}
+
+void delivery_once(host *saves, text_list ids) {
+    const webhook_set *hooks = host_webhooks(saves);
+    const mailbox box = {look_as_command, read_batch, record, saves};
+    courier *post = NULL;
+    error err;
+    if (courier_start(hooks, box, COMMAND_MANNER, &post, &err) != STATUS_OK) {
+        hooks->warn(err.detail);
+        return;
+    }
+    for (size_t i = 0; i < ids.count; i++) {
+        courier_notice(post, ids.items[i]);
+    }
+    courier_finish(post);
+}
+
+static void hear(void *post, const commit_news *news) {
+    courier_notice(post, news->id);
+}
+
+/* Returns the Unix time up to which changes have now been noticed. */
+static double sweep(delivery *running, double since) {
+    double began = calendar_clock();
+    arena memory = {0};
+    text_list ids;
+    bool listed = host_list(running->saves, &ids, &memory, &(error){0}) == STATUS_OK;
+    for (size_t i = 0; listed && i < ids.count; i++) {
+        if (outbox_may_have_grown(running->saves, ids.items[i], fmin(since, began))) {
+            courier_notice(running->post, ids.items[i]);
+        }
+    }
+    arena_release(&memory);
+    return listed ? began : since;
+}
+
+static void *keep_sweeping(void *context) {
+    delivery *running = context;
+    double since = -INFINITY;
+    for (bool stopping = false; !stopping;) {
+        since = sweep(running, since);
+        pthread_mutex_lock(&running->mutex);
+        if (!running->stopping) {
+            waiting_until(&running->changed, &running->mutex, wall_clock() + SWEEP_PERIOD);
+        }
+        stopping = running->stopping;
+        pthread_mutex_unlock(&running->mutex);
+    }
+    return NULL;
+}
+
+static void discard(delivery *running) {
+    courier_stop(running->post);
+    pthread_cond_destroy(&running->changed);
+    pthread_mutex_destroy(&running->mutex);
+    free(running);
+}
+
+static status start_threads(delivery *running, error *err) {
+    const mailbox box = {look_as_service, read_batch, record, running->saves};
+    TRY(courier_start(host_webhooks(running->saves), box, SERVICE_MANNER, &running->post, err));
+    int cause = pthread_create(&running->sweeper, NULL, keep_sweeping, running);
+    errno = cause;
+    return cause == 0 ? STATUS_OK : error_from_system(err, "start", "a thread");
+}
+
+status delivery_start(host *saves, delivery **started, error *err) {
+    *started = NULL;
+    if (host_webhooks(saves)->count == 0) {
+        return STATUS_OK;
+    }
+    delivery *running = calloc(1, sizeof *running);
+    TRY(ALLOCATED(running, err));
+    running->saves = saves;
+    pthread_mutex_init(&running->mutex, NULL);
+    waiting_init(&running->changed);
+    status result = start_threads(running, err);
+    if (result != STATUS_OK) {
+        discard(running);
+        return result;
+    }
+    running->listener = (commit_listener){.hear = hear, .context = running->post};
+    host_listen(saves, &running->listener);
+    *started = running;
+    return STATUS_OK;
+}
+
+void delivery_stop(delivery *running) {
+    if (!running) {
+        return;
+    }
+    host_unlisten(running->saves, &running->listener);
+    pthread_mutex_lock(&running->mutex);
+    running->stopping = true;
+    pthread_cond_signal(&running->changed);
+    pthread_mutex_unlock(&running->mutex);
+    pthread_join(running->sweeper, NULL);
+    discard(running);
+}

@@ -1,0 +1,38 @@
+#include "storage/sql/outbox.h"
+
+#include "storage/sql/query.h"
+
+static const field CURSOR_FIELDS[] = {
+    {FIELD(outbox_cursor, webhook, TEXT_TYPE, "")},
+    {FIELD(outbox_cursor, delivered, INTEGER_TYPE, "")},
+    {FIELD(outbox_cursor, attempts, INTEGER_TYPE, "")},
+    {FIELD(outbox_cursor, retry_at, NUMBER_TYPE, "")},
+    {FIELD(outbox_cursor, failure, TEXT_TYPE, "")},
+};
+static const value_type CURSOR_ROW = {RECORD(outbox_cursor, "cursor", CURSOR_FIELDS, "")};
+
+status store_enrol_webhook(store *save, const char *webhook, error *err) {
+    const query insert = {"INSERT INTO outbox (webhook, delivered, attempts) "
+                          "VALUES (?1, (SELECT coalesce(max(seq), 0) FROM events), 0) "
+                          "ON CONFLICT (webhook) DO NOTHING",
+                          WITH(sql_text(webhook))};
+    return query_run(save, &insert, NULL, err);
+}
+
+status store_find_cursor(store *save, const char *webhook, outbox_cursor **cursor, arena *memory,
+                         error *err) {
+    const query select = {"SELECT {columns} FROM outbox WHERE webhook = ?1", &CURSOR_ROW,
+                          WITH(sql_text(webhook))};
+    return query_first(save, &select, cursor, memory, err);
+}
+
+status store_move_cursor(store *save, const outbox_cursor *cursor, const event_record *witness,
+                         error *err) {
+    const query update = {
+        "UPDATE outbox SET ({columns}) = ({values}) WHERE webhook = ?1 AND EXISTS "
+        "(SELECT 1 FROM events WHERE seq = ?2 AND time = ?3 AND message = ?4)",
+        &CURSOR_ROW,
+        WITH(sql_text(cursor->webhook), sql_integer(witness->seq), sql_real(witness->time),
+             sql_text(witness->message))};
+    return query_run(save, &update, cursor, err);
+}

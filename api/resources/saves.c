@@ -1,16 +1,14 @@
-/* Routes about whole saves: making, changing, advancing and moving them. */
+/* Routes about whole saves: making, changing and moving them. */
 #include <string.h>
 
 #include "api/route.h"
 #include "schema/codec/decode.h"
-#include "service/host/advance.h"
+#include "service/host/clock.h"
 #include "service/save/archive.h"
 #include "service/save/inspect.h"
 #include "service/save/paging.h"
 #include "service/save/settings.h"
-
-/* [s] Of wall time, so that a reply comes before a client or a proxy gives up. */
-static const double REMOTE_BUDGET = 30;
+#include "service/world/leases.h"
 
 /* Clients need not tell a list that is left out from an empty one. */
 static status present(const world *live, save_record *save, arena *memory, error *err) {
@@ -61,6 +59,7 @@ static status list_saves(call *request, error *err) {
 
 static status create_save(call *request, error *err) {
     archive_record archive = {.save = *(const save_record *)request->body, .is_new = true};
+    clock_edit(CLOCK_UNSTARTED, &archive.save.clock, host_calendar(request->saves));
     const char *wanted = archive.save.id;
     status result = STATUS_OK;
     size_t number = 0;
@@ -79,6 +78,7 @@ static status create_save(call *request, error *err) {
 static status patch_save(call *request, error *err) {
     save_record edited = *world_save(request->live);
     TRY(decode_patch(&SAVE_RECORD, request->document, &edited, &request->memory, err));
+    clock_edit(world_save(request->live)->clock, &edited.clock, host_calendar(request->saves));
     TRY(settings_replace(request->live, &edited, err));
     return get_save(request, err);
 }
@@ -90,6 +90,8 @@ static status delete_save(call *request, error *err) {
 static status put_observer(call *request, error *err) {
     bool changed = false;
     TRY(settings_observe(request->live, request->item, true, &changed, &request->memory, err));
+    const observer_request *wanted = request->body;
+    TRY(leases_set(request->live, request->item, wanted->lease, err));
     return get_save(request, err);
 }
 
@@ -98,16 +100,6 @@ static status delete_observer(call *request, error *err) {
     TRY(settings_observe(request->live, request->item, false, &changed, &request->memory, err));
     return changed ? STATUS_OK
                    : FAIL(err, STATUS_NOT_FOUND, "\"%s\" is not an observer", request->item);
-}
-
-static status advance(call *request, error *err) {
-    advance_request *wanted = request->body;
-    if (request->request->remote) {
-        wanted->budget = fmin(wanted->budget, REMOTE_BUDGET);
-    }
-    advance_reply done;
-    TRY(host_advance(request->saves, request->save, wanted, &done, &request->memory, err));
-    return reply_record(request, &done, err);
 }
 
 static status list_events(call *request, error *err) {
@@ -151,11 +143,10 @@ const route SAVE_ROUTES[] = {
      patch_save, .body = &SAVE_RECORD, .body_form = INPUT_PATCH, .reply = &SAVE_RECORD},
     {"DELETE", SAVE_PATH, "deleteSave", "Deletes a save.", ACCESS_HOST, .handle = delete_save},
     {"PUT", SAVE_PATH "/observers/{vessel}", "putObserver", "Makes a vessel an observer.",
-     ACCESS_WRITE, put_observer, .reply = &SAVE_RECORD},
+     ACCESS_WRITE, put_observer, .body = &OBSERVER_REQUEST, .body_form = INPUT_OPTIONAL,
+     .reply = &SAVE_RECORD},
     {"DELETE", SAVE_PATH "/observers/{vessel}", "deleteObserver", "Takes a vessel's bubble away.",
      ACCESS_WRITE, .handle = delete_observer},
-    {"POST", SAVE_PATH "/advance", "advance", "Moves a save's time on.", ACCESS_HOST, advance,
-     .body = &ADVANCE_REQUEST, .reply = &ADVANCE_REPLY},
     {"GET", SAVE_PATH "/events", "listEvents", "Lists the log, oldest first.", ACCESS_READ,
      list_events, .query = &EVENTS_QUERY, .reply = &EVENT_VIEW, .records_only = true,
      .lists = true},

@@ -2,38 +2,13 @@
 
 #include "schema/records/limits.h"
 
-static status check_advance(void *record, error *err) {
-    const advance_request *request = record;
-    if (isnan(request->by) == isnan(request->to.seconds)) {
-        return INVALID(err, "", "an advance needs exactly one of `by` and `to`");
-    }
-    return STATUS_OK;
-}
-
-static const field ADVANCE_FIELDS[] = {
-    {FIELD(advance_request, by, DURATION_TYPE, "How far."), .unit = "s", BETWEEN(0, TIME_LIMIT)},
-    {FIELD(advance_request, to, MOMENT_TYPE, "Until when; never backwards."), .unit = "s"},
-    {FIELD(advance_request, budget, DURATION_TYPE, "Of wall time; at most 30 s over HTTP."),
-     .unit = "s", ABOVE(0, TIME_LIMIT)},
+static const field OBSERVER_FIELDS[] = {
+    {FIELD(observer_request, lease, DURATION_TYPE,
+           "Save time after which it lapses, unless it is put again; never if left out."),
+     .unit = "s", BETWEEN(0.001, TIME_LIMIT)},
 };
-const value_type ADVANCE_REQUEST = {
-    RECORD(advance_request, "advance", ADVANCE_FIELDS, "Moves a save's time on."),
-    .check = check_advance};
-
-static const char *const STOPS[] = {NULL, "budget", "shutdown"};
-static const value_type STOP = {CHOICE(STOPS)};
-static const field ADVANCED_FIELDS[] = {
-    {FIELD(advance_reply, from, NUMBER_TYPE, "The time before."), .unit = "s", .required = true},
-    {FIELD(advance_reply, to, NUMBER_TYPE, "The time now."), .unit = "s", .required = true},
-    {FIELD(advance_reply, target, NUMBER_TYPE, "The time that was asked for."), .unit = "s",
-     .required = true},
-    {FIELD(advance_reply, stopped_by, STOP, "Why it stopped short, or null.")},
-    {FIELD(advance_reply, events, INTEGER_TYPE, "How many it logged."), .required = true},
-    {UTC_FIELD(advance_reply)},
-};
-const value_type ADVANCE_REPLY = {
-    RECORD(advance_reply, "advanced", ADVANCED_FIELDS, "What an advance did."),
-    .writes_nulls = true};
+const value_type OBSERVER_REQUEST = {
+    RECORD(observer_request, "observer", OBSERVER_FIELDS, "Makes a vessel an observer.")};
 
 #define QUERY(record, table) RECORD(record, "query", table, "")
 

@@ -5,20 +5,9 @@
 
 #include "schema/records/view.h"
 
-typedef struct advance_request {
-    double by;
-    moment to;
-    double budget;
-} advance_request;
-
-typedef enum advance_stop { STOP_NONE, STOP_BUDGET, STOP_SHUTDOWN } advance_stop;
-
-typedef struct advance_reply {
-    double from, to, target;
-    advance_stop stopped_by;
-    int64_t events;
-    const char *utc;
-} advance_reply;
+typedef struct observer_request {
+    double lease;
+} observer_request;
 
 typedef struct page_query {
     int64_t limit;
@@ -90,8 +79,7 @@ typedef struct problem_record {
     int64_t line, column;
 } problem_record;
 
-extern const value_type ADVANCE_REQUEST, ADVANCE_REPLY, PAGE_QUERY, STATE_QUERY, STATES_QUERY,
-    BODY_QUERY, TRAJECTORY_QUERY, EVENTS_QUERY, IMPORT_QUERY, IMPORT_REPLY, HEALTH_REPLY,
-    PROBLEM_RECORD;
+extern const value_type OBSERVER_REQUEST, PAGE_QUERY, STATE_QUERY, STATES_QUERY, BODY_QUERY,
+    TRAJECTORY_QUERY, EVENTS_QUERY, IMPORT_QUERY, IMPORT_REPLY, HEALTH_REPLY, PROBLEM_RECORD;
 
 #endif

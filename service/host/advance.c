@@ -1,28 +1,20 @@
 #include "service/host/advance.h"
 
 #include "schema/base/number.h"
+#include "schema/records/limits.h"
+#include "service/host/clock.h"
+#include "service/host/journey.h"
 #include "service/host/open_save.h"
-#include "service/world/run.h"
+#include "service/save/settings.h"
 
-/* [s] Of wall time: the most that a crash loses, and that another write waits. */
-static const double SLICE = 0.25;
-
-/* [s] For its turn, of an advance that has no budget. */
-static const double LONGEST_WAIT = 1e8;
-
-typedef struct advance_job {
-    const advance_request *request;
-    advance_reply *reply;
-    double deadline;
-    arena *memory;
-} advance_job;
+/* [ns] How often one that waits for its turn sees whether it should give up. */
+enum { TURN_POLL = 50 * 1000 * 1000, NANOSECONDS_PER_SECOND = 1000 * 1000 * 1000 };
 
 static status choose_target(const world *live, const advance_request *request, double *target,
                             error *err) {
     double now = world_timeline(live).now;
     bool relative = !isnan(request->by);
     moment until = relative ? (moment){request->by, MOMENT_FROM_NOW} : request->to;
-    TRY(world_check_ready(live, err));
     TRY_UNDER(world_resolve_time(live, until, target, err), err, relative ? "/by" : "/to");
     if (world_stopping_time(live, *target) < now) {
         return INVALID(err, "/to", "%s s is before the save's time of %s s; time never goes back",
@@ -31,63 +23,222 @@ static status choose_target(const world *live, const advance_request *request, d
     return STATUS_OK;
 }
 
-static status run_slice(world *live, void *context, error *err) {
-    advance_job *job = context;
-    advance_reply *reply = job->reply;
-    double now = world_save(live)->time.seconds;
-    if (isnan(reply->target)) {
-        reply->from = now;
-        TRY(choose_target(live, job->request, &reply->target, err));
-    } else if (now != reply->to) {
-        return FAIL(err, STATUS_CONFLICT, "the save was replaced during the advance");
+static status begin_catch_up(world *live, journey *trip, error *err) {
+    clock_record *clock = settings_clock(live);
+    advance_reply *reply = trip->reply;
+    double calendar = host_calendar(trip->saves);
+    if (trip->controls.follows) {
+        clock->last_from = NAN;
+    } else if (clock->running && clock->owed == 0 && !clock_is_followed(clock, calendar)) {
+        clock->last_from = reply->from;
     }
-    TRY(world_run(live, reply->target, fmin(job->deadline, wall_clock() + SLICE), err));
-    reply->to = world_save(live)->time.seconds;
-    reply->events += (int64_t)world_events(live).count;
-    return timeline_date(world_timeline(live), reply->to, &reply->utc, job->memory, err);
+    reply->skipped = clock_count(clock, calendar);
+    reply->calendar_behind =
+        clock->counted_until > calendar ? clock->counted_until - calendar : NAN;
+    trip->owed = clock->owed;
+    trip->stop_on |= event_set_of(clock->stops.stop_on);
+    trip->stop_before |= event_set_of(clock->stops.stop_before);
+    trip->margin = isnan(trip->request->stops.margin) ? clock->stops.margin : trip->margin;
+    moment until = {fmin(reply->from + (clock->running ? clock->owed : 0), TIME_LIMIT),
+                    MOMENT_FROM_EPOCH};
+    return world_resolve_time(live, until, &reply->target, err);
 }
 
-static status run_slices(host *saves, const char *id, advance_job *job, error *err) {
-    advance_reply *reply = job->reply;
-    do {
-        TRY(host_write(saves, id, run_slice, job, err));
-        if (reply->to >= reply->target) {
-            break;
-        }
-        if (atomic_load(&saves->interrupted)) {
-            reply->stopped_by = STOP_SHUTDOWN;
-        } else if (wall_clock() >= job->deadline) {
-            reply->stopped_by = STOP_BUDGET;
-        }
-    } while (reply->stopped_by == STOP_NONE);
+static status begin(world *live, journey *trip, error *err) {
+    const stop_rules *stops = &trip->request->stops;
+    advance_reply *reply = trip->reply;
+    TRY(world_check_ready(live, err));
+    trip->stop_on = event_set_of(stops->stop_on);
+    trip->stop_before = event_set_of(stops->stop_before);
+    trip->margin = isnan(stops->margin) ? DEFAULT_MARGIN : stops->margin;
+    reply->from = reply->to = world_timeline(live).now;
+    TRY(timeline_date(world_timeline(live), reply->to, &reply->utc, trip->memory, err));
+    return trip->request->catch_up ? begin_catch_up(live, trip, err)
+                                   : choose_target(live, trip->request, &reply->target, err);
+}
+
+/* Time that an event held back is given up, or it would rush past once the player had acted. */
+static void settle_clock(world *live, journey *trip) {
+    clock_record *clock = settings_clock(live);
+    advance_reply *reply = trip->reply;
+    double counted_meanwhile = fmax(0, clock->owed - trip->owed);
+    trip->owed = fmax(0, reply->target - reply->to);
+    if (reply->event) {
+        reply->skipped += trip->owed;
+        trip->owed = 0;
+    }
+    clock->owed = trip->owed + counted_meanwhile;
+    bool happened = reply->event && reply->event->time <= reply->to;
+    if (happened && event_set_has(event_set_of(clock->stops.stop_on), reply->event->type)) {
+        clock->running = false;
+        clock->counted_until = NAN;
+    }
+}
+
+static status count_events(const world *live, journey *trip, error *err) {
+    event_list logged = world_events(live);
+    event_list *preview = &trip->reply->preview;
+    trip->reply->events += (int64_t)logged.count;
+    for (size_t i = 0;
+         trip->request->dry_run && i < logged.count && preview->count < MOST_PREVIEWED_EVENTS;
+         i++) {
+        TRY(ARENA_GROW(trip->memory, *preview, err));
+        preview->items[preview->count] = logged.items[i];
+        TRY(journey_keep_event(trip, live, &preview->items[preview->count++], err));
+    }
     return STATUS_OK;
 }
 
+static status travel(world *live, journey *trip, clearance clear, double deadline, error *err) {
+    advance_reply *reply = trip->reply;
+    run_plan plan = {.target = clear.until, .deadline = deadline, .stop_on = trip->stop_on};
+    TRY(world_run_plan(live, &plan, err));
+    reply->to = world_timeline(live).now;
+    TRY(count_events(live, trip, err));
+    if (plan.found) {
+        TRY(ARENA_NEW(trip->memory, clear.event, 1, err));
+        *clear.event = plan.event;
+        TRY(journey_keep_event(trip, live, clear.event, err));
+    }
+    if (plan.found || (clear.event && reply->to >= clear.until)) {
+        reply->event = clear.event;
+        reply->stopped_by = EVENT_CHOICE.choices[clear.event->type];
+    }
+    if (trip->request->catch_up) {
+        settle_clock(live, trip);
+    }
+    return timeline_date(world_timeline(live), reply->to, &reply->utc, trip->memory, err);
+}
+
+static double slice_deadline(const journey *trip) {
+    return fmin(trip->deadline, wall_clock() + ADVANCE_SLICE);
+}
+
+static bool is_paused(const world *live, const journey *trip) {
+    bool paused = trip->request->catch_up && !world_save(live)->clock.running;
+    trip->reply->stopped_by = paused ? STOPPED_BY_CLOCK : trip->reply->stopped_by;
+    return paused;
+}
+
+/* The scout works in the writer's turn, so that no write can change the future that it saw. */
+static status run_slice(world *live, void *context, error *err) {
+    journey *trip = context;
+    if (isnan(trip->reply->target)) {
+        TRY(begin(live, trip, err));
+    } else if (world_timeline(live).now != trip->reply->to) {
+        return FAIL(err, STATUS_CONFLICT, "the save was replaced during the advance");
+    }
+    if (is_paused(live, trip)) {
+        return STATUS_OK;
+    }
+    clearance clear;
+    TRY(journey_scout(trip, true, &clear, err));
+    /* What was scouted is bounded already, and would be wasted if it were not travelled. */
+    return travel(live, trip, clear, trip->stop_before ? INFINITY : slice_deadline(trip), err);
+}
+
+/* Reports a slice, and returns whether another follows. */
+static bool goes_on(journey *trip) {
+    advance_reply *reply = trip->reply;
+    bool short_of_target = reply->to < reply->target;
+    if (short_of_target && !reply->stopped_by) {
+        reply->stopped_by = journey_interruption(trip);
+    }
+    if (trip->controls.progress) {
+        trip->controls.progress(trip->controls.context, reply);
+    }
+    return short_of_target && !reply->stopped_by && !trip->controls.follows;
+}
+
+static status run_slices(journey *trip, error *err) {
+    do {
+        TRY(host_write(trip->saves, trip->id, run_slice, trip, err));
+    } while (goes_on(trip));
+    return STATUS_OK;
+}
+
+static status begin_task(world *live, void *context, error *err) {
+    return begin(live, context, err);
+}
+
+typedef struct rehearsal {
+    journey *trip;
+    clearance clear;
+} rehearsal;
+
+static status rehearse(world *live, void *context, error *err) {
+    rehearsal *run = context;
+    if (is_paused(live, run->trip)) {
+        return STATUS_OK;
+    }
+    /* No lock is held, so the save may have moved on since the target was chosen. */
+    run->clear.until = fmax(run->clear.until, world_timeline(live).now);
+    do {
+        world_forget_events(live);
+        TRY(travel(live, run->trip, run->clear, slice_deadline(run->trip), err));
+    } while (goes_on(run->trip));
+    return STATUS_OK;
+}
+
+static status run_dry(journey *trip, error *err) {
+    rehearsal run = {.trip = trip};
+    TRY(host_read(trip->saves, trip->id, begin_task, trip, err));
+    TRY(journey_scout(trip, false, &run.clear, err));
+    return host_read(trip->saves, trip->id, rehearse, &run, err);
+}
+
 /* The wait is by the calendar clock because ThreadSanitizer cannot follow the monotonic one's. */
-static status wait_for_turn(open_save *save, double deadline, error *err) {
+static bool take_turn_soon(open_save *save) {
     struct timespec limit;
     clock_gettime(CLOCK_REALTIME, &limit);
-    double until =
-        1e-9 * (double)limit.tv_nsec + fmax(0, fmin(deadline - wall_clock(), LONGEST_WAIT));
-    limit = (struct timespec){limit.tv_sec + (time_t)until, (long)(1e9 * (until - floor(until)))};
-    if (pthread_mutex_timedlock(&save->advancing, &limit) != 0) {
-        return FAIL(err, STATUS_BUSY, "the budget ran out while another advance was running");
+    limit.tv_nsec += TURN_POLL;
+    limit.tv_sec += limit.tv_nsec / NANOSECONDS_PER_SECOND;
+    limit.tv_nsec %= NANOSECONDS_PER_SECOND;
+    return pthread_mutex_timedlock(&save->advancing, &limit) == 0;
+}
+
+static status wait_for_turn(const journey *trip, open_save *save, error *err) {
+    while (!take_turn_soon(save)) {
+        const char *cause = journey_interruption(trip);
+        if (cause || trip->controls.follows) {
+            return FAIL(err, STATUS_BUSY, "%s while another advance was running",
+                        text_equal(cause, STOPPED_BY_BUDGET) ? "the budget ran out" : "it gave up");
+        }
     }
     return STATUS_OK;
 }
 
 status host_advance(host *saves, const char *id, const advance_request *request,
-                    advance_reply *reply, arena *memory, error *err) {
-    *reply = (advance_reply){.target = NAN};
-    advance_job job = {request, reply,
-                       isnan(request->budget) ? INFINITY : wall_clock() + request->budget, memory};
+                    advance_controls controls, advance_reply *reply, arena *memory, error *err) {
+    record_init(&ADVANCE_REPLY, reply);
+    reply->events = 0;
+    reply->dry_run = request->dry_run;
+    journey trip = {saves,
+                    id,
+                    request,
+                    controls,
+                    reply,
+                    memory,
+                    .deadline = isnan(request->budget) ? INFINITY : wall_clock() + request->budget};
+    if (request->dry_run) {
+        return run_dry(&trip, err);
+    }
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
-    status result = wait_for_turn(save, job.deadline, err);
+    status result = wait_for_turn(&trip, save, err);
     if (result == STATUS_OK) {
-        result = run_slices(saves, id, &job, err);
+        result = run_slices(&trip, err);
         pthread_mutex_unlock(&save->advancing);
     }
     host_release(saves, save);
+    return result;
+}
+
+status host_check_advance(host *saves, const char *id, const advance_request *request, error *err) {
+    advance_reply reply;
+    arena memory = {0};
+    journey trip = {saves, id, request, .reply = &reply, .memory = &memory};
+    status result = host_read(saves, id, begin_task, &trip, err);
+    arena_release(&memory);
     return result;
 }

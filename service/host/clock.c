@@ -1,12 +1,16 @@
 #include "service/host/clock.h"
 
-/* [s] Of wall time. A service counts more often than this, and `max_catch_up` must not slow it. */
-static const double NEVER_CUT = 2;
+/* [s] Of wall time. A service counts more often than this. */
+static const double FOLLOWED_WITHIN = 2;
 
 void clock_start(clock_record *clock, double calendar) {
     if (clock->running && isnan(clock->counted_until)) {
         clock->counted_until = calendar;
     }
+}
+
+bool clock_is_followed(const clock_record *clock, double calendar) {
+    return calendar - clock->counted_until <= FOLLOWED_WITHIN;
 }
 
 double clock_count(clock_record *clock, double calendar) {
@@ -18,7 +22,10 @@ double clock_count(clock_record *clock, double calendar) {
     double elapsed = round(1e3 * (calendar - clock->counted_until)) / 1e3;
     double due = clock->owed + elapsed * clock->rate;
     double most = isnan(clock->max_catch_up) ? TIME_LIMIT : clock->max_catch_up;
-    clock->owed = fmin(due, elapsed <= NEVER_CUT ? fmax(most, NEVER_CUT * clock->rate) : most);
+    if (clock_is_followed(clock, calendar)) { /* The limit must not slow a live clock. */
+        most = fmin(fmax(most, FOLLOWED_WITHIN * clock->rate), TIME_LIMIT);
+    }
+    clock->owed = fmin(due, most);
     clock->counted_until = calendar;
     return due - clock->owed;
 }

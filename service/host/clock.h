@@ -5,10 +5,15 @@
 
 #include "schema/records/clock.h"
 
+#define CLOCK_UNSTARTED ((clock_record){.counted_until = NAN, .last_from = NAN})
+
 /* Every `calendar` is the present Unix time [s]. */
 
 /* Has a running clock that has never counted start from now. */
 void clock_start(clock_record *clock, double calendar);
+
+/* Returns whether it counted so lately that a service must be following it. */
+bool clock_is_followed(const clock_record *clock, double calendar);
 
 /* Adds to what a running clock owes the wall time since it last counted, and returns the save time
  * [s] that `max_catch_up` cut off. A calendar that has gone back counts nothing until it is past

@@ -7,6 +7,7 @@
 #include "schema/codec/encode.h"
 #include "schema/records/limits.h"
 #include "service/fields/fields.h"
+#include "service/world/leases.h"
 #include "service/world/restart.h"
 #include "service/world/watch.h"
 #include "storage/sql/vessels.h"
@@ -139,10 +140,12 @@ status settings_replace(world *live, const save_record *edited, error *err) {
     TRY(check_edit(live, &after, err));
     after.system = before.system;
     after.kernels = before.kernels;
+    after.observer_leases = before.observer_leases;
     after.utc = NULL;
     after.last_id = before.last_id;
     after.last_revision = before.last_revision;
     live->save = after;
+    leases_prune(live);
     world_set_time(live, live->now);
     return take_effect(live, &before, err);
 }
@@ -170,5 +173,10 @@ status settings_observe(world *live, const char *id, bool observes, bool *change
         return STATUS_OK;
     }
     live->save.observers = after;
+    leases_prune(live);
     return watch_refresh(live, err);
+}
+
+clock_record *settings_clock(world *live) {
+    return &live->save.clock;
 }

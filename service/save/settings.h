@@ -16,4 +16,7 @@ status settings_observe(world *live, const char *id, bool observes, bool *change
 /* Refuses observers that are repeated or are not vessels of the save. */
 status settings_check_observers(world *live, text_list observers, error *err);
 
+/* Returns the save's clock, whose changes commit with the transaction. */
+clock_record *settings_clock(world *live);
+
 #endif

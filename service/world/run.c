@@ -107,21 +107,12 @@ double world_stopping_time(const world *live, double target) {
     return live->save.observers.count > 0 ? fmax(target, reached) : target;
 }
 
-/* Someone set an alarm or took a contract, even if it is about debris. */
-static bool is_expendable(const world *live, const event_record *event) {
-    if (!event->vessel || event->type == EVENT_ALARM || event->contract) {
-        return false;
-    }
-    const vessel *craft = name_map_get(&live->by_id, event->vessel);
-    return craft && craft->record.expendable;
-}
-
 /* Looks through the events from `*seen` on, and returns whether one is newly found. */
 static bool find_stop(const world *live, run_plan *plan, size_t *seen) {
     const event_list *log = &live->journal.events;
     for (; !plan->found && *seen < log->count; ++*seen) {
         const event_record *event = &log->items[*seen];
-        if (event_set_has(plan->stop_on, event->type) && !is_expendable(live, event)) {
+        if (event_set_has(plan->stop_on, event->type) && !event->expendable) {
             plan->found = true;
             plan->event = *event;
             return true;
@@ -145,7 +136,7 @@ status world_run_plan(world *live, run_plan *plan, error *err) {
                         "the prediction passed the limit on work at %g s; ask for a nearer time",
                         live->now);
         }
-        bool stops = find_stop(live, plan, &seen);
+        bool stops = find_stop(live, plan, &seen) || (plan->bounded && live->work_left < 0);
         if (live->work_left < next_clock_read) {
             next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
             stops = stops || (live->now > start && wall_clock() > plan->deadline);

@@ -20,6 +20,7 @@ status world_run(world *live, double target, double deadline, error *err);
 typedef struct run_plan {
     double target, deadline;
     event_set stop_on;
+    bool bounded; /* It ends where a prediction would run out of work, on any machine. */
     /* Results: */
     bool found;
     event_record event; /* The one that stopped it. Its text lasts until the transaction ends. */

@@ -17,6 +17,10 @@ const char *flag_value(const invocation *call, const char *name);
  * obeys its field's rules. A failure is a misuse, and names the flag. */
 status flags_decode(invocation *call, const value_type *type, void *record, error *err);
 
+/* The same, as a request's body, which the caller releases even after a failure. A list is typed
+ * with commas, or as `none`. */
+status flags_tree(invocation *call, const value_type *type, json_t **tree, error *err);
+
 /* Gives `route` followed by those same flags as its query. */
 status flags_route(invocation *call, const value_type *type, const char *route, const char **result,
                    error *err);

@@ -1,119 +1,54 @@
-/* vesseld advance: moves a save's time on, by hand or from cron. A service bounds each request by
- * wall time, so a long advance is sent to it in as many requests as it takes. */
+/* vesseld advance: moves a save's time on, by hand or from cron. */
 #include "tools/cli/ksp/advance.h"
-#include "schema/base/number.h"
-#include "schema/codec/writer.h"
-#include "schema/records/request.h"
+#include "tools/cli/advancing.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/archives.h"
-#include "tools/cli/display/replies.h"
-#include "tools/cli/session.h"
+#include "tools/cli/each_save.h"
 
-/* What the user asked for. The text of --to is passed on, because only the save knows "now". */
-static void write_first_leg(const invocation *call, buffer *body) {
-    json_writer writer = {.out = body};
-    writer_begin_object(&writer);
-    writer_member(&writer, "by", flag_value(call, "by"));
-    writer_member(&writer, "to", flag_value(call, "to"));
-    writer_member(&writer, "budget", flag_value(call, "budget"));
-    writer_end_object(&writer);
-}
-
-/* Sends the first request, or with a `target` a later one, so that no time counts twice. */
-static status send_leg(session *save, double target, json_t **reply, error *err) {
-    buffer body = {0};
-    if (isnan(target)) {
-        write_first_leg(save->call, &body);
-    } else {
-        buffer_append_format(&body, "{\"to\":%s}", number_format(target).text);
-    }
-    status result = session_send(save, "POST", "/advance", &body, err);
-    buffer_release(&body);
-    TRY(result);
-    TRY(client_tree(&save->link, reply, err));
-    if (isnan(member_number(*reply, "target"))) {
-        return FAIL(err, STATUS_STORAGE, "the reply is not that of an advance");
-    }
-    return STATUS_OK;
-}
-
-static bool is_stopped_by(const json_t *reply, const char *cause) {
-    return text_equal(member_text(reply, "stopped_by"), cause);
-}
-
-/* Sends the rest of an advance that ran out of budget, and adds what it did to `total`. */
-static status carry_on(session *save, json_t *total, error *err) {
-    json_t *leg = NULL;
-    status result = send_leg(save, member_number(total, "target"), &leg, err);
-    if (result != STATUS_OK) {
-        error_in(err, "after advancing to %s", units_duration(member_number(total, "to")).text);
-        return result;
-    }
-    json_int_t events = json_integer_value(json_object_get(total, "events")) +
-                        json_integer_value(json_object_get(leg, "events"));
-    return ALLOCATED(json_object_set(leg, "from", json_object_get(total, "from")) == 0 &&
-                         json_object_set_new(leg, "events", json_integer(events)) == 0 &&
-                         json_object_update(total, leg) == 0,
-                     err);
-}
-
-static status report(session *save, json_t *total, error *err) {
-    buffer *out = &save->call->out;
-    quantity_text reached = units_duration(member_number(total, "to"));
-    quantity_text target = units_duration(member_number(total, "target"));
-    if (save->call->json) {
-        writer_tree(&(json_writer){.out = out}, total);
-    } else {
-        buffer_append_format(out, "advanced %s from %s to %s", save->id,
-                             units_duration(member_number(total, "from")).text, reached.text);
-        if (member_text(total, "utc")) {
-            buffer_append_format(out, " (%s)", member_time(total, "to", "utc").text);
-        }
-        buffer_append_format(out, ": %s",
-                             units_count(member_number(total, "events"), "event").text);
-        if (member_text(total, "stopped_by")) {
-            buffer_append_format(out, "; stopped short of %s by ", target.text);
-            member_append(out, total, "stopped_by");
-        }
-    }
-    buffer_append_text(out, "\n");
-    if (is_stopped_by(total, "shutdown")) {
-        return FAIL(err, STATUS_BUSY, "interrupted at %s, short of %s; all until then is saved",
-                    reached.text, target.text);
-    }
-    return STATUS_OK;
-}
-
-static status advance(session *save, const void *context, error *err) {
-    const advance_request *request = context;
-    json_t *total = NULL;
-    save->link.interruptible = true;
-    status result = send_leg(save, NAN, &total, err);
-    if (result != STATUS_OK) {
-        flags_blame(save->call, err);
-        return result;
-    }
-    json_incref(total);
-    while (result == STATUS_OK && isnan(request->budget) && is_stopped_by(total, "budget")) {
-        result = carry_on(save, total, err);
-    }
-    if (result == STATUS_OK) {
-        result = report(save, total, err);
-    }
-    json_decref(total);
+static status advance(session *save, const void *request, error *err) {
+    json_t *outcome = NULL;
+    TRY(advancing_send(save, request, &outcome, err));
+    status result = advancing_print(save->call, save->id, outcome, err);
+    json_decref(outcome);
     return result;
 }
 
+static status advance_save(invocation *call, const char *operand, const void *request, error *err) {
+    save_access access = flag_value(call, "dry-run") ? ACCESS_READ : ACCESS_WRITE;
+    return session_run(call, operand, access, advance, request, err);
+}
+
+static status refuse_ksp_flags(invocation *call, error *err) {
+    static const char *const NAMES[] = {"rate",     "max",    "output",    "keep",
+                                        "gamedata", "system", "fly-nodes", "resources"};
+    enum { CLOCK_NAMES = 2 };
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        if (flag_value(call, NAMES[i])) {
+            return MISUSE(call, err, "--%s is for a KSP save (.sfs)%s", NAMES[i],
+                          i < CLOCK_NAMES ? "; any other has a clock, which `vesseld clock` sets"
+                                          : "");
+        }
+    }
+    return STATUS_OK;
+}
+
 static status run(invocation *call, error *err) {
-    if (file_classify(call->operands[0], FILE_DATABASE) == FILE_KSP_SAVE) {
+    const char *operand = call->operands[0];
+    if (!operand == !flag_value(call, "all")) {
+        return MISUSE(call, err, "advance takes either SAVE or --all");
+    }
+    if (operand && file_classify(operand, FILE_DATABASE) == FILE_KSP_SAVE) {
         return ksp_advance(call, err);
     }
-    if (!flag_value(call, "by") == !flag_value(call, "to")) {
-        return MISUSE(call, err, "advance needs exactly one of --by and --to");
+    TRY(refuse_ksp_flags(call, err));
+    json_t *request = NULL;
+    status result = advancing_request(call, &request, err);
+    if (result == STATUS_OK) {
+        result = operand ? advance_save(call, operand, request, err)
+                         : each_save_run(call, advance_save, request, err);
     }
-    advance_request request;
-    TRY(flags_decode(call, &ADVANCE_REQUEST, &request, err));
-    return session_run(call, call->operands[0], ACCESS_WRITE, advance, &request, err);
+    json_decref(request);
+    return result;
 }
 
 static const flag FLAGS[] = {
@@ -135,9 +70,8 @@ static const flag FLAGS[] = {
 
 const command ADVANCE_COMMAND = {
     .name = "advance",
-    .operands = "SAVE",
+    .operands = "SAVE|--all",
     .summary = "Move a save's time on",
-    .least_operands = 1,
     .most_operands = 1,
     .flags = FLAGS,
     .reads_ksp = true,
@@ -146,7 +80,8 @@ const command ADVANCE_COMMAND = {
         "and kd and ky for Kerbin's day and year.\n",
     .examples = "  vesseld advance career --by 6h\n"
                 "  vesseld advance career --to \"1y 30d\" --budget 10s\n"
-                "\nIn a crontab, an hour each hour:\n"
-                "  0 * * * * /path/to/vesseld advance career --by 1h --quiet\n",
+                "  vesseld advance persistent.sfs --by 30d --dry-run\n"
+                "\nIn a crontab, every save whose clock runs:\n"
+                "  0 3 * * * /path/to/vesseld advance --all --catch-up --stop-before impact\n",
     .run = run,
 };

@@ -1,0 +1,25 @@
+/* Advances that run on threads of their own, with no budget unless they ask for one. A job is known
+ * only to the process that runs it; what it has committed is in the save like any other advance.
+ * Each function gives copies, in the arena given. */
+#ifndef SERVICE_HOST_JOBS_H
+#define SERVICE_HOST_JOBS_H
+
+#include "schema/records/job.h"
+#include "service/host/host.h"
+
+enum { MOST_RUNNING_JOBS = 16, MOST_KEPT_JOBS = 256 };
+
+/* Refuses a bad request at once, and one too many with STATUS_BUSY. */
+status jobs_start(host *saves, const char *save, const advance_request *request,
+                  job_record *started, arena *memory, error *err);
+
+/* Gives the save's jobs, oldest first. */
+status jobs_list(host *saves, const char *save, job_list *jobs, arena *memory, error *err);
+status jobs_find(host *saves, const char *save, const char *id, job_record *found, arena *memory,
+                 error *err);
+
+/* Stops the job at its next commit, and returns once it has. One that has ended stays as it is. */
+status jobs_cancel(host *saves, const char *save, const char *id, job_record *ended, arena *memory,
+                   error *err);
+
+#endif

@@ -37,7 +37,8 @@ void game_restart(game *save) {
     host_def def = {.folder = save->folder,
                     .simd = save->simd,
                     .threads = save->threads,
-                    .kernels = save->kernels};
+                    .kernels = save->kernels,
+                    .calendar = save->calendar};
     assert_int_equal(host_open(&def, &save->saves, &(error){0}), STATUS_OK);
 }
 

@@ -25,9 +25,10 @@ typedef struct game {
     workspace *space;
     host *saves;
     const char *folder, *database;
-    simd_level simd;    /* A change takes effect at the next restart. */
-    kernel_set kernels; /* Likewise. */
-    size_t threads;     /* Likewise; 0 for one a core. */
+    simd_level simd;          /* A change takes effect at the next restart. */
+    kernel_set kernels;       /* Likewise. */
+    size_t threads;           /* Likewise; 0 for one a core. */
+    double (*calendar)(void); /* Likewise; null for the real one. */
     struct game *older;
 } game;
 

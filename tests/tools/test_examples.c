@@ -89,7 +89,7 @@ static service set_the_scene(workspace *space) {
     shell_exits(space, 0, "mkdir build && ln -s \"$0\" build/vesseld");
     assert_int_equal(symlink(SOURCE_DIR "/examples", "examples"), 0);
     assert_int_equal(symlink(SOURCE_DIR "/tests", "tests"), 0);
-    assert_int_equal(symlink(KSP_SAVE, "persistent.sfs"), 0);
+    workspace_write("persistent.sfs", workspace_read(space, KSP_SAVE));
     return service_start(space, WORDS("--demo"));
 }
 
@@ -101,7 +101,8 @@ static bool starts_with(const char *text, const char *start) {
 static bool is_runnable(const char *line) {
     bool calls = starts_with(line, "vesseld ") || starts_with(line, "build/vesseld ") ||
                  starts_with(line, VESSELD_BINARY " ") || starts_with(line, "curl ") ||
-                 starts_with(line, "echo '{") || starts_with(line, "grep ");
+                 starts_with(line, "echo '{") || starts_with(line, "grep ") ||
+                 starts_with(line, "install ");
     return calls && !strstr(line, "vesseld serve") && !strstr(line, "COMMAND");
 }
 
@@ -141,8 +142,8 @@ static int run_shown_commands(const service *demo, const char *text) {
 }
 
 static void the_commands_in_the_help_work(void **state) {
-    static const char *const names[] = {"new",     "launch", "advance", "status", "trajectory",
-                                        "vessels", "events", "api",     "export"};
+    static const char *const names[] = {"new",        "launch",  "clock",  "advance", "status",
+                                        "trajectory", "vessels", "events", "api",     "export"};
     workspace *space = *state;
     service demo = set_the_scene(space);
     assert_int_equal(run_shown_commands(&demo, process_output(demo.process)), 5);
@@ -201,6 +202,43 @@ static void the_resources_in_the_docs_work(void **state) {
     follow_page(*state, SOURCE_DIR "/docs/resources.md");
 }
 
+static void the_advances_in_the_docs_work(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/time.md");
+}
+
+/* Runs the rest of each line that starts with `lead`, with as bare an environment as cron's. */
+static int run_scheduled_lines(workspace *space, const char *path, const char *lead) {
+    int count = 0;
+    for (const char *at = strstr(workspace_read(space, path), lead); at; at = strstr(at, lead)) {
+        at += strlen(lead);
+        workspace_write("line", arena_text(&space->memory, at, strcspn(at, "\n")));
+        outcome done =
+            shell_exits(space, 0, "sed \"s|%h|$HOME|g\" line | env -i HOME=\"$HOME\" /bin/sh -e");
+        assert_string_equal(done.errors, "");
+        count++;
+    }
+    return count;
+}
+
+static void the_nightly_guide_works_with_cron_and_systemd(void **state) {
+    workspace *space = *state;
+    follow_page(space, SOURCE_DIR "/docs/nightly.md");
+    shell_exits(space, 0,
+                "mkdir -p .local/share KSP/saves/default && mv data .local/share/vesseld && "
+                "ln -s .local/share/vesseld data && cp persistent.sfs KSP/saves/default");
+    double before = time_of(space, "career");
+    assert_int_equal(run_scheduled_lines(space, SOURCE_DIR "/docs/nightly.md", "\n0 3 * * * "), 2);
+    assert_contains(workspace_read(space, "career.html"), "<html");
+    assert_true(time_of(space, "career") > before);
+    before = time_of(space, "career");
+    assert_int_equal(unlink("career.html"), 0);
+    assert_int_equal(
+        run_scheduled_lines(space, ".config/systemd/user/vesseld-nightly.service", "\nExecStart="),
+        2);
+    assert_contains(workspace_read(space, "career.html"), "<html");
+    assert_true(time_of(space, "career") > before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(every_design_and_system_is_accepted),
@@ -216,6 +254,8 @@ int main(void) {
         workspace_test(the_missions_in_the_docs_work),
         workspace_test(the_flight_in_the_docs_works),
         workspace_test(the_resources_in_the_docs_work),
+        workspace_test(the_advances_in_the_docs_work),
+        workspace_test(the_nightly_guide_works_with_cron_and_systemd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

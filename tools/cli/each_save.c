@@ -7,6 +7,7 @@
 #include <sysexits.h>
 #include <unistd.h>
 
+#include "schema/base/text.h"
 #include "schema/codec/writer.h"
 #include "service/host/access.h"
 #include "tools/cli/client/signals.h"

@@ -39,7 +39,7 @@ static status send_changes(session *save, const void *changes, error *err) {
     json_writer writer = {.out = &body};
     writer_begin_object(&writer);
     writer_key(&writer, "clock");
-    writer_tree(&writer, changes);
+    writer_tree(&writer, (json_t *)changes);
     writer_end_object(&writer);
     status result = json_object_size(changes) > 0 ? session_send(save, "PATCH", "", &body, err)
                                                   : session_send(save, "GET", "", NULL, err);

@@ -15,7 +15,9 @@ typedef struct api_request {
     const char *target; /* The path and any query, still percent-encoded. */
     const char *body;
     size_t body_length;
-    bool remote; /* It came over HTTP, so its work is bounded. */
+    const char *last_event_id;  /* The header, or null. */
+    struct stream_hub *streams; /* If null, a stream ends with what there is now. */
+    bool remote;                /* It came over HTTP, so its work is bounded. */
     bool prefers_async;
 } api_request;
 
@@ -25,6 +27,7 @@ typedef struct api_reply {
     const char *content_type; /* Null if there is no body. */
     const char *policy;       /* A page's Content-Security-Policy, or null. */
     buffer body;
+    struct stream *stream;          /* If not null, the body goes on, and the caller closes it. */
     char location[API_HEADER_SIZE]; /* Of what a 201 made, or empty. */
     char allow[API_HEADER_SIZE];    /* The methods, with a 405. */
     char owner[API_HEADER_SIZE];    /* With a 503: the URL of the service that holds the save. */
@@ -39,5 +42,8 @@ void api_refuse(api_reply *reply, const error *err);
 
 /* Returns the most bytes that the body of a request to `target` may have. */
 size_t api_body_limit(const char *method, const char *target);
+
+/* Returns whether the reply to a request may have no end. */
+bool api_streams(const char *method, const char *target);
 
 #endif

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "api/route.h"
+#include "api/stream/stream.h"
 #include "schema/codec/describe.h"
+#include "schema/records/job.h"
 
 enum { WORD_SIZE = 32 };
 
@@ -36,6 +38,15 @@ static void write_path_parameters(json_writer *writer, const char *path) {
         raw_member(writer, "schema", "{\"type\": \"string\"}");
         writer_end_object(writer);
     }
+}
+
+static void write_header(json_writer *writer, const char *name, const char *description) {
+    writer_begin_object(writer);
+    writer_member(writer, "name", name);
+    writer_member(writer, "in", "header");
+    writer_member(writer, "description", description);
+    raw_member(writer, "schema", "{\"type\": \"string\"}");
+    writer_end_object(writer);
 }
 
 static void write_query_parameters(describer *schemas, const value_type *type) {
@@ -129,16 +140,40 @@ static void write_success(describer *schemas, const route *row, const char *code
     writer_end_object(schemas->writer);
 }
 
+/* OpenAPI 3.1 has no words for a stream's messages, so the schema is that of each one's data. */
+static void write_stream(describer *schemas) {
+    json_writer *writer = schemas->writer;
+    begin_member(writer, "200");
+    writer_member(writer, "description",
+                  "Server-sent events. A message's `event` is an event's type, `frame` or `end`, "
+                  "and its `data` is one of these.");
+    begin_member(writer, "content");
+    begin_member(writer, STREAM_MEDIA_TYPE);
+    begin_member(writer, "schema");
+    writer_key(writer, "anyOf");
+    writer_begin_array(writer);
+    describe_reference(schemas, &EVENT_VIEW);
+    describe_reference(schemas, &FRAME_VIEW);
+    describe_reference(schemas, &STREAM_END);
+    writer_end_array(writer);
+    end_objects(writer, 4);
+}
+
 static void write_responses(describer *schemas, const route *row) {
     json_writer *writer = schemas->writer;
     begin_member(writer, "responses");
-    if (row->accepts) {
+    if (row->streams) {
+        write_stream(schemas);
+    } else if (row->accepts) {
         write_success(schemas, row, "202", "Taken.");
     } else if (!row->creates || row->may_not_create || strcmp(row->method, "POST") != 0) {
         write_success(schemas, row, route_has_content(row) ? "200" : "204", "Done.");
     }
     if (row->creates) {
         write_success(schemas, row, "201", "Made.");
+    }
+    if (row->may_start_job) {
+        write_success(schemas, &(route){.reply = &JOB_RECORD}, "202", "Started as a job.");
     }
     raw_member(writer, "4XX", "{\"$ref\": \"#/components/responses/problem\"}");
     raw_member(writer, "5XX", "{\"$ref\": \"#/components/responses/problem\"}");
@@ -159,6 +194,12 @@ static void write_operation(describer *schemas, const route *row) {
     write_path_parameters(writer, row->path);
     if (row->query) {
         write_query_parameters(schemas, row->query);
+    }
+    if (row->streams) {
+        write_header(writer, "Last-Event-ID", "The `seq` after which to resume.");
+    }
+    if (row->may_start_job) {
+        write_header(writer, "Prefer", "With `respond-async`, the reply is a job.");
     }
     writer_end_array(writer);
     if (row->body) {

@@ -58,6 +58,7 @@ typedef struct route {
     bool may_not_create : 1; /* A POST that answers 200 when it does not. */
     bool may_start_job : 1;  /* With `Prefer: respond-async` it answers 202 and a job. */
     bool accepts : 1;        /* It answers 202, with no body: what it sets acts later. */
+    bool streams : 1;        /* It answers with server-sent events. */
 } route;
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */

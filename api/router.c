@@ -61,6 +61,13 @@ size_t api_body_limit(const char *method, const char *target) {
     return body_limit_of(find_route(method, target, parameters, allow));
 }
 
+bool api_streams(const char *method, const char *target) {
+    span parameters[TARGET_MOST_PARAMETERS];
+    char allow[API_HEADER_SIZE];
+    const route *row = find_route(method, target, parameters, allow);
+    return row && row->streams;
+}
+
 static status read_body(call *request, error *err) {
     const route *row = request->route;
     const api_request *raw = request->request;

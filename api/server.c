@@ -10,14 +10,19 @@
 
 #include "api/api.h"
 #include "api/origin.h"
+#include "api/stream/peer.h"
 
 enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 13, MOST_PORT = 65535, HTTP_NO_CONTENT = 204 };
 
+/* A connection has a thread to itself, so there are enough for every stream and this many more. */
+enum { REQUEST_THREADS = 128 };
+
 struct server {
     host *saves;
+    stream_hub *streams;
     struct mg_context *context;
     char url[2 * ADDRESS_SIZE];
-    /* Each request holds it shared; starting and stopping hold it alone. */
+    /* Each request holds it shared, and no stream does; starting and stopping hold it alone. */
     pthread_rwlock_t gate;
     bool stopping;
 };
@@ -86,6 +91,12 @@ static void append_header(buffer *out, const char *name, const char *value) {
     }
 }
 
+#define COMMON_HEADERS "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n"
+
+static bool wants_body(const struct mg_connection *connection) {
+    return strcmp(mg_get_request_info(connection)->request_method, "HEAD") != 0;
+}
+
 /* Headers and body go in one write: in two, a kept connection stalls on delayed acknowledgements.
  */
 static void send_reply(struct mg_connection *connection, const api_reply *reply, bool closes) {
@@ -103,14 +114,32 @@ static void send_reply(struct mg_connection *connection, const api_reply *reply,
     append_header(&out, "Allow", reply->allow);
     append_header(&out, "Retry-After", reply->status == HTTP_UNAVAILABLE ? "1" : NULL);
     append_header(&out, "Connection", closes ? "close" : NULL);
-    buffer_append_text(&out, "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n");
-    if (strcmp(mg_get_request_info(connection)->request_method, "HEAD") != 0) {
+    buffer_append_text(&out, COMMON_HEADERS);
+    if (wants_body(connection)) {
         buffer_append(&out, reply->body.bytes, reply->body.length);
     }
     if (closes || out.failure != STATUS_OK) {
         mg_disable_connection_keep_alive(connection);
     }
     mg_write(connection, out.bytes, out.length);
+    buffer_release(&out);
+}
+
+/* The body ends when the connection does. X-Accel-Buffering has nginx pass each message on. */
+static void send_stream(struct mg_connection *connection, const api_reply *reply) {
+    const struct mg_request_info *info = mg_get_request_info(connection);
+    buffer out = {0};
+    mg_disable_connection_keep_alive(connection);
+    buffer_append_text(&out, "HTTP/1.1 200 OK\r\nContent-Type: " STREAM_MEDIA_TYPE "\r\n"
+                             "Connection: close\r\nX-Accel-Buffering: no\r\n" COMMON_HEADERS);
+    int peer = peer_find(info->server_port, info->remote_addr, info->remote_port);
+    if (!wants_body(connection)) {
+        mg_write(connection, out.bytes, out.length);
+    } else if (peer >= 0) {
+        buffer_append(&out, buffer_text(&reply->body), reply->body.length);
+        peer_serve(peer, reply->stream, &out, PEER_PATIENCE);
+    }
+    stream_close(reply->stream);
     buffer_release(&out);
 }
 
@@ -127,16 +156,26 @@ static int handle(struct mg_connection *connection) {
         result = FAIL(&err, STATUS_BUSY, "the service is stopping");
     }
     if (result == STATUS_OK) {
-        api_request request = {info->request_method, target.bytes,
-                               buffer_text(&body),   body.length,
-                               .remote = true,       .prefers_async = prefers_async(connection)};
+        api_request request = {.method = info->request_method,
+                               .target = target.bytes,
+                               .body = buffer_text(&body),
+                               .body_length = body.length,
+                               .last_event_id = mg_get_header(connection, "Last-Event-ID"),
+                               .streams = running->streams,
+                               .remote = true,
+                               .prefers_async = prefers_async(connection)};
         api_handle(running->saves, &request, &reply);
     } else {
         api_refuse(&reply, &err);
     }
     /* After a refusal here the rest of the body is still on the wire, and is no next request. */
-    send_reply(connection, &reply, result != STATUS_OK);
+    if (!reply.stream) {
+        send_reply(connection, &reply, result != STATUS_OK);
+    }
     pthread_rwlock_unlock(&running->gate);
+    if (reply.stream) {
+        send_stream(connection, &reply);
+    }
     buffer_release(&target);
     buffer_release(&body);
     buffer_release(&reply.body);
@@ -180,13 +219,16 @@ static status parse_address(const char *address, char name[ADDRESS_SIZE], long *
 
 static status listen_on(server *running, const char *name, long port, error *err) {
     char ports[2 * ADDRESS_SIZE];
+    char threads[ADDRESS_SIZE];
+    TRY(hub_open(running->saves, &running->streams, err));
+    snprintf(threads, sizeof threads, "%d", MOST_STREAMS + REQUEST_THREADS);
     snprintf(ports, sizeof ports, "%s:%ld", name, port);
     /* No document_root, so no file is served. Empty CORS options stop civetweb approving every
      * preflight by itself. */
     const char *options[] = {"listening_ports",
                              ports,
                              "num_threads",
-                             "64",
+                             threads,
                              "enable_keep_alive",
                              "yes",
                              "keep_alive_timeout_ms",
@@ -216,6 +258,7 @@ static status listen_on(server *running, const char *name, long port, error *err
 }
 
 static void discard(server *running) {
+    hub_close(running->streams);
     mg_stop(running->context);
     mg_exit_library();
     pthread_rwlock_destroy(&running->gate);

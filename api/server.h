@@ -15,7 +15,8 @@ status server_start(host *saves, const char *address, server **started, error *e
 /* Returns "http://HOST:PORT". */
 const char *server_url(const server *running);
 
-/* Lets running requests finish, with advances cut short at a commit, and then stops. */
+/* Lets running requests finish, with advances cut short at a commit, ends the streams, and stops.
+ */
 void server_stop(server *running);
 
 #endif

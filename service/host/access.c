@@ -127,7 +127,7 @@ status host_write(host *saves, const char *id, world_task *task, void *context, 
         result = transact(saves, save->writer, task, context, err);
     }
     if (result == STATUS_OK) {
-        host_announce(saves, &(commit_news){id, world_save(save->writer->live)});
+        host_announce(saves, &(commit_news){.id = id, .save = world_save(save->writer->live)});
     } else if (save->writer) {
         world_refuse(save->writer->live, result);
     }
@@ -248,7 +248,7 @@ static status alone(host *saves, const char *id,
     }
     pthread_rwlock_unlock(&save->reading);
     if (result == STATUS_OK) {
-        host_announce(saves, &(commit_news){.id = id});
+        host_announce(saves, &(commit_news){.id = id, .deleted = !exists(save)});
     }
     turnstile_leave(&save->writing);
     host_release(saves, save);
@@ -263,6 +263,16 @@ status host_import(host *saves, const char *id, archive_record *archive, bool re
 
 status host_delete(host *saves, const char *id, error *err) {
     return alone(saves, id, delete_from, NULL, err);
+}
+
+double host_frame_rate(host *saves, const char *id) {
+    double rate = 0;
+    pthread_mutex_lock(&saves->listeners.mutex);
+    for (const commit_listener *each = saves->listeners.first; each; each = each->next) {
+        rate = fmax(rate, each->appetite ? each->appetite(each->context, id) : 0);
+    }
+    pthread_mutex_unlock(&saves->listeners.mutex);
+    return rate;
 }
 
 void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]) {

@@ -38,6 +38,10 @@ status host_delete(host *saves, const char *id, error *err);
 /* Gives every save's id, in order. */
 status host_list(host *saves, text_list *ids, arena *memory, error *err);
 
+/* Returns the most frames a second that an open stream wants of the save, or 0. Frames are made
+ * from commits. A listener must not call it, nor anyone who holds a lock that a listener takes. */
+double host_frame_rate(host *saves, const char *id);
+
 /* After STATUS_BUSY, gives the URL of the service that holds the save, or empty text. */
 void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]);
 

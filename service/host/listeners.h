@@ -11,11 +11,15 @@
 typedef struct commit_news {
     const char *id;
     const save_record *save; /* Null if the save was made, replaced or deleted. */
+    bool deleted;
 } commit_news;
 
 typedef struct commit_listener {
     /* Runs on the writer's thread, in its turn: it must be quick, and not call the host. */
     void (*hear)(void *context, const commit_news *news);
+    /* May be null. Returns how often [1/s] it could use a commit of the save. The same rules hold.
+     */
+    double (*appetite)(void *context, const char *id);
     void *context;
     struct commit_listener *next;
 } commit_listener;

@@ -148,8 +148,8 @@ static status send_to_owner(client *link, const api_request *request, error *err
     }
 }
 
-status client_send(client *link, const char *method, const char *target, const buffer *body,
-                   error *err) {
+static status send_request(client *link, const char *method, const char *target, const buffer *body,
+                           error *err) {
     api_request request = {.method = method, .target = target};
     bool sent = false;
     if (body) {
@@ -166,4 +166,20 @@ status client_send(client *link, const char *method, const char *target, const b
     }
     link->wrote = link->wrote || is_write(&request);
     return STATUS_OK;
+}
+
+/* A reply is kept whole, so a service is asked to end a stream with what it has. */
+status client_send(client *link, const char *method, const char *target, const buffer *body,
+                   error *err) {
+    buffer bounded = {0};
+    buffer_append_text(&bounded, target);
+    if (link->server && api_streams(method, target) && !strstr(target, "follow=false")) {
+        url_add_parameter(&bounded, "follow", "false");
+    }
+    status result = buffer_check(&bounded, err);
+    if (result == STATUS_OK) {
+        result = send_request(link, method, bounded.bytes, body, err);
+    }
+    buffer_release(&bounded);
+    return result;
 }

@@ -1,6 +1,7 @@
 /* vesseld serve: the REST service, until it is asked to stop. */
 #include "api/server.h"
 #include "api/webhooks/delivery.h"
+#include "service/host/timekeeper.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/signals.h"
 #include "tools/cli/demo.h"
@@ -28,13 +29,18 @@ static status serve(invocation *call, host *saves, error *err) {
         return result;
     }
     delivery *posting = NULL;
+    timekeeper *clocks = NULL;
     result = delivery_start(saves, &posting, err);
+    if (result == STATUS_OK) {
+        result = timekeeper_start(saves, &clocks, err);
+    }
     if (result == STATUS_OK) {
         result = announce(call, server_url(running), err);
     }
     if (result == STATUS_OK) {
         signals_wait();
     }
+    timekeeper_stop(clocks);
     server_stop(running);
     delivery_stop(posting);
     return result;

@@ -2,12 +2,12 @@
 #include <locale.h>
 
 #include "schema/base/duration.h"
+#include "schema/base/terminal.h"
+#include "schema/base/units.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 #include "tools/cli/client/url.h"
 #include "tools/cli/display/table.h"
-#include "tools/cli/display/terminal.h"
-#include "tools/cli/display/units.h"
 
 static void quantities_keep_four_digits(void **state) {
     (void)state;
@@ -38,6 +38,25 @@ static void durations_read_back_to_the_millisecond(void **state) {
         /* Half a millisecond, and the rounding of five terms. */
         assert_near(again, seconds, 0.0005 + 1e-15 * fabs(seconds));
     }
+}
+
+static void rough_durations_never_say_more_than_there_is(void **state) {
+    (void)state;
+    assert_string_equal(units_rough_duration(4 * 86400 - 1, 2).text, "3d 23h");
+    assert_string_equal(units_rough_duration(4 * 86400 - 1e-9, 2).text, "4d");
+    assert_string_equal(units_rough_duration(86400 + 3599, 2).text, "1d");
+    assert_string_equal(units_rough_duration(3661, 2).text, "1h 1m");
+    assert_string_equal(units_rough_duration(-3599.9, 2).text, "-59m 59s");
+    assert_string_equal(units_rough_duration(31536000 + 90061, 4).text, "1y 1d 1h 1m");
+    assert_string_equal(units_rough_duration(0.4, 2).text, "0s");
+}
+
+static void funds_are_grouped_by_thousands(void **state) {
+    (void)state;
+    assert_string_equal(units_funds(1234567.89).text, "1,234,568");
+    assert_string_equal(units_funds(-100000).text, "-100,000");
+    assert_string_equal(units_funds(12.5).text, "12.50");
+    assert_string_equal(units_funds(0).text, "0");
 }
 
 static void control_characters_are_shown_and_not_sent(void **state) {
@@ -85,6 +104,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quantities_keep_four_digits),
         cmocka_unit_test(durations_read_back_to_the_millisecond),
+        cmocka_unit_test(rough_durations_never_say_more_than_there_is),
+        cmocka_unit_test(funds_are_grouped_by_thousands),
         cmocka_unit_test(control_characters_are_shown_and_not_sent),
         cmocka_unit_test(columns_line_up_by_width_on_the_screen),
         cmocka_unit_test(only_this_machine_counts_as_loopback),

@@ -1,14 +1,83 @@
-#include "tools/cli/command.h"
+/* vesseld report: what happened, and what will go wrong next. The route does the writing. */
+#include "schema/records/report.h"
+#include "storage/files.h"
+#include "tools/cli/arguments.h"
+#include "tools/cli/session.h"
 
-static status run(invocation *call, error *err) {
-    return MISUSE(call, err, "report cannot be used yet");
+static status fetch(session *save, const void *route, error *err) {
+    invocation *call = save->call;
+    const char *output = flag_value(call, "output");
+    status result = session_send(save, "GET", route, NULL, err);
+    if (result != STATUS_OK) {
+        flags_blame(call, err);
+        return result;
+    }
+    if (output) {
+        return file_replace(output, &save->link.reply.body, NULL, err);
+    }
+    buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
+    return STATUS_OK;
 }
 
-const command REPORT_COMMAND = {.name = "report",
-                                .operands = "SAVE",
-                                .summary = "Say what happened, and what will go wrong next",
-                                .least_operands = 1,
-                                .most_operands = 1,
-                                .details = "",
-                                .examples = "",
-                                .run = run};
+/* Returns the route, with a format unless --format gives one. */
+static const char *choose_route(const invocation *call, const char *output) {
+    if (flag_value(call, "format")) {
+        return "/report";
+    }
+    if (call->json || text_ends_with(output, ".json")) {
+        return "/report?format=json";
+    }
+    bool is_page = text_ends_with(output, ".html") || text_ends_with(output, ".htm");
+    return is_page ? "/report?format=html" : "/report?format=text";
+}
+
+static status check_output(invocation *call, const char *output, error *err) {
+    /* For `advance`, --output names a save, and the habit must not cost one. */
+    if (text_ends_with(output, ".sfs") || text_ends_with(output, ".db")) {
+        return MISUSE(call, err, "--output: %.200s is the name of a save, not of a report", output);
+    }
+    struct stat found;
+    if (lstat(output, &found) == 0 && !S_ISREG(found.st_mode)) {
+        return MISUSE(call, err, "--output: %.200s is not a plain file, and would be replaced",
+                      output);
+    }
+    return STATUS_OK;
+}
+
+static status run(invocation *call, error *err) {
+    const char *output = flag_value(call, "output") ? flag_value(call, "output") : "";
+    const char *route = NULL;
+    report_query query;
+    TRY(flags_decode(call, &REPORT_QUERY, &query, err));
+    if (call->json && query.format != REPORT_JSON) {
+        return MISUSE(call, err, "--json and --format ask for different things");
+    }
+    TRY(check_output(call, output, err));
+    TRY(flags_route(call, &REPORT_QUERY, choose_route(call, output), &route, err));
+    return session_run(call, call->operands[0], ACCESS_READ, fetch, route, err);
+}
+
+static const flag FLAGS[] = {
+    {"since", "TIME", "how long ago, such as 1d; a date; or a save time in seconds"},
+    {"horizon", "TIME", "how far to look ahead (30d)"},
+    {"format", "FORMAT", "text (the default), json, or html: one page that needs nothing else"},
+    {"output", "FILE", "write it there; a name that ends in .html or .json sets the format"},
+    {0},
+};
+
+const command REPORT_COMMAND = {
+    .name = "report",
+    .operands = "SAVE",
+    .summary = "Say what happened, and what will go wrong next",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = FLAGS,
+    .reads_ksp = true,
+    .details =
+        "Without --since it starts where the last catch-up began, or else at the start of\n"
+        "the log. The forecast is what an advance would do. It changes nothing in the save.\n",
+    .examples = "  vesseld report career\n"
+                "  vesseld report career --since 1d --horizon 1y\n"
+                "  vesseld report persistent.sfs --output report.html\n",
+    .run = run,
+};

@@ -32,7 +32,20 @@ static void add_facts(table *grid, const char *label, const json_t *items, const
     }
 }
 
-static void describe(buffer *out, const json_t *save) {
+static void add_clock(table *grid, const json_t *clock) {
+    bool running = json_is_true(json_object_get(clock, "running"));
+    double rate = member_number(clock, "rate"), owed = member_number(clock, "owed");
+    char text[QUANTITY_TEXT_SIZE];
+    snprintf(text, sizeof text, "%s at %gx", running ? "running" : "paused", rate);
+    if (running || fabs(rate - 1) > 0) {
+        add_fact(grid, "clock", text);
+    }
+    if (owed >= 1) {
+        add_fact(grid, "behind", units_rough_duration(owed, 2).text);
+    }
+}
+
+static void describe(buffer *out, const json_t *save, double funds) {
     table grid = {.headings = (const char *const[]){"", "", NULL}};
     const json_t *observers = json_object_get(save, "observers");
     add_fact(&grid, "save", member_text(save, "id"));
@@ -41,6 +54,10 @@ static void describe(buffer *out, const json_t *save) {
     add_fact(&grid, "time", units_duration(member_number(save, "time")).text);
     if (member_text(save, "utc")) {
         add_fact(&grid, "date", member_time(save, "time", "utc").text);
+    }
+    add_clock(&grid, json_object_get(save, "clock"));
+    if (!isnan(funds)) {
+        add_fact(&grid, "funds", units_funds(funds).text);
     }
     add_facts(&grid, "kernels", json_object_get(save, "kernels"), "name");
     add_facts(&grid, "observers", observers, NULL);
@@ -111,11 +128,25 @@ static status show_census(session *save, error *err) {
     return STATUS_OK;
 }
 
+static status fetch(session *save, const char *route, json_t **record, error *err) {
+    TRY(session_send(save, "GET", route, NULL, err));
+    return client_tree(&save->link, record, err);
+}
+
 static status show_save(session *save, const void *context, error *err) {
     (void)context;
-    TRY(session_send(save, "GET", "", NULL, err));
-    TRY(reply_show(save->call, &save->link, describe, err));
-    return save->call->json || save->call->quiet ? STATUS_OK : show_census(save, err);
+    invocation *call = save->call;
+    json_t *record = NULL;
+    if (call->json || call->quiet) {
+        TRY(session_send(save, "GET", "", NULL, err));
+        buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
+        return STATUS_OK;
+    }
+    TRY(fetch(save, "/career", &record, err));
+    double funds = member_number(record, "funds");
+    TRY(fetch(save, "", &record, err));
+    describe(&call->out, record, funds);
+    return show_census(save, err);
 }
 
 static status run(invocation *call, error *err) {
@@ -134,7 +165,7 @@ static status run(invocation *call, error *err) {
 const command STATUS_COMMAND = {
     .name = "status",
     .operands = "[SAVE]",
-    .summary = "Show a save's time and where its vessels are",
+    .summary = "Show a save's time, clock and funds, and where its vessels are",
     .most_operands = 1,
     .reads_ksp = true,
     .details = "Without SAVE, it lists the saves.\n",

@@ -1,8 +1,8 @@
 #include "tools/cli/display/replies.h"
 
+#include "schema/base/terminal.h"
 #include "schema/codec/writer.h"
 #include "tools/cli/client/url.h"
-#include "tools/cli/display/terminal.h"
 
 #define PAGE_ITEMS "1000"
 

@@ -3,9 +3,9 @@
 #ifndef TOOLS_CLI_DISPLAY_REPLIES_H
 #define TOOLS_CLI_DISPLAY_REPLIES_H
 
+#include "schema/base/units.h"
 #include "tools/cli/command.h"
 #include "tools/cli/display/table.h"
-#include "tools/cli/display/units.h"
 
 /* Each gives a member of `object`, or null or NaN if either is missing. */
 const char *member_text(const json_t *object, const char *key);

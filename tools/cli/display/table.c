@@ -3,9 +3,9 @@
 #include <assert.h>
 #include <string.h>
 
+#include "schema/base/terminal.h"
 #include "schema/base/text.h"
-#include "tools/cli/display/terminal.h"
-#include "tools/cli/display/units.h"
+#include "schema/base/units.h"
 
 /* An id always fits in a column. The last column pushes nothing aside, and so is never cut. */
 enum { MOST_CELL_WIDTH = ID_MOST_BYTES, COLUMN_GAP = 2 };

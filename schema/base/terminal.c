@@ -1,4 +1,4 @@
-#include "tools/cli/display/terminal.h"
+#include "schema/base/terminal.h"
 
 #include <wchar.h>
 

@@ -1,4 +1,4 @@
-#include "tools/cli/display/units.h"
+#include "schema/base/units.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -80,6 +80,37 @@ quantity_text units_duration(double seconds) {
     }
     if (milliseconds > 0 || !gap[0]) {
         sprintf(end, "%s%gs", gap, (double)milliseconds / 1000);
+    }
+    return result;
+}
+
+quantity_text units_rough_duration(double seconds, int most_units) {
+    double size = round(fabs(seconds) * 1000) / 1000;
+    double grain = 1;
+    for (size_t i = 0; i < COUNT_OF(DURATIONS) && size >= 3600; i++) {
+        if (size >= (double)DURATIONS[i].seconds) {
+            size_t last = i + (size_t)most_units - 1;
+            grain = last < COUNT_OF(DURATIONS) ? (double)DURATIONS[last].seconds : 60;
+            break;
+        }
+    }
+    return units_duration(copysign(floor(size / grain) * grain, seconds));
+}
+
+quantity_text units_funds(double funds) {
+    quantity_text result = {NO_VALUE};
+    if (isnan(funds)) {
+        return result;
+    }
+    if (fabs(funds) >= 1e18 || (fabs(funds) < 999.995 && funds != round(funds))) {
+        snprintf(result.text, sizeof result.text, fabs(funds) < 1e18 ? "%.2f" : "%.4g", funds);
+        return result;
+    }
+    char digits[QUANTITY_TEXT_SIZE];
+    int count = snprintf(digits, sizeof digits, "%.0f", fabs(funds));
+    char *end = stpcpy(result.text, funds < 0 ? "-" : "");
+    for (int i = 0; i < count; i++) {
+        end += sprintf(end, "%s%c", i > 0 && (count - i) % 3 == 0 ? "," : "", digits[i]);
     }
     return result;
 }

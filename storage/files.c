@@ -139,8 +139,8 @@ static status take_after(int file, const char *path, const struct stat *like, er
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, like->st_mtim};
     struct stat own;
     /* Only root may give a file away, and some file systems have neither owners nor modes. */
-    bool is_given = fchown(file, like->st_uid, like->st_gid) == 0 ||
-                    fchown(file, (uid_t)-1, like->st_gid) == 0;
+    bool is_given =
+        fchown(file, like->st_uid, like->st_gid) == 0 || fchown(file, (uid_t)-1, like->st_gid) == 0;
     (void)is_given;
     if (fchmod(file, like->st_mode & ALLPERMS) != 0 &&
         (fstat(file, &own) != 0 || own.st_mode != like->st_mode)) {

@@ -159,20 +159,19 @@ static void a_ksp_save_is_imported_with_its_notes(void **state) {
     assert_near(time_of(space, "career"), 4600, 0);
 }
 
-static void a_ksp_file_is_read_and_never_written(void **state) {
+static void a_ksp_file_is_no_store(void **state) {
     workspace *space = *state;
     const char *text = workspace_read(space, KSP_SAVE);
     workspace_write("quick save.sfs", text);
     assert_int_equal(vessels_in(space, "quick save.sfs"), 2);
-    assert_contains(run_exits(space, 1, "advance", "quick save.sfs", "--by", "1").errors,
-                    "vesseld import");
+    assert_contains(run_exits(space, 1, "new", "quick save.sfs").errors, "vesseld import");
     run_exits(space, 1, "import", KSP_SAVE, "quick save.sfs", "--replace");
     assert_string_equal(workspace_read(space, "quick save.sfs"), text);
 
     workspace_write_bytes("torn.sfs", text, strlen(text) / 2);
     assert_contains(run_exits(space, 1, "import", "torn.sfs", "a").errors, "torn.sfs: line ");
     workspace_write("ship.craft", "ship = Wren\n");
-    assert_contains(run_exits(space, 1, "import", "ship.craft", "a").errors, "are not read");
+    assert_contains(run_exits(space, 1, "status", "./ship.craft").errors, "a design, not a save");
     assert_contains(run_exits(space, 1, "import", "absent", "a").errors, "absent");
     assert_int_not_equal(access("data", F_OK), 0);
     assert_int_equal(entries_in("tmp"), 0);
@@ -189,7 +188,7 @@ int main(void) {
         workspace_test(runs_on_one_folder_take_turns),
         workspace_test(an_interrupted_folder_keeps_what_was_done),
         workspace_test(a_ksp_save_is_imported_with_its_notes),
-        workspace_test(a_ksp_file_is_read_and_never_written),
+        workspace_test(a_ksp_file_is_no_store),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

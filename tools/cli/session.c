@@ -8,6 +8,8 @@
 #include "storage/files.h"
 #include "storage/folder/folder.h"
 #include "tools/cli/client/archives.h"
+#include "tools/cli/client/kept_outbox.h"
+#include "tools/cli/ksp/reading.h"
 
 #define FALLBACK_ID "save"
 
@@ -16,8 +18,18 @@ static bool is_path(const char *operand) {
            text_ends_with(operand, ".sfs") || text_equal(operand, ".") || text_equal(operand, "..");
 }
 
-static void set_id(session *save, const char *id) {
-    snprintf(save->id, sizeof save->id, "%.*s", ID_MOST_BYTES, text_is_id(id) ? id : FALLBACK_ID);
+static void set_id(char id[ID_SIZE], const char *wanted) {
+    snprintf(id, ID_SIZE, "%.*s", ID_MOST_BYTES, text_is_id(wanted) ? wanted : FALLBACK_ID);
+}
+
+void session_id_of_path(const char *path, char id[ID_SIZE]) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    char *stem = basename(copy);
+    if (text_ends_with(stem, ".db") || text_ends_with(stem, ".sfs")) {
+        *strrchr(stem, '.') = '\0';
+    }
+    set_id(id, stem);
 }
 
 /* Links are followed first, so that every name of a database leads to one lock, and to the id by
@@ -26,13 +38,7 @@ static status resolve_path(session *save, char real[PATH_MAX], error *err) {
     if (!realpath(save->operand, real)) {
         TRY(path_format(real, err, "%s", save->operand));
     }
-    char copy[PATH_MAX];
-    TRY(path_format(copy, err, "%s", real));
-    char *stem = basename(copy);
-    if (text_ends_with(stem, ".db") || text_ends_with(stem, ".sfs")) {
-        *strrchr(stem, '.') = '\0';
-    }
-    set_id(save, stem);
+    session_id_of_path(real, save->id);
     return STATUS_OK;
 }
 
@@ -51,31 +57,48 @@ static status open_database(session *save, error *err) {
     return client_open(&def, &save->link, err);
 }
 
-static status load_copy(session *save, error *err) {
+static status load_archive(session *save, const archive_record *archive, error *err) {
+    if (archive->save.id) {
+        set_id(save->id, archive->save.id);
+    }
+    status result = archives_import(&save->link, archive, save->operand, save->id, false, err);
+    event_list log = archive->events;
+    save->link.wrote = false;
+    save->logged = log.count > 0 && log.items[log.count - 1].seq != NO_INTEGER
+                       ? log.items[log.count - 1].seq
+                       : (int64_t)log.count;
+    return result;
+}
+
+static status load_copy(session *save, file_kind kind, error *err) {
     arena memory = {0};
     archive_record archive;
     text_list notes = {0};
-    status result = archives_read(save->operand, &(ksp_options){0}, &archive, &notes, &memory, err);
+    status result =
+        kind == FILE_KSP_SAVE
+            ? ksp_read_with_log(save->call, save->operand, &archive, err)
+            : archives_read(save->operand, &(ksp_options){0}, &archive, &notes, &memory, err);
     if (result == STATUS_OK) {
-        if (archive.save.id) {
-            set_id(save, archive.save.id);
-        }
-        result = archives_import(&save->link, &archive, save->operand, save->id, false, err);
+        result = load_archive(save, &archive, err);
     }
-    save->link.wrote = false;
     arena_release(&memory);
     return result;
 }
 
-static status open_copy(session *save, save_access mode, error *err) {
+static status open_scratch(session *save, error *err) {
     char real[PATH_MAX];
+    TRY(resolve_path(save, real, err));
+    return scratch_store_open(&save->scratch, save->call->store.host, &save->link, err);
+}
+
+static status open_copy(session *save, file_kind kind, save_access mode, error *err) {
     bool is_new = mode == ACCESS_CREATE && !folder_holds_save(save->operand);
     if (mode != ACCESS_READ && !is_new) {
         TRY(folder_claim_take(&save->claim, save->operand, err));
     }
-    TRY(resolve_path(save, real, err));
-    TRY(scratch_store_open(&save->scratch, save->call->store.host, &save->link, err));
-    return is_new ? STATUS_OK : load_copy(save, err);
+    TRY(open_scratch(save, err));
+    save->writes_back = mode != ACCESS_READ;
+    return is_new ? STATUS_OK : load_copy(save, kind, err);
 }
 
 static status open_save(session *save, save_access mode, error *err) {
@@ -85,7 +108,7 @@ static status open_save(session *save, save_access mode, error *err) {
             return MISUSE(call, err, "\"%.80s\" is not a save's id (" ID_RULE "), nor a path",
                           save->operand);
         }
-        set_id(save, save->operand);
+        set_id(save->id, save->operand);
         return client_open(&call->store, &save->link, err);
     }
     if (call->store.server) {
@@ -98,27 +121,37 @@ static status open_save(session *save, save_access mode, error *err) {
     if (kind == FILE_DATABASE) {
         return open_database(save, err);
     }
-    if (kind != FILE_FOLDER && mode != ACCESS_READ) {
-        return INVALID(err, "",
-                       "a KSP file is never changed: make a save of it with "
-                       "`vesseld import %s SAVE`, and use that",
+    if (kind == FILE_KSP_CRAFT || (kind == FILE_KSP_SAVE && mode != ACCESS_READ)) {
+        return INVALID(err, "", "%s: use `vesseld import %s SAVE`, and then that save",
+                       kind == FILE_KSP_CRAFT
+                           ? "a craft file is a design, not a save"
+                           : "only advance, export and restore change a KSP save",
                        save->operand);
     }
-    return open_copy(save, mode, err);
+    return open_copy(save, kind, mode, err);
 }
 
-static status write_back(session *save, error *err) {
-    if (!save->claim.lock.held && folder_holds_save(save->operand)) {
+/* A folder that is new has no place for webhooks' cursors yet, and no events to post. */
+static status write_back(session *save, const char *outbox, event_list *log, error *err) {
+    bool is_new = !save->claim.lock.held;
+    if (is_new && folder_holds_save(save->operand)) {
         return FAIL(err, STATUS_CONFLICT, "another command has just made %s", save->operand);
     }
-    arena memory = {0};
+    invocation *call = save->call;
     archive_record archive;
-    status result = archives_export(&save->link, save->id, &archive, &memory, err);
-    if (result == STATUS_OK) {
-        result = folder_write(save->operand, &archive, err);
-    }
-    arena_release(&memory);
-    return result;
+    TRY(ALLOCATED(outbox, err));
+    TRY(archives_export(&save->link, save->id, &archive, &call->memory, err));
+    TRY(is_new ? STATUS_OK
+               : kept_outbox_enrol(&call->store.host.webhooks, outbox, save->logged, err));
+    TRY(folder_write(save->operand, &archive, err));
+    *log = archive.events;
+    return STATUS_OK;
+}
+
+static void put_away(session *save) {
+    client_close(&save->link);
+    folder_claim_release(&save->claim);
+    scratch_store_remove(&save->scratch);
 }
 
 status session_run(invocation *call, const char *operand, save_access access, session_work *work,
@@ -129,16 +162,33 @@ status session_run(invocation *call, const char *operand, save_access access, se
         result = work(&save, context, err);
     }
     /* An advance that was interrupted fails, and what it did is kept all the same. */
-    if (save.scratch.folder[0] && save.link.wrote) {
-        status written = write_back(&save, err);
+    const char *outbox = arena_format(&call->memory, "%s/.vesseld-outbox-", operand);
+    event_list log = {0};
+    if (save.writes_back && save.link.wrote) {
+        status written = write_back(&save, outbox, &log, err);
         if (written != STATUS_OK) {
             buffer_clear(&call->out);
             result = written;
         }
     }
-    client_close(&save.link);
-    folder_claim_release(&save.claim);
-    scratch_store_remove(&save.scratch);
+    put_away(&save);
+    if (log.count > 0) {
+        kept_outbox_deliver(&call->store.host.webhooks, outbox, save.id, log);
+    }
+    return result;
+}
+
+status session_run_copy(invocation *call, const char *operand, const archive_record *archive,
+                        session_work *work, const void *context, error *err) {
+    session save = {.call = call, .operand = operand};
+    status result = open_scratch(&save, err);
+    if (result == STATUS_OK) {
+        result = load_archive(&save, archive, err);
+    }
+    if (result == STATUS_OK) {
+        result = work(&save, context, err);
+    }
+    put_away(&save);
     return result;
 }
 

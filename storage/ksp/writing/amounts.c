@@ -11,9 +11,14 @@ static const double AMOUNT_TOLERANCE = 1e-12;
 
 /* The scenarios of mods that use up and make resources while a vessel is unloaded. */
 static const char *const BOOKKEEPERS[] = {
-    "Kerbalism",           "TacLifeSupport",       "UnloadedResources",
-    "LifeSupportScenario", "KolonizationScenario", "SnacksScenario",
-    "BackgroundProcessing", "BackgroundResourceProcessing",
+    "Kerbalism",
+    "TacLifeSupport",
+    "UnloadedResources",
+    "LifeSupportScenario",
+    "KolonizationScenario",
+    "SnacksScenario",
+    "BackgroundProcessing",
+    "BackgroundResourceProcessing",
 };
 
 typedef enum amount_scope { SCOPE_NONE, SCOPE_PROPELLANTS, SCOPE_ALL } amount_scope;
@@ -126,7 +131,8 @@ static bool is_id_of(config_span name, const char *id) {
 
 static bool holds(const config_entry *node, const char *resource, bool exactly) {
     const config_entry *name = config_value(node, "name");
-    return name && (exactly ? config_span_is(name->text, resource) : is_id_of(name->text, resource));
+    return name &&
+           (exactly ? config_span_is(name->text, resource) : is_id_of(name->text, resource));
 }
 
 /* Returns the first RESOURCE from `node` on that holds `resource`, or null. */
@@ -175,10 +181,10 @@ static status write_tank(audit *books, const config_entry *part, const stock_rec
     if (fabs(tank->amount - saved) <= AMOUNT_TOLERANCE * tank->capacity) {
         return STATUS_OK;
     }
-    bool is_wanted = books->scope == SCOPE_ALL ||
-                     (books->scope == SCOPE_PROPELLANTS &&
-                      any_component(books->parts, burns, tank->resource) &&
-                      !any_component(books->parts, converts, tank->resource));
+    bool is_wanted =
+        books->scope == SCOPE_ALL ||
+        (books->scope == SCOPE_PROPELLANTS && any_component(books->parts, burns, tank->resource) &&
+         !any_component(books->parts, converts, tank->resource));
     if (!is_wanted) {
         books->unwritten = true;
         return STATUS_OK;

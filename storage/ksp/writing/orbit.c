@@ -139,7 +139,8 @@ static status write_course(ksp_writer *writer, const saved_vessel *vessel, const
                   {"EPH", path.orbit.epoch},
                   {"REF", (double)(path.body - writer->system->bodies.items)}};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        TRY(patch_number(&writer->patch, config_value(node, values[i].name), values[i].number, err));
+        TRY(patch_number(&writer->patch, config_value(node, values[i].name), values[i].number,
+                         err));
     }
     writer->changes->orbits++;
     const config_entry *identity = config_value(node, "IDENT");
@@ -171,8 +172,8 @@ static status warn_of_air(ksp_writer *writer, const saved_vessel *vessel, error 
     const vessel_record *record = &vessel->archived->vessel;
     bool met = meets_thick_air(writer, &record->anchor, writer->now);
     for (size_t i = 0; i < record->history.count && !met; i++) {
-        met = meets_thick_air(writer, &record->history.items[i].anchor,
-                              record->history.items[i].end);
+        met =
+            meets_thick_air(writer, &record->history.items[i].anchor, record->history.items[i].end);
     }
     return met && writer->now > writer->from
                ? vessel_warn(writer, vessel,

@@ -60,7 +60,8 @@ static config_span with_own_lines(config_span source, config_span span) {
     while (end < end_of(source) && is_blank(*end)) {
         end++;
     }
-    bool is_alone = start > source.start && start[-1] == '\n' && end < end_of(source) && *end == '\n';
+    bool is_alone =
+        start > source.start && start[-1] == '\n' && end < end_of(source) && *end == '\n';
     return is_alone ? (config_span){start, (size_t)(end + 1 - start)} : span;
 }
 

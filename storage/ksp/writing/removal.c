@@ -3,19 +3,6 @@
 #include "storage/ksp/writing/orbit.h"
 #include "storage/ksp/writing/roster.h"
 
-/* Gives the time at which an untracked asteroid is lost, and INFINITY for any other vessel. */
-static status vanishing_time(const saved_vessel *vessel, double *time, error *err) {
-    const config_entry *node = config_node(vessel->node, "DISCOVERY");
-    double seen = NAN, lifetime = NAN;
-    if (node && config_value_is(node, "state", "1") &&
-        config_value_is(vessel->node, "type", "SpaceObject") && !vessel_has_crew(vessel)) {
-        TRY(config_numbers(node, "lastObservedTime", &seen, 1, err));
-        TRY(config_numbers(node, "lifetime", &lifetime, 1, err));
-    }
-    *time = fmin(seen + lifetime, INFINITY);
-    return STATUS_OK;
-}
-
 static bool is_litter(const saved_vessel *vessel) {
     return !vessel_has_crew(vessel) && (config_value_is(vessel->node, "type", "Debris") ||
                                         config_value_is(vessel->node, "type", "SpaceObject") ||
@@ -51,15 +38,11 @@ status removal_consider(ksp_writer *writer, saved_vessel *vessel, error *err) {
     if (vessel->archived->vessel.anchor.path.type == PATH_WRECK) {
         return take_out_wreck(writer, vessel, err);
     }
-    double vanishes = INFINITY;
-    TRY(vanishing_time(vessel, &vanishes, err));
-    if (vanishes <= writer->now && writer->now > writer->from) {
-        return take_out(writer, vessel, err);
-    }
     /* The terrain's height is not known, so no landing can be written. Debris that drifts down onto
      * a small moon should not hold up a whole career for that. */
     if (is_litter(vessel) && !orbit_is_at_rest(vessel) && vessel_event(vessel, EVENT_LANDED)) {
-        TRY(vessel_warn(writer, vessel, "came down gently on unknown terrain, and was removed", err));
+        TRY(vessel_warn(writer, vessel, "came down gently on unknown terrain, and was removed",
+                        err));
         return take_out(writer, vessel, err);
     }
     return STATUS_OK;

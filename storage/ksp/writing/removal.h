@@ -5,7 +5,8 @@
 
 #include "storage/ksp/writing/writer.h"
 
-/* Removes the vessel if it was destroyed, deleted or lost from tracking, and sets `removed`. */
+/* Removes the vessel if it was destroyed (as an asteroid lost from tracking is) or deleted, and
+ * sets `removed`. */
 status removal_consider(ksp_writer *writer, saved_vessel *vessel, error *err);
 
 /* Mends `activeVessel` and the targets, once every vessel has been considered. */

@@ -70,7 +70,8 @@ static bool is_patched(const config_patch *patch, const config_entry *value) {
 status roster_lose_crew(ksp_writer *writer, const saved_vessel *vessel, double time, error *err) {
     const config_entry *part = config_node(vessel->node, "PART");
     for (; part; part = config_next(part)) {
-        for (const config_entry *seat = config_value(part, "crew"); seat; seat = config_next(seat)) {
+        for (const config_entry *seat = config_value(part, "crew"); seat;
+             seat = config_next(seat)) {
             const char *crew = arena_text(writer->memory, seat->text.start, seat->text.length);
             TRY(ALLOCATED(crew, err));
             const config_entry *member = find_member(writer->game, crew);

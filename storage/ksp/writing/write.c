@@ -128,8 +128,7 @@ static bool is_same_vessel(const config_entry *a, const config_entry *b) {
                         ? first->text.length == second->text.length &&
                               memcmp(first->text.start, second->text.start, first->text.length) == 0
                         : first == second;
-    return same_pid &&
-           config_count(config_node(a, "PART")) == config_count(config_node(b, "PART"));
+    return same_pid && config_count(config_node(a, "PART")) == config_count(config_node(b, "PART"));
 }
 
 /* Reads the result as a stranger would, so that a fault in this folder cannot reach a career. */

@@ -1,5 +1,7 @@
-/* vesseld export: a save becomes a folder of JSON files. */
+/* vesseld export: a save becomes a folder of JSON files, or goes back to its KSP file. */
+#include "tools/cli/ksp/export.h"
 #include "storage/folder/folder.h"
+#include "tools/cli/arguments.h"
 #include "tools/cli/client/archives.h"
 #include "tools/cli/display/terminal.h"
 #include "tools/cli/display/units.h"
@@ -27,9 +29,15 @@ static status export(session *save, const void *context, error *err) {
 static status run(invocation *call, error *err) {
     const char *destination = call->operands[1];
     file_kind kind = file_classify(destination, FILE_DATABASE);
+    if (kind == FILE_KSP_SAVE) {
+        return ksp_export(call, err);
+    }
     if (kind != FILE_FOLDER) {
-        return INVALID(err, "", "%s: export writes a save folder, and %s", destination,
-                       kind == FILE_DATABASE ? "not one file" : "never a KSP file");
+        return INVALID(err, "", "%s: export writes a save folder or a KSP save (.sfs)",
+                       destination);
+    }
+    if (flag_value(call, "keep")) {
+        return MISUSE(call, err, "--keep is for a KSP save (.sfs)");
     }
     folder_claim claim = {0};
     status result =
@@ -41,17 +49,25 @@ static status run(invocation *call, error *err) {
     return result;
 }
 
+static const flag FLAGS[] = {
+    {"keep", "N", "for a .sfs: how many backups (14)"},
+    {0},
+};
+
 const command EXPORT_COMMAND = {
     .name = "export",
     .operands = "SAVE DEST",
-    .summary = "Write a save as a folder of JSON files",
+    .summary = "Write a save as a folder of JSON files, or back to its KSP file",
     .least_operands = 2,
     .most_operands = 2,
+    .flags = FLAGS,
     .reads_ksp = true,
     .details =
-        "DEST must be missing, empty or a save folder. Other files in it, such as .git, are\n"
-        "left alone.\n",
+        "A folder must be missing, empty or a save folder. Other files in it, such as .git, are\n"
+        "left alone. A .sfs must be the file that SAVE was imported from, or a copy of it, and\n"
+        "not have been changed since by anything but an export of SAVE. It is backed up first.\n",
     .examples = "  vesseld export career ./career-folder\n"
-                "  vesseld export persistent.sfs ./career-folder\n",
+                "  vesseld export persistent.sfs ./career-folder\n"
+                "  vesseld export career persistent.sfs\n",
     .run = run,
 };

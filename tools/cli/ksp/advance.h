@@ -4,6 +4,8 @@
 
 #include "tools/cli/command.h"
 
+/* Advances the file of the first operand, in place or to --output. A failure leaves it as it was.
+ */
 status ksp_advance(invocation *call, error *err);
 
 #endif

@@ -57,8 +57,8 @@ status backups_list(const char *folder, backup_list *backups, arena *memory, err
     return STATUS_OK;
 }
 
-status backups_add(const char *folder, const buffer *content, const struct stat *facts, bool by_game,
-                   backup *made, arena *memory, error *err) {
+status backups_add(const char *folder, const buffer *content, const struct stat *facts,
+                   bool by_game, backup *made, arena *memory, error *err) {
     backup_list backups;
     TRY(backups_list(folder, &backups, memory, err));
     const backup *newest = backups.count > 0 ? backups.items : NULL;

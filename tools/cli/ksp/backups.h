@@ -21,8 +21,8 @@ status backups_list(const char *folder, backup_list *backups, arena *memory, err
 
 /* Makes a lasting copy of `content`, with the mode and time in `facts`, unless the newest is one
  * already. Either way `made` is that copy. */
-status backups_add(const char *folder, const buffer *content, const struct stat *facts, bool by_game,
-                   backup *made, arena *memory, error *err);
+status backups_add(const char *folder, const buffer *content, const struct stat *facts,
+                   bool by_game, backup *made, arena *memory, error *err);
 
 /* Removes all but the newest `keep`, and the newest that the game wrote. */
 status backups_prune(const char *folder, int64_t keep, arena *memory, error *err);

@@ -83,7 +83,8 @@ static status write_file(invocation *call, export_job *job, error *err) {
 static void report(invocation *call, const export_job *job) {
     json_writer writer = {.out = &call->out};
     if (!call->json) {
-        rewrite_describe(call, &job->patch, &job->file);
+        rewrite_describe(&job->patch, &job->file, &call->out);
+        rewrite_warn(call, &job->patch);
         return;
     }
     writer_begin_object(&writer);

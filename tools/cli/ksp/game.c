@@ -140,7 +140,8 @@ static status check_process(const char *processes, const char *id, const char *s
         return STATUS_OK;
     }
     return FAIL(err, STATUS_BUSY,
-                "%s was not changed: Kerbal Space Program is running (process %s), and %s", save, id,
+                "%s was not changed: Kerbal Space Program is running (process %s), and %s", save,
+                id,
                 process.found == OWN_GAME ? "the save is in its install"
                                           : "which install it uses cannot be told");
 }

@@ -38,7 +38,8 @@ static void take_stock(json_t *item, void *context) {
     size_t place = count->seen++;
     count->is_whole = count->is_whole && place < count->parts.count &&
                       text_equal(count->parts.items[place].id, member_text(item, "id"));
-    stock_list tanks = count->is_whole ? count->parts.items[place].traits.resources : (stock_list){0};
+    stock_list tanks =
+        count->is_whole ? count->parts.items[place].traits.resources : (stock_list){0};
     for (size_t i = 0; i < tanks.count; i++) {
         const json_t *tank =
             json_object_get(json_object_get(item, "resources"), tanks.items[i].resource);
@@ -138,9 +139,8 @@ static void describe_count(buffer *out, int64_t count, const char *noun, const c
     }
 }
 
-void rewrite_describe(invocation *call, const rewrite *job, const save_file *written) {
+void rewrite_describe(const rewrite *job, const save_file *written, buffer *out) {
     const ksp_changes *changes = &job->changes;
-    buffer *out = &call->out;
     if (written && !was_written(written)) {
         terminal_append(out, written->name, TERMINAL_ANY_WIDTH);
         buffer_append_text(out, " is unchanged\n");
@@ -152,10 +152,13 @@ void rewrite_describe(invocation *call, const rewrite *job, const save_file *wri
         describe_count(out, changes->tanks, "tank", "changed");
         describe_count(out, changes->nodes, "node", "flown");
         describe_count(out, changes->vessels, "vessel", "removed");
-        buffer_append_text(out, written && written->backup ? "; `vesseld restore` undoes it\n"
-                                                           : "\n");
+        buffer_append_text(out,
+                           written && written->backup ? "; `vesseld restore` undoes it\n" : "\n");
     }
-    for (size_t i = 0; i < changes->warnings.count && !call->quiet; i++) {
-        report_line("warning: ", changes->warnings.items[i]);
+}
+
+void rewrite_warn(const invocation *call, const rewrite *job) {
+    for (size_t i = 0; i < job->changes.warnings.count && !call->quiet; i++) {
+        report_line("warning: ", job->changes.warnings.items[i]);
     }
 }

@@ -31,9 +31,12 @@ status rewrite_patch(invocation *call, rewrite *job, const config_entry *root, c
 status rewrite_commit(const rewrite *job, save_file *file, run_record run, const event_list *log,
                       error *err);
 
-/* Each tells what was changed: as members of an open object, or as a line, with the warnings on
- * standard error. `written` is null in a dry run. */
+/* Each tells what was changed: as members of an open object, or as a line. `written` is null in a
+ * dry run. */
 void rewrite_encode(const rewrite *job, const save_file *written, json_writer *writer);
-void rewrite_describe(invocation *call, const rewrite *job, const save_file *written);
+void rewrite_describe(const rewrite *job, const save_file *written, buffer *out);
+
+/* Writes the warnings to standard error, unless the command is quiet. */
+void rewrite_warn(const invocation *call, const rewrite *job);
 
 #endif

@@ -64,8 +64,8 @@ status sidecar_read_state(const char *folder, const char *hash, sidecar_state *s
     TRY(path_format(path, err, "%s/" STATE_NAME, folder));
     status result = read_if_there(path, &text, err);
     if (result == STATUS_OK && text.length > 0) {
-        result = blame(decode_document(&STATE, text.bytes, text.length, state, memory, err), path,
-                       err);
+        result =
+            blame(decode_document(&STATE, text.bytes, text.length, state, memory, err), path, err);
     }
     buffer_release(&text);
     if (result != STATUS_OK) {

@@ -9,39 +9,24 @@
 #include "storage/sql/career.h"
 #include "storage/sql/census.h"
 
-/* Returns how many of the career's days end after `from`, and by `to`. */
-static double days_between(const career_record *career, double from, double to) {
-    return fmax(0, floor(to / career->day) - floor(from / career->day));
-}
-
-/* Returns the balance at `since`, given the first stored entry after it, or null. One entry may
- * hold many days, and the latest days are in none. */
-static double balance_at(const career_record *career, const entry_record *next, double since,
-                         double now) {
-    if (!next) {
-        double days = days_between(career, fmax(since, career->booked), now);
-        return career->funds - days * (career->income - career->upkeep);
-    }
-    if (next->type == ENTRY_DAILY && next->days > 0) {
-        double share = fmin(1, days_between(career, since, next->time) / (double)next->days);
-        return next->balance - share * next->amount;
-    }
-    bool opens_ledger = next->seq == 1 && next->type == ENTRY_ADJUSTMENT;
-    return opens_ledger ? next->balance : next->balance - next->amount;
+/* Funds that were set during the past count from what they were set to. */
+static status find_opening_balance(world *live, double *funds, arena *memory, error *err) {
+    entry_list first;
+    TRY(store_list_entries(live->records, 0, 1, &first, memory, err));
+    *funds = first.count > 0 && first.items->type == ENTRY_ADJUSTMENT ? first.items->balance : 0;
+    return STATUS_OK;
 }
 
 static status take_funds(world *live, report_record *report, arena *memory, error *err) {
-    career_record career;
-    TRY(funds_describe(live, &career, err));
-    if (isnan(career.funds)) {
+    report_funds funds = {NAN, NAN};
+    TRY(funds_at(live, report->time, &funds.now, memory, err));
+    if (isnan(funds.now)) {
         return STATUS_OK;
     }
-    double since = isnan(report->since) ? -INFINITY : report->since;
-    entry_record *next = NULL;
-    TRY(store_find_entry_after(live->records, since, &next, memory, err));
+    TRY(isnan(report->since) ? STATUS_OK : funds_at(live, report->since, &funds.then, memory, err));
+    TRY(isnan(funds.then) ? find_opening_balance(live, &funds.then, memory, err) : STATUS_OK);
     TRY(ARENA_NEW(memory, report->funds, 1, err));
-    double then = balance_at(&career, next, since, report->time);
-    *report->funds = (report_funds){round(100 * then) / 100, career.funds};
+    *report->funds = funds;
     return STATUS_OK;
 }
 

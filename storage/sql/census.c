@@ -50,10 +50,3 @@ status store_list_events_back(store *save, int64_t seq, double since, int64_t li
         &EVENT_RECORD, WITH(sql_integer(seq), sql_real(since), sql_integer(limit))};
     return query_list(save, &select, events, memory, err);
 }
-
-status store_find_entry_after(store *save, double time, entry_record **entry, arena *memory,
-                              error *err) {
-    const query select = {"SELECT {columns} FROM ledger WHERE time > ?1 ORDER BY seq LIMIT 1",
-                          &ENTRY_RECORD, WITH(sql_real(time))};
-    return query_first(save, &select, entry, memory, err);
-}

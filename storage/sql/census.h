@@ -2,7 +2,6 @@
 #ifndef STORAGE_SQL_CENSUS_H
 #define STORAGE_SQL_CENSUS_H
 
-#include "schema/records/career.h"
 #include "schema/records/report.h"
 #include "storage/sql/store.h"
 
@@ -13,9 +12,5 @@ status store_count_crew(store *save, crew_census *crew, arena *memory, error *er
 /* Lists, newest first, the events up to the `seq` given whose time is `since` or later. */
 status store_list_events_back(store *save, int64_t seq, double since, int64_t limit,
                               event_list *events, arena *memory, error *err);
-
-/* Finds the ledger's first entry that is later than `time`. */
-status store_find_entry_after(store *save, double time, entry_record **entry, arena *memory,
-                              error *err);
 
 #endif

@@ -5,7 +5,6 @@
 #include "service/motion/lookahead.h"
 #include "service/save/effect_setup.h"
 #include "service/vessel/posture.h"
-#include "service/vessel/rig.h"
 #include "service/world/effects.h"
 #include "service/world/ground.h"
 #include "service/world/islands.h"
@@ -207,17 +206,4 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
     const assembly *latest = craft->detail ? &craft->detail->built : &built;
     TRY(store_write_structure(live->records, stub.id, &latest->structure, err));
     return import_history(live, &stub, err);
-}
-
-status import_check_structure(const save_record *save, const structure_record *structure,
-                              error *err) {
-    arena scratch = {0};
-    assembly built;
-    status result =
-        assembly_build((part_source){.save = save}, structure, NULL, &built, &scratch, err);
-    if (result == STATUS_OK) {
-        result = rig_check(&built, err);
-    }
-    arena_release(&scratch);
-    return result;
 }

@@ -8,8 +8,4 @@
 /* Writes its rows, and leaves it resident. */
 status import_vessel(world *live, archived_vessel *archived, arena *scratch, error *err);
 
-/* Refuses parts, none of them from the catalogue, and a graph that could not fly in `save`. */
-status import_check_structure(const save_record *save, const structure_record *structure,
-                              error *err);
-
 #endif

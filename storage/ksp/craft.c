@@ -8,6 +8,8 @@
 #include "storage/ksp/ratings.h"
 #include "storage/ksp/resources.h"
 
+static const double MOST_COST = 1e9; /* Of one part. */
+
 /* `part` is the name, "_" and a number. */
 static status read_name(ksp_ship *ship, size_t index, error *err) {
     arena *memory = ship->importer->memory;
@@ -86,6 +88,9 @@ static status read_part(ksp_ship *ship, size_t index, vec3 origin, error *err) {
     TRY(config_numbers(piece->node, "modMass", &added, 1, err));
     TRY(ship_set_box(ship, index,
                      rating_number(piece->config, "mass", NAN) + (isnan(added) ? 0 : added), err));
+    double cost =
+        rating_number(piece->config, "cost", NAN) + rating_number(piece->node, "modCost", 0);
+    part->traits.cost = cost >= 0 && cost <= MOST_COST ? cost : NAN;
     json_writer meta = importer_begin_meta(importer);
     writer_member(&meta, "cid", strrchr(piece->label, '_') + 1);
     if (config_node(piece->node, "RESOURCE")) {

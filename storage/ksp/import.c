@@ -4,8 +4,10 @@
 #include <nettle/sha2.h>
 
 #include "schema/builtin/builtin.h"
+#include "storage/ksp/career/career.h"
 #include "storage/ksp/parts.h"
 #include "storage/ksp/placement.h"
+#include "storage/ksp/ratings.h"
 #include "storage/ksp/resources.h"
 
 #define STOCK_SYSTEM "kerbol"
@@ -24,12 +26,11 @@ static status find_game(const config_entry *root, const config_entry **game, err
 }
 
 static status refuse_principia(const config_entry *game, error *err) {
-    for (const config_entry *node = config_node(game, "SCENARIO"); node; node = config_next(node)) {
-        if (config_value_is(node, "name", "PrincipiaPluginAdapter")) {
-            return FAIL_ON_LINE(err, STATUS_INVALID, node->line,
-                                "the save uses Principia, which keeps its own paths for vessels "
-                                "and planets; only the stock system's patched conics are read");
-        }
+    const config_entry *node = ksp_scenario(game, "PrincipiaPluginAdapter");
+    if (node) {
+        return FAIL_ON_LINE(err, STATUS_INVALID, node->line,
+                            "the save uses Principia, which keeps its own paths for vessels and "
+                            "planets; only patched conics are read");
     }
     return STATUS_OK;
 }
@@ -51,6 +52,20 @@ static status describe_vessel(ksp_importer *importer, const config_entry *node, 
     writer_number(&writer, (double)index);
     TRY(importer_copy_values(importer, &writer, node, kept, err));
     return importer_end_meta(importer, &writer, meta, err);
+}
+
+/* An asteroid that nobody tracks is lost at the end of its lifetime, or at once if that is past. */
+static void mark_expendable(const ksp_importer *importer, const config_entry *node,
+                            vessel_record *vessel) {
+    const config_entry *discovery = config_node(node, "DISCOVERY");
+    double end = rating_number(discovery, "lastObservedTime", NAN) +
+                 rating_number(discovery, "lifetime", NAN);
+    vessel->expendable = config_value_is(node, "type", "Debris") ||
+                         config_value_is(node, "type", "SpaceObject") ||
+                         config_value_is(node, "type", "Flag");
+    if (vessel->expendable && rating_is(discovery, "state", "1") && end <= TIME_LIMIT) {
+        vessel->expires = fmax(end, nextafter(importer->time, INFINITY));
+    }
 }
 
 static status set_aside(ksp_importer *importer, set_aside_vessel vessel, error *err) {
@@ -80,7 +95,8 @@ static status read_vessel(ksp_importer *importer, const config_entry *node, size
             importer, (set_aside_vessel){vessel->id, vessel->name, fault, index, node->line}, err);
     }
     vessel->launched = importer->time;
-    importer->archive->vessels.count++;
+    mark_expendable(importer, node, vessel);
+    importer->vessel_nodes[importer->archive->vessels.count++] = node;
     TRY(describe_vessel(importer, node, index, &vessel->meta, err));
     return ksp_read_structure(importer, node, vessel->id, &entry->structure, err);
 }
@@ -88,6 +104,7 @@ static status read_vessel(ksp_importer *importer, const config_entry *node, size
 static status read_vessels(ksp_importer *importer, const config_entry *flight, error *err) {
     const config_entry *node = config_node(flight, "VESSEL");
     TRY(ARENA_NEW(importer->memory, importer->archive->vessels.items, config_count(node), err));
+    TRY(ARENA_NEW(importer->memory, importer->vessel_nodes, config_count(node), err));
     for (size_t index = 0; node; node = config_next(node), index++) {
         TRY(read_vessel(importer, node, index, err));
     }
@@ -143,6 +160,9 @@ static status read_game(ksp_importer *importer, const config_entry *root, text_l
     TRY(ksp_check_system(importer, flight, err));
     TRY(importer_read_gamedata(importer, err));
     TRY(read_vessels(importer, flight, err));
+    TRY(ksp_read_standing(importer, game, err));
+    TRY(ksp_read_roster(importer, game, err));
+    TRY(ksp_read_alarms(importer, game, err));
     TRY(describe_save(importer, root->text, game, err));
     return findings_notes(&importer->report, notes, err);
 }

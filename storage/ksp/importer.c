@@ -24,6 +24,18 @@ status importer_read_gamedata(ksp_importer *importer, error *err) {
     return path ? gamedata_read(&importer->configs, path, &importer->report, err) : STATUS_OK;
 }
 
+bool importer_is_ahead(const ksp_importer *importer, double time) {
+    return time > importer->time && time <= TIME_LIMIT;
+}
+
+const config_entry *ksp_scenario(const config_entry *game, const char *name) {
+    const config_entry *node = config_node(game, "SCENARIO");
+    while (node && !config_value_is(node, "name", name)) {
+        node = config_next(node);
+    }
+    return node;
+}
+
 static void make_stem(const char *name, char stem[ID_SIZE]) {
     size_t length = 0;
     for (; *name && length < STEM_MOST_BYTES; name++) {

@@ -31,6 +31,7 @@ typedef struct ksp_importer {
     const system_record *system; /* REF indexes its bodies. */
     double time;
     archive_record *archive;
+    const config_entry **vessel_nodes; /* In the order of the archive's vessels. */
     LIST_OF(set_aside_vessel) set_aside;
 } ksp_importer;
 
@@ -39,6 +40,12 @@ void importer_release(ksp_importer *importer);
 
 /* Reads the options' GameData, if they name any. */
 status importer_read_gamedata(ksp_importer *importer, error *err);
+
+/* Returns whether `time` is still to come, and within the limits. */
+bool importer_is_ahead(const ksp_importer *importer, double time);
+
+/* Returns the SCENARIO of `game` that is called `name`, or null. */
+const config_entry *ksp_scenario(const config_entry *game, const char *name);
 
 /* Makes an id that is not yet in `taken`, and adds it. It is `name`, or `fallback` if nothing of
  * that is usable, with "_" for what an id cannot hold and "-2", "-3" and so on after a repeat. */

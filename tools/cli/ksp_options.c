@@ -8,7 +8,7 @@
 #include "schema/codec/decode.h"
 #include "schema/records/limits.h"
 #include "service/bodies/planets.h"
-#include "service/save/import_vessel.h"
+#include "service/save/structure_check.h"
 #include "storage/files.h"
 #include "tools/cli/arguments.h"
 
@@ -61,7 +61,7 @@ static status read_system(const char *path, system_record **system, arena *memor
 status ksp_options_read(invocation *call, const char *path, ksp_options *options, error *err) {
     const char *system = flag_value(call, "system");
     *options = (ksp_options){.gamedata = flag_value(call, "gamedata"),
-                             .check = import_check_structure,
+                             .check = structure_check,
                              .fly_nodes = flag_value(call, "fly-nodes") != NULL};
     TRY(system ? read_system(system, &options->system, &call->memory, err) : STATUS_OK);
     return options->gamedata ? STATUS_OK

@@ -1,6 +1,7 @@
 #include "service/career/alarms.h"
 
 #include "service/career/foresight.h"
+#include "service/world/work.h"
 
 /* [s] How far a prediction looks, beyond the lead. An awake vessel is soon predicted again. */
 static const double AWAKE_SIGHT = 3600, PACKED_SIGHT = 365 * SECONDS_PER_DAY;
@@ -125,9 +126,15 @@ static status attend(world *live, agenda *open, open_alarm *each, error *err) {
     return firing_time(alarm) <= live->now ? fire(live, each, err) : STATUS_OK;
 }
 
+/* The predictions of one instant share a limit on work, and those past it are put off. */
 status alarms_arrive(world *live, agenda *open, error *err) {
+    int64_t floor_of_work = live->work_left - PREDICTION_WORK_LIMIT;
     for (size_t i = 0; i < open->alarms.count; i++) {
         open_alarm *each = &open->alarms.items[i];
+        if (live->work_left < floor_of_work && each->record.recheck <= live->now) {
+            each->record.recheck = fmin(live->now + LEAST_WAIT, TIME_LIMIT + 1);
+            each->changed = true;
+        }
         bool due = fmin(firing_time(&each->record), each->record.recheck) <= live->now;
         TRY(is_pending(each) && due ? attend(live, open, each, err) : STATUS_OK);
     }

@@ -23,6 +23,14 @@ status archiving_export(world *live, archive_record *archive, arena *memory, err
     return STATUS_OK;
 }
 
+/* Names the record in which a failure lies. */
+static status blame(status result, const char *noun, const char *id, error *err) {
+    if (result != STATUS_OK) {
+        error_in(err, "%s %s", noun, id ? id : "with no id");
+    }
+    return result;
+}
+
 static status add_item(world *live, career_table table, const char *id, const void *record,
                        arena *memory, error *err) {
     void *twin = NULL;
@@ -57,8 +65,8 @@ static status import_crew(world *live, const archive_record *archive, name_map *
         TRY(name_map_put(vessels, archived->vessel.id, archived, err));
     }
     for (size_t i = 0; i < archive->crew.count; i++) {
-        TRY_UNDER(import_member(live, vessels, archive->crew.items[i], memory, err), err,
-                  "/crew/%zu", i);
+        TRY(blame(import_member(live, vessels, archive->crew.items[i], memory, err), "crew member",
+                  archive->crew.items[i].id, err));
     }
     return STATUS_OK;
 }
@@ -97,11 +105,12 @@ static status import_alarm(world *live, alarm_record alarm, arena *memory, error
 status archiving_import_rest(world *live, const archive_record *archive, arena *memory,
                              error *err) {
     for (size_t i = 0; i < archive->contracts.count; i++) {
-        TRY_UNDER(import_contract(live, archive->contracts.items[i], memory, err), err,
-                  "/contracts/%zu", i);
+        TRY(blame(import_contract(live, archive->contracts.items[i], memory, err), "contract",
+                  archive->contracts.items[i].id, err));
     }
     for (size_t i = 0; i < archive->alarms.count; i++) {
-        TRY_UNDER(import_alarm(live, archive->alarms.items[i], memory, err), err, "/alarms/%zu", i);
+        TRY(blame(import_alarm(live, archive->alarms.items[i], memory, err), "alarm",
+                  archive->alarms.items[i].id, err));
     }
     agenda *open = NULL;
     TRY(terms_reread(live, &open, err));

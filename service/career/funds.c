@@ -285,13 +285,19 @@ status funds_import(world *live, const career_record *career, entry_list entries
     agenda *open = NULL;
     TRY(agenda_of(live, &open, err));
     for (size_t i = 0; i < entries.count; i++) {
-        TRY_UNDER(import_entry(live, open, entries.items[i], err), err, "/ledger/%zu", i);
+        status result = import_entry(live, open, entries.items[i], err);
+        if (result != STATUS_OK) {
+            error_in(err, "ledger entry %zu", i + 1);
+            return result;
+        }
     }
     entry_record change = entry_of(ENTRY_ADJUSTMENT, live->now, 0);
     TRY(career && take_terms(&open->career, career, &change) ? append(open, &change, err)
                                                              : STATUS_OK);
     if (open->career.booked > live->now) {
-        return INVALID(err, "/career/booked", "is after the save's time");
+        status result = INVALID(err, "/booked", "is after the save's time");
+        error_in(err, "career");
+        return result;
     }
     open->career.booked = fmin(open->career.booked, live->now);
     open->career_changed = career || entries.count > 0;

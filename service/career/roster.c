@@ -50,33 +50,40 @@ static status open_hatch(world *live, vessel *craft, const crew_record *member, 
     return roster_find_part(parts, member, part, err);
 }
 
-static status close_hatch(world *live, vessel *craft, const crew_record *member, error *err) {
+static status close_hatch(world *live, vessel *craft, bool needs_changed, error *err) {
     struct network *pipes = craft->detail->pipes;
     TRY(life_support_recount(live, craft, err));
-    if (member->supplies.count > 0) {
+    if (needs_changed) {
         return restart_vessel(live, craft, NULL, RESTART_CHANGED, err);
     }
     craft->detail->pipes = pipes;
     return STATUS_OK;
 }
 
-status roster_disembark(world *live, const crew_record *member, error *err) {
-    vessel *craft = NULL;
+static status unseat(world *live, const crew_record *member, vessel **craft, error *err) {
     part_record *part = NULL;
-    if (member->status != CREW_ABOARD) {
-        return STATUS_OK;
-    }
-    TRY(residents_find(live, member->vessel, &craft, err));
-    TRY(open_hatch(live, craft, member, &part, err));
+    TRY(residents_find(live, member->vessel, craft, err));
+    TRY(open_hatch(live, *craft, member, &part, err));
     for (size_t seat = part->crew.count; seat-- > 0;) {
         if (text_equal(part->crew.items[seat].id, member->id)) {
             part_remove_occupant(part, seat);
         }
     }
-    return close_hatch(live, craft, member, err);
+    return STATUS_OK;
 }
 
-static status board(world *live, crew_record member, error *err) {
+status roster_disembark(world *live, const crew_record *member, error *err) {
+    vessel *craft = NULL;
+    if (member->status != CREW_ABOARD) {
+        return STATUS_OK;
+    }
+    TRY(unseat(live, member, &craft, err));
+    return close_hatch(live, craft, member->supplies.count > 0, err);
+}
+
+/* `old` is the member as they already are aboard, or null. They are never out of the vessel, or
+ * the others would have their supplies for an instant, and so a new period of grace. */
+static status board(world *live, const crew_record *old, crew_record member, error *err) {
     vessel *craft = NULL;
     part_record *part = NULL;
     status found = steering_find(live, member.vessel, &craft, err);
@@ -85,9 +92,11 @@ static status board(world *live, crew_record member, error *err) {
     }
     TRY_UNDER(found, err, "/vessel");
     TRY(open_hatch(live, craft, &member, &part, err));
+    TRY(old ? unseat(live, old, &craft, err) : STATUS_OK);
     TRY(record_adopt(&OCCUPANT_RECORD, &member, &craft->detail->memory, err));
     TRY(part_add_occupant(part, member, &craft->detail->memory, err));
-    return close_hatch(live, craft, &member, err);
+    return close_hatch(live, craft, member.supplies.count > 0 || (old && old->supplies.count > 0),
+                       err);
 }
 
 /* A move or an edit does not start the grace period again; only supplies do. */
@@ -120,8 +129,9 @@ status roster_put(world *live, const crew_record *old, crew_record *member, aren
     member->status = CREW_AVAILABLE;
     carry_shortages(old, member);
     TRY(roster_complete(live, member, memory, err));
-    TRY(old ? roster_disembark(live, old, err) : STATUS_OK);
-    return member->vessel ? board(live, *member, err)
+    bool stays = old && old->vessel && text_equal(old->vessel, member->vessel);
+    TRY(old && !stays ? roster_disembark(live, old, err) : STATUS_OK);
+    return member->vessel ? board(live, stays ? old : NULL, *member, err)
                           : store_write_item(live->records, TABLE_CREW, member, err);
 }
 

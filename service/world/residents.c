@@ -183,6 +183,11 @@ status journal_log(world *live, event_record event, error *err, const char *patt
     va_start(arguments, pattern);
     vsnprintf(message, sizeof message, pattern, arguments);
     va_end(arguments);
+    char *end = message; /* A long name may have been cut inside a character. */
+    while (*end && text_utf8_length(end) > 0) {
+        end += text_utf8_length(end);
+    }
+    *end = '\0';
     event.message = message;
     TRY(event.vessel ? stamp_vessel(live, &event, err) : STATUS_OK);
     journal *log = &live->journal;

@@ -29,10 +29,11 @@ status store_find_cursor(store *save, const char *webhook, outbox_cursor **curso
 status store_move_cursor(store *save, const outbox_cursor *cursor, const event_record *witness,
                          error *err) {
     const query update = {
-        "UPDATE outbox SET ({columns}) = ({values}) WHERE webhook = ?1 AND EXISTS "
-        "(SELECT 1 FROM events WHERE seq = ?2 AND time = ?3 AND message = ?4)",
+        "UPDATE outbox SET ({columns}) = ({values}) WHERE webhook = ?1 AND delivered <= ?2 AND "
+        "EXISTS (SELECT 1 FROM events WHERE seq = ?3 AND time = ?4 AND vessel IS ?5 AND "
+        "message = ?6)",
         &CURSOR_ROW,
-        WITH(sql_text(cursor->webhook), sql_integer(witness->seq), sql_real(witness->time),
-             sql_text(witness->message))};
+        WITH(sql_text(cursor->webhook), sql_integer(cursor->delivered), sql_integer(witness->seq),
+             sql_real(witness->time), sql_text(witness->vessel), sql_text(witness->message))};
     return query_run(save, &update, cursor, err);
 }

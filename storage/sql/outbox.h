@@ -20,8 +20,8 @@ status store_enrol_webhook(store *save, const char *webhook, error *err);
 status store_find_cursor(store *save, const char *webhook, outbox_cursor **cursor, arena *memory,
                          error *err);
 
-/* Stores `cursor`, provided that the log still holds `witness`. If it does not, the save has been
- * replaced, and the cursor is a place in another log. */
+/* Stores `cursor`, provided that it is no step back and the log still holds `witness`. Otherwise
+ * the save has been replaced, and the cursor is a place in another log. */
 status store_move_cursor(store *save, const outbox_cursor *cursor, const event_record *witness,
                          error *err);
 

@@ -30,7 +30,7 @@ static const struct {
     [EVENT_UNDOCKED] = {SEVERITY_NOTICE, "undocking", "undockings"},
     [EVENT_BURN_STARTED] = {SEVERITY_NOTICE, "burn", "burns"},
     [EVENT_ALARM] = {SEVERITY_NOTICE, "alarm", "alarms"},
-    [EVENT_MANEUVER] = {SEVERITY_NOTICE, "maneuver", "maneuvers"},
+    [EVENT_MANEUVER] = {SEVERITY_NOTICE, "manoeuvre", "manoeuvres"},
     [EVENT_CONTRACT_COMPLETED] = {SEVERITY_NOTICE, "contract completed", "contracts completed"},
 
     [EVENT_LAUNCHED] = {SEVERITY_ROUTINE, "launch", "launches"},

@@ -81,7 +81,7 @@ static status append_naming(world *live, const event_record *event, const char *
 
 /* Its message is the player's own text, and no clause. */
 static void append_alarm(const event_record *event, const char *subject, buffer *out) {
-    buffer_append_format(out, "%s%s%s: %s", event->type == EVENT_ALARM ? "Alarm" : "Maneuver",
+    buffer_append_format(out, "%s%s%s: %s", event->type == EVENT_ALARM ? "Alarm" : "Planned",
                          subject ? " for " : "", subject ? subject : "", event->message);
 }
 

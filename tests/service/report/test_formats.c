@@ -8,6 +8,8 @@ static void the_text_is_plain(void **state) {
     game_launch(save, "base", PROBE,
                 "'surface': {'body': 'Moon', 'latitude_deg': 0, 'longitude_deg': 0}");
     game_send(save, 201, "POST", "/alarms", "{'name': 'Window', 'time': '2d'}");
+    game_send(save, 201, "POST", "/alarms",
+              "{'type': 'maneuver', 'vessel': 'relay', 'name': 'circularise', 'time': '3d'}");
     game_send(save, 201, "POST", "/contracts", "{'name': 'Survey', 'deadline': '41d'}");
     game_advance(save, DAY);
     assert_same_text(
@@ -22,6 +24,7 @@ static void the_text_is_plain(void **state) {
         "   Routine: 3 launches.\n"
         "\nComing up\n"
         "   in 1d        Alarm: Window  [2d]\n"
+        "   in 2d        Planned for Relay: circularise  [3d]\n"
         "\nLater deadlines\n"
         "   in 40d       Contract due: Survey  [41d]\n"
         "\n"

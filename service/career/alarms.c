@@ -1,5 +1,6 @@
 #include "service/career/alarms.h"
 
+#include "schema/base/units.h"
 #include "service/career/foresight.h"
 #include "service/world/work.h"
 
@@ -106,7 +107,8 @@ static status fire(world *live, open_alarm *each, error *err) {
         return journal_log(live, event, err, "reached the %s %s",
                            alarm->type == ALARM_MANEUVER ? "manoeuvre" : "alarm", alarm->id);
     }
-    return journal_log(live, event, err, "is %.0f s from %s", alarm->expected - live->now,
+    return journal_log(live, event, err, "is %s from %s",
+                       units_duration(alarm->expected - live->now).text,
                        AWAITED_CHOICE.choices[alarm->event]);
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "schema/base/units.h"
+
 enum { CAUSE_SIZE = 2 * ID_SIZE };
 
 /* Counts through every supply of everyone aboard. Start it with just `parts`. */
@@ -125,8 +127,8 @@ static status log_shortage(world *live, const vessel *craft, const supply_scan *
     event_record event = event_of(EVENT_CREW_SHORT, craft->id, live->now);
     event.crew = scan->member->id;
     event.resource = scan->supply->resource;
-    return journal_log(live, event, err, "is short of %s for %s, who can last %.3g h",
-                       event.resource, name_of(scan->member), scan->supply->grace / 3600);
+    return journal_log(live, event, err, "is short of %s for %s, who can last %s", event.resource,
+                       name_of(scan->member), units_duration(scan->supply->grace).text);
 }
 
 status life_support_start(world *live, vessel *craft, loading *anchor, const double *shares,

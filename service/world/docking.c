@@ -73,6 +73,7 @@ status docking_join(world *live, vessel *const pair[2], const port *const ports[
     }
     TRY(result);
     kept->record.expires = absorbed->record.expires = NAN;
+    kept->record.expendable &= absorbed->record.expendable;
     return log_docking(live, kept, absorbed, speed, ended_effects, err);
 }
 

@@ -1,6 +1,7 @@
 #include "service/world/helm.h"
 
 #include "physics/math/axes.h"
+#include "schema/base/units.h"
 #include "service/components/burning.h"
 #include "service/motion/dynamics.h"
 #include "service/motion/pointing.h"
@@ -128,9 +129,10 @@ status helm_light_burn(world *live, vessel *craft, error *err) {
     burn_record *burn = &helm->burn;
     bool timed = isnan(burn->delta_v);
     burn->phase = BURN_FIRING;
-    return journal_log(live, event_of(EVENT_BURN_STARTED, craft->id, live->now), err,
-                       "began a burn of %.6g %s", timed ? burn->ends - live->now : burn->delta_v,
-                       timed ? "s" : "m/s");
+    event_record event = event_of(EVENT_BURN_STARTED, craft->id, live->now);
+    return timed ? journal_log(live, event, err, "began a burn of %s",
+                               units_duration(burn->ends - live->now).text)
+                 : journal_log(live, event, err, "began a burn of %.6g m/s", burn->delta_v);
 }
 
 void helm_time_burn(helm_record *helm, const draft *next) {

@@ -172,8 +172,8 @@ static status stamp_vessel(world *live, event_record *event, error *err) {
         TRY(store_find_vessel(live->library, event->vessel, &record, &live->journal.memory, err));
     }
     event->vessel_name = record ? record->name : NULL;
-    event->expendable =
-        record && record->expendable && !event->alarm && !event->contract && !event->crew;
+    event->expendable = record && record->expendable && !record->crewed && !event->alarm &&
+                        !event->contract && !event->crew;
     return STATUS_OK;
 }
 

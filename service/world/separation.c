@@ -150,6 +150,10 @@ static status release_piece(separation *work, piece *each, heir chosen, error *e
     TRY(find_holder(work, chosen, &holder, err));
     TRY(chosen.keeps_id ? add_effects_on_no_part(work, &each->parts.effects, err) : STATUS_OK);
     TRY(rebuild_vessel(work->live, holder, &each->parts, &work->frame, &work->memory, err));
+    if (!chosen.keeps_id && !chosen.undocked) {
+        holder->record.expendable =
+            !holder->record.crewed && !standing_of(&holder->detail->built).controlled;
+    }
     for (size_t i = 0; i < each->sources.count; i++) {
         work->holders[each->sources.items[i]] = holder;
     }

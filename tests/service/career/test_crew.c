@@ -93,6 +93,17 @@ static void test_they_go_with_their_part_in_a_split(void **state) {
     assert_near(number_at(crew, "0/lost"), 50 + 400 + 100, TIME_ERROR);
 }
 
+static void test_a_piece_is_expendable_unless_someone_is_in_it(void **state) {
+    game *save = game_new(state, VOID);
+    game_launch(save, "crewed", TWO_CABINS, IN_THE_VOID);
+    game_launch(save, "empty", TWO_CABINS, IN_THE_VOID);
+    create(save, "/crew", "{'id': 'ann', 'vessel': 'crewed', 'part': 'aft'}");
+    command(save, "crewed", "{'type': 'decouple', 'edge': 'bolt'}");
+    command(save, "empty", "{'type': 'decouple', 'edge': 'bolt'}");
+    assert_json(tree_column(save->space, game_list(save, "/vessels"), "expendable"), "",
+                "[false, false, false, true]");
+}
+
 static void test_they_go_with_their_part_through_a_docking(void **state) {
     game *save = game_new(state, VOID);
     game_launch(save, "base", pod(save, 900, ""), IN_THE_VOID);
@@ -196,6 +207,7 @@ int main(void) {
         game_test(test_supplies_that_return_in_time_save_them),
         game_test(test_a_shortage_follows_the_sunlight),
         game_test(test_they_go_with_their_part_in_a_split),
+        game_test(test_a_piece_is_expendable_unless_someone_is_in_it),
         game_test(test_they_go_with_their_part_through_a_docking),
         game_test(test_they_are_lost_with_their_part_or_vessel),
         game_test(test_a_move_keeps_a_shortage_and_going_home_ends_it),

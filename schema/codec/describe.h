@@ -5,7 +5,7 @@
 #include "schema/codec/field.h"
 #include "schema/codec/writer.h"
 
-enum { DESCRIBE_MOST_RECORDS = 128 };
+enum { DESCRIBE_MOST_RECORDS = 256 };
 
 /* Remembers the records that have been referred to, so that each is defined once. */
 typedef struct describer {

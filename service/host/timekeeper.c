@@ -11,7 +11,7 @@
 /* So that a few slow or locked saves do not hold up the rest. */
 enum { KEEPER_THREADS = 4 };
 
-/* [s] Of wall time. A game client's frames come no faster than its save's ticks. */
+/* [s] Of wall time. A save with observers is being played, so its states should be fresh. */
 static const double OBSERVED_TICK = 0.04, QUIET_TICK = 0.5, RETRY_PAUSE = 10, SURVEY_PERIOD = 2;
 
 struct timekeeper {
@@ -150,6 +150,7 @@ static void tick(timekeeper *keeper, timetable_entry *entry) {
         fprintf(stderr, "vesseld: the clock of %s cannot run: %s\n", entry->id,
                 error_describe(&err, text));
     }
+    double frame_period = 1 / fmax(host_frame_rate(keeper->saves, entry->id), 1 / QUIET_TICK);
     pthread_mutex_lock(&keeper->mutex);
     entry->ticking = false;
     entry->failing = fails;
@@ -157,10 +158,8 @@ static void tick(timekeeper *keeper, timetable_entry *entry) {
         entry->running = false;
         entry->stamp = 0;
     }
-    entry->due = began + (fails             ? RETRY_PAUSE
-                          : behind          ? 0
-                          : entry->observed ? OBSERVED_TICK
-                                            : QUIET_TICK);
+    double period = entry->observed ? fmin(OBSERVED_TICK, frame_period) : frame_period;
+    entry->due = began + (fails ? RETRY_PAUSE : behind ? 0 : period);
 }
 
 static void wait_until(timekeeper *keeper, double time) {

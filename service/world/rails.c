@@ -28,6 +28,7 @@ static milestone_record next_scheduled(const world *live, const vessel_record *r
     } else if (record->handling.propagator == PROPAGATOR_PAWN) {
         time = fmax(record->lease_ends, live->now);
     }
+    time = fmin(time, isnan(record->expires) ? INFINITY : fmax(record->expires, live->now));
     double planned = record->plan.count > 0 ? record->plan.items->at.seconds : INFINITY;
     milestone_record next =
         sooner(NO_MILESTONE, (milestone_record){MILESTONE_SCHEDULE, time, NULL});
@@ -261,6 +262,9 @@ status rails_arrive(world *live, vessel *craft, error *err) {
     live->work_left -= WORK_OF_A_MILESTONE;
     switch (record->next.type) {
     case MILESTONE_SCHEDULE:
+        if (record->expires <= live->now) {
+            return restart_vanish(live, craft, err);
+        }
         return record->handling.propagator == PROPAGATOR_PAWN
                    ? end_lease(live, craft, err)
                    : effects_run(live, craft, false, err);

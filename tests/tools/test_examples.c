@@ -206,6 +206,10 @@ static void the_advances_in_the_docs_work(void **state) {
     follow_page(*state, SOURCE_DIR "/docs/time.md");
 }
 
+static void the_career_in_the_docs_works(void **state) {
+    follow_page(*state, SOURCE_DIR "/docs/career.md");
+}
+
 /* Runs the rest of each line that starts with `lead`, with as bare an environment as cron's. */
 static int run_scheduled_lines(workspace *space, const char *path, const char *lead) {
     int count = 0;
@@ -254,6 +258,7 @@ int main(void) {
         workspace_test(the_missions_in_the_docs_work),
         workspace_test(the_flight_in_the_docs_works),
         workspace_test(the_resources_in_the_docs_work),
+        workspace_test(the_career_in_the_docs_works),
         workspace_test(the_advances_in_the_docs_work),
         workspace_test(the_nightly_guide_works_with_cron_and_systemd),
     };

@@ -50,7 +50,7 @@ static void a_broken_save_is_named_and_the_others_go_on(void **state) {
     assert_json(list, "items",
                 "[{'save': 'a', 'result': {'to': 7200}, 'error': null}, {'save': 'b', 'result': "
                 "null}, {'save': 'c'}]");
-    assert_contains(text_at(list, "items/1/error"), "b.db");
+    assert_contains(text_at(list, "items/1/error"), "not a database");
 }
 
 static void a_held_save_waits_for_a_later_run(void **state) {
@@ -102,8 +102,10 @@ static void a_catch_up_speaks_only_when_something_is_wrong(void **state) {
     assert_contains(run_ok(space, "advance", "a", "--catch-up").output, "vesseld clock a --start");
     start_clock(space, "a", "1e9");
     assert_string_equal(run_ok(space, "advance", "a", "--catch-up").output, "");
-    run_ok(space, "launch", "a", EXAMPLE("tug.json"), "--orbit", "Mun:-100kmx900km", "--name",
-           "Dart", "--id", "dart");
+    run_fed(space,
+            json_text(space, "{'name': 'Dart', 'design': {'parts': [{'ref': 'capsule'}]}, 'state': "
+                             "{'body': 'Mun', 'position': [0, 0, 1e6], 'velocity': [0, 0, 0]}}"),
+            0, "api", "POST", "/v1/saves/a/vessels", "-");
     const char *said =
         run_ok(space, "advance", "a", "--catch-up", "--stop-before", "alarm,impact").output;
     assert_contains(said, "stopped 5m before impact at ");

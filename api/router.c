@@ -10,9 +10,19 @@
 #include "schema/codec/document.h"
 #include "schema/records/limits.h"
 
-const route *const RESOURCES[] = {SERVICE_ROUTES, SAVE_ROUTES,     LIBRARY_ROUTES, VESSEL_ROUTES,
-                                  MOTION_ROUTES,  STEERING_ROUTES, FIELD_ROUTES,   JOB_ROUTES,
-                                  CAREER_ROUTES,  REPORT_ROUTES,   STREAM_ROUTES,  NULL};
+const route *const RESOURCES[] = {SERVICE_ROUTES,
+                                  SAVE_ROUTES,
+                                  LIBRARY_ROUTES,
+                                  VESSEL_ROUTES,
+                                  MOTION_ROUTES,
+                                  STEERING_ROUTES,
+                                  FIELD_ROUTES,
+                                  JOB_ROUTES,
+                                  CAREER_ROUTES,
+                                  REPORT_ROUTES,
+                                  STREAM_ROUTES,
+                                  DESIGN_IMPORT_ROUTES,
+                                  NULL};
 
 /* If there is no route, `allow` is left with the methods that the path does have. */
 static const route *find_route(const char *method, const char *target, span *parameters,

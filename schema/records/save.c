@@ -188,7 +188,7 @@ static const field RESOURCE_FIELDS[] = {
     {FIELD(resource_record, flow, FLOW, "Everywhere, along crossfeed and pipes, or nowhere."),
      DEFAULT(resource_flow, FLOW_VESSEL)},
 };
-static const value_type RESOURCE = {
+const value_type RESOURCE_RECORD = {
     RECORD(resource_record, "resource", RESOURCE_FIELDS, "A kind of thing that parts hold.")};
 
 static const field LEASE_FIELDS[] = {{FIELD(observer_lease, ends, NUMBER_TYPE, ""), .unit = "s",
@@ -237,7 +237,7 @@ static const field CONTENT_FIELDS[] = {
     {FIELD(save_record, observer_leases, LEASE, "When each observer that has a lease lapses."),
      .form = FORM_MAP, .most_items = MOST_OBSERVERS, .read_only = true},
     {FIELD(save_record, settings, SETTINGS, "How it is simulated.")},
-    {FIELD(save_record, resources, RESOURCE, "Added to the built-in ones, by name."),
+    {FIELD(save_record, resources, RESOURCE_RECORD, "Added to the built-in ones, by name."),
      .form = FORM_MAP, .most_items = MOST_RESOURCES},
     {FIELD(save_record, fields, FIELD_RECORD, "Its own models, by the name of their field."),
      .form = FORM_MAP, .most_items = MOST_FIELDS},

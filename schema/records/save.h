@@ -69,7 +69,7 @@ typedef struct save_record {
 } save_record;
 
 /* SAVE_STATE is what changes as a save lives: all of STORED_SAVE but its format, id and system. */
-extern const value_type SAVE_RECORD, SAVE_STATE, STORED_SAVE;
+extern const value_type SAVE_RECORD, RESOURCE_RECORD, SAVE_STATE, STORED_SAVE;
 
 /* The table row of a `format` member, and the rule that it is one this release reads. */
 #define FORMAT_FIELD(record)                                                                       \

@@ -53,7 +53,8 @@ status archives_read(const char *path, const ksp_options *options, archive_recor
     case FILE_KSP_SAVE:
         return read_ksp_save(path, options, archive, notes, memory, err);
     case FILE_KSP_CRAFT:
-        return INVALID(err, "", "%s: .craft files are not read, only KSP saves (.sfs)", path);
+        return INVALID(err, "", "%s is a craft, and not a save: `vesseld import` adds it to one",
+                       path);
     default:
         return INVALID(err, "", "%s is a database: export it to a folder, and import that", path);
     }

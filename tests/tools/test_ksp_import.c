@@ -25,9 +25,8 @@ static void finds_gamedata_beside_saves_and_reports(void **state) {
     assert_string_equal(text_at(done.json, "report/0/kind"), "unrated_part");
     json_t *kept = tree_at(get(space, ""), "meta/ksp");
     assert_true(json_equal(tree_at(kept, "report"), tree_at(done.json, "report")));
-    assert_contains(
-        shell_exits(space, 0, "sha256sum '" GAME "/saves/career/persistent.sfs'").output,
-        text_at(kept, "sha256"));
+    workspace_write("copy.sfs", workspace_read(space, GAME_SAVE));
+    assert_contains(shell_exits(space, 0, "sha256sum copy.sfs").output, text_at(kept, "sha256"));
     assert_true(number_at(get(space, "/career"), "funds") == 25000.5);
     assert_contains(run_exits(space, 1, "import", GAME_SAVE, "b", "--gamedata", "absent").errors,
                     "absent");

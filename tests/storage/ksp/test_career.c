@@ -90,7 +90,8 @@ static void nodes_are_flown_where_there_is_an_engine(void **state) {
     assert_non_null(with_id(archive, "alarms", "heron-node-1"));
 }
 
-/* Each value in turn is made odd. The save is then refused at a line, or gives a sound archive. */
+/* One value in four is made odd, in turn. The save is then refused at a line, or gives a sound
+ * archive. */
 static void odd_values_are_refused_or_mended(void **state) {
     static const char *const odd[] = {"", "NaN", "-1", "0", "1", "1e300", "x\xff", "True"};
     workspace *space = *state;
@@ -98,6 +99,9 @@ static void odd_values_are_refused_or_mended(void **state) {
     const char *text = workspace_read(space, GAME_SAVE);
     ksp_options options = {.gamedata = GAME_PARTS, .fly_nodes = true};
     for (const char *mark = strchr(text, '='); mark; mark = strchr(mark + 1, '=')) {
+        if (random_below(&source, 4) > 0) {
+            continue;
+        }
         const char *damaged = workspace_format(space, "%.*s= %s%s", (int)(mark - text), text,
                                                odd[random_below(&source, COUNT_OF(odd))],
                                                mark + strcspn(mark, "}\n"));

@@ -90,7 +90,8 @@ static void the_users_own_budget_ends_it(void **state) {
     process run = process_start(
         *state, VESSELD("advance", "a", "--by", "10m", "--budget", "2s", "--server", fake.url),
         NULL);
-    assert_string_equal(text_at(answer_leg(fake, 100, 250, 1), "budget"), "2s");
+    double budget = number_at(answer_leg(fake, 100, 250, 1), "budget");
+    assert_true(budget > 0 && budget <= 2);
     assert_int_equal(process_wait(run).code, 0);
     close_unvisited(fake);
 }

@@ -57,12 +57,15 @@ typedef struct itinerary {
     json_t *request, *total;
     double deadline;   /* By wall_clock. */
     double leg_budget; /* [s] INFINITY leaves it to whoever holds the save. */
+    bool spent;        /* A leg has been given all that was left of the user's budget. */
     progress_bar bar;
 } itinerary;
 
 static status send_bounded_leg(itinerary *trip, json_t **reply, error *err) {
     const double least = 1e-9;
-    double budget = fmin(trip->leg_budget, fmax(least, trip->deadline - wall_clock()));
+    double left = fmax(least, trip->deadline - wall_clock());
+    double budget = fmin(trip->leg_budget, left);
+    trip->spent = left <= fmin(trip->leg_budget, LONG_LEG);
     TRY(isinf(budget) ? STATUS_OK : put(trip->request, "budget", json_real(budget), err));
     return send_leg(trip->save, trip->request, reply, err);
 }
@@ -78,7 +81,7 @@ static status carry_on(itinerary *trip, error *err) {
     }
     TRY(send_bounded_leg(trip, &leg, err));
     bool stuck = member_number(leg, "to") == reached && is_stopped_by(leg, STOPPED_BY_BUDGET);
-    if (stuck && trip->leg_budget >= LONG_LEG && wall_clock() < trip->deadline) {
+    if (stuck && trip->leg_budget >= LONG_LEG && !trip->spent) {
         return FAIL(err, STATUS_TOO_COSTLY,
                     "looking through the margin takes over %g s; give a shorter --margin",
                     LONG_LEG);
@@ -99,7 +102,7 @@ static status travel(itinerary *trip, bool one_leg, error *err) {
     double from = member_number(total, "from");
     double goal = member_number(total, "target");
     while (result == STATUS_OK && !one_leg && is_stopped_by(total, STOPPED_BY_BUDGET) &&
-           member_number(total, "to") < goal && wall_clock() < trip->deadline) {
+           member_number(total, "to") < goal && !trip->spent) {
         progress_show(&trip->bar, member_number(total, "to") - from, goal - from);
         result = carry_on(trip, err);
     }

@@ -66,8 +66,9 @@ const command EXPORT_COMMAND = {
         "A folder must be missing, empty or a save folder. Other files in it, such as .git, are\n"
         "left alone. A .sfs must be the file that SAVE was imported from, or a copy of it, and\n"
         "not have been changed since by anything but an export of SAVE. It is backed up first.\n",
-    .examples = "  vesseld export career ./career-folder\n"
-                "  vesseld export persistent.sfs ./career-folder\n"
-                "  vesseld export career persistent.sfs\n",
+    .examples =
+        "  vesseld export career ./career-folder\n"
+        "  vesseld export persistent.sfs ./career-folder\n"
+        "  vesseld import persistent.sfs kerbals && vesseld export kerbals persistent.sfs\n",
     .run = run,
 };

@@ -56,6 +56,9 @@ static status warn_of_unwritten(ksp_writer *writer, const saved_vessel *vessel, 
     if (name && vessel->name[0] && !text_equal(name, vessel->name)) {
         TRY(vessel_warn(writer, vessel, "was renamed, and keeps its old name in the game", err));
     }
+    if (vessel_event(vessel, EVENT_CREW_LOST)) {
+        TRY(vessel_warn(writer, vessel, "lost crew to a shortage; in the game they live", err));
+    }
     return vessel_event(vessel, EVENT_STAGED)
                ? vessel_warn(writer, vessel, "fired a stage, which in the game is still to fire",
                              err)

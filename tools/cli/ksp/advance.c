@@ -14,6 +14,10 @@
 #include "tools/cli/ksp/reading.h"
 #include "tools/cli/ksp/rewrite.h"
 
+/* [s] Each import finds the time of a stop anew, with other round-off. Creeping up to it by less
+ * than this would cost a backup every night. */
+static const double LEAST_PROGRESS = 0.01;
+
 typedef struct advance_job {
     course plan;
     save_file source, output;
@@ -94,7 +98,11 @@ static status advance_copy(session *save, const void *context, error *err) {
     if (text_equal(job->reply.stopped_by, STOPPED_BY_SHUTDOWN)) {
         return FAIL(err, STATUS_BUSY, "interrupted; %s was not changed", job->target->name);
     }
-    return job->reply.to > job->reply.from ? rewrite_fetch(save, &job->patch, err) : STATUS_OK;
+    advance_reply *reply = &job->reply;
+    if (reply->event && reply->events == 0 && reply->to - reply->from < LEAST_PROGRESS) {
+        reply->to = reply->from;
+    }
+    return reply->to > reply->from ? rewrite_fetch(save, &job->patch, err) : STATUS_OK;
 }
 
 static status check_resources(const advance_job *job, error *err) {

@@ -73,13 +73,21 @@ static status check_time(session *save, double time, error *err) {
                       "the save moved on while its amounts were being read; stop its clock first");
 }
 
+static bool has_burn(event_list events) {
+    size_t i = 0;
+    while (i < events.count && events.items[i].type != EVENT_BURN_STARTED) {
+        i++;
+    }
+    return i < events.count;
+}
+
 status rewrite_fetch(session *save, rewrite *job, error *err) {
     archive_record *archive = &job->archive;
     bool has_updated = false;
     TRY(archives_export(&save->link, save->id, archive, &save->call->memory, err));
-    for (size_t i = 0; i < archive->vessels.count; i++) {
-        const vessel_record *vessel = &archive->vessels.items[i].vessel;
-        if (vessel->anchor.economy && (job->with_resources || vessel->helm)) {
+    bool needs_tanks = job->with_resources || has_burn(archive->events);
+    for (size_t i = 0; needs_tanks && i < archive->vessels.count; i++) {
+        if (archive->vessels.items[i].vessel.anchor.economy) {
             TRY(update_tanks(save, &archive->vessels.items[i], err));
             has_updated = true;
         }

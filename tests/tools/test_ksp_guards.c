@@ -10,9 +10,11 @@
 
 static void make_installs(workspace *space) {
     write_career(space, STATION, "");
-    shell_exits(space, 0,
-                "mkdir -p ksp/saves/a other/saves && cp career.sfs " IN_INSTALL " && "
-                "for f in ksp/KSP_x64.exe other/KSP_x64.exe other/KSP.x86_64; do : >$f; done");
+    shell_exits(space, 0, "mkdir -p ksp/saves/a other/saves");
+    workspace_write(IN_INSTALL, workspace_read(space, CAREER));
+    workspace_write("ksp/KSP_x64.exe", "");
+    workspace_write("other/KSP_x64.exe", "");
+    workspace_write("other/KSP.x86_64", "");
 }
 
 static void nothing_is_written_while_its_game_runs(void **state) {
@@ -135,7 +137,7 @@ static void a_pending_run_counts_only_if_its_file_is_there(void **state) {
     workspace *space = *state;
     const char *text = write_career(space, STATION, "");
     run_ok(space, "advance", CAREER, "--by", "60");
-    shell_exits(space, 0, "sed -i s/last/pending/ " SIDECAR "/state.json");
+    shell_exits(space, 0, "sed -i s/last/pending/ *.vesseld/state.json");
     age_file(CAREER, 36000);
     json_t *reply = run_ok(space, "advance", CAREER, "--catch-up", "--dry-run", "--json").json;
     assert_true(number_at(reply, "to") < 36000);

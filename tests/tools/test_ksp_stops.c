@@ -108,7 +108,7 @@ static void time_lost_to_a_limit_or_a_stop_is_not_banked(void **state) {
     advance_json(space, "--catch-up");
     assert_near(career_time(space), 4600, (double)(time(NULL) + 2 - began));
 
-    shell_exits(space, 0, "rm -r " SIDECAR);
+    shell_exits(space, 0, "rm -r *.vesseld");
     write_career(space, VESSEL("Capsule", "Ship", ORBIT("650000", "0", "0", "1") POD), "");
     age_file(CAREER, 36000);
     assert_json(advance_json(space, "--catch-up"), "to", "1000");

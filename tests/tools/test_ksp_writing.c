@@ -22,10 +22,9 @@ static double time_of_impact(void) {
 static void a_coasting_save_changes_only_its_time(void **state) {
     workspace *space = *state;
     write_career(space, STATION, "");
-    shell_exits(
-        space, 0,
-        "{ printf '\\357\\273\\277'; sed 's/$/\\r/' career.sfs; } >windows.sfs && "
-        "cp windows.sfs career.sfs && sed 's/UT = 1000.000/UT = 87400/' career.sfs >wanted");
+    shell_exits(space, 0, "{ printf '\\357\\273\\277'; sed 's/$/\\r/' career.sfs; } >windows.sfs");
+    shell_exits(space, 0, "cp windows.sfs career.sfs");
+    shell_exits(space, 0, "sed 's/UT = 1000.000/UT = 87400/' career.sfs >wanted");
     outcome done = run_ok(space, "advance", CAREER, "--by", "0", "--json");
     assert_json(done.json, "", "{'written': null, 'backup': null}");
     assert_file(space, CAREER, workspace_read(space, "windows.sfs"));
@@ -153,24 +152,27 @@ static void a_gentle_landing_is_refused_by_name_unless_it_is_debris(void **state
                                         TANK("Ore", ore, "100") TANK("Rich Fuel", fuel, "100")     \
                                             TANK("Ablator", "5.00", "5")))
 
-static void write_ratings(void) {
-    workspace_write("parts.cfg", "PART\n{\nname = still\nmass = 1\n" MODULE("ModuleLight", "")
-                                     MODULE(
-                                         "ModuleResourceConverter",
-                                         "INPUT_RESOURCE\n{\nResourceName = Ore\nRatio = 0.25\n}\n"
-                                         "OUTPUT_RESOURCE\n{\nResourceName = Rich Fuel\nRatio = "
-                                         "0.125\n}\n") "}\n"
-                                                       "PART\n{\nname = motor\nmass = 1\n" MODULE(
-                                                           "ModuleEngines",
-                                                           "maxThrust = 60\nPROPELLANT\n{\nname = "
-                                                           "LiquidFuel\nratio = 1\n}\n"
-                                                           "atmosphereCurve\n{\nkey = 0 300\nkey = "
-                                                           "1 300\n}\n") "}\n");
+#define FLOW(way, name, rate) way "_RESOURCE\n{\nResourceName = " name "\nRatio = " rate "\n}\n"
+
+static void write_ratings(workspace *space) {
+    const char *lamp = MODULE("ModuleLight", "");
+    const char *still = MODULE("ModuleResourceConverter",
+                               FLOW("INPUT", "Ore", "0.25") FLOW("OUTPUT", "Rich Fuel", "0.125"));
+    const char *cell = MODULE("ModuleResourceConverter", FLOW("INPUT", "LiquidFuel", "0.001")
+                                                             FLOW("OUTPUT", "ElectricCharge", "1"));
+    const char *motor =
+        MODULE("ModuleEngines", "maxThrust = 60\nPROPELLANT\n{\nname = LiquidFuel\nratio = 1\n}\n"
+                                "atmosphereCurve\n{\nkey = 0 300\nkey = 1 300\n}\n");
+    workspace_write("parts.cfg", workspace_format(space,
+                                                  "PART\n{\nname = still\nmass = 1\n%s%s}\n"
+                                                  "PART\n{\nname = cell\nmass = 1\n%s}\n"
+                                                  "PART\n{\nname = motor\nmass = 1\n%s}\n",
+                                                  lamp, still, cell, motor));
 }
 
 static void amounts_are_written_only_on_request(void **state) {
     workspace *space = *state;
-    write_ratings();
+    write_ratings(space);
     write_career(space, REFINERY("100", "0", "990"), "");
     run_ok(space, "advance", CAREER, "--by", "64", "--gamedata", "parts.cfg", "--output", "b.sfs");
     assert_file(space, "b.sfs", game_text(space, "1064", 0, REFINERY("100", "0", "990"), ""));
@@ -194,7 +196,7 @@ static void amounts_are_written_only_on_request(void **state) {
 
 static void a_flown_node_goes_and_its_propellant_with_it(void **state) {
     workspace *space = *state;
-    write_ratings();
+    write_ratings(space);
     write_career(space, ROCKET(NODE("2000", "0,0,100") NODE("9000", "0,0,9000")), "");
     outcome done = run_ok(space, "advance", CAREER, "--by", "1d", "--gamedata", "parts.cfg",
                           "--fly-nodes", "--json");
@@ -213,6 +215,34 @@ static void a_flown_node_goes_and_its_propellant_with_it(void **state) {
     assert_contains(workspace_read(space, CAREER), PLAN(NODE("9000", "0,0,9000")));
 }
 
+/* The fuel cell uses 1 unit before the burn, which so starts from 2,995 kg, and 0.1 after. */
+static void a_propellant_that_is_also_converted_takes_the_books_with_it(void **state) {
+    workspace *space = *state;
+#define ENGINE_PART(tanks) PART("motor", MODULE("ModuleEngines", "EngineIgnited = True\n") tanks)
+#define CELL_PART                                                                                  \
+    PART("cell", MODULE("ModuleResourceConverter", "IsActivated = True\nlastUpdateTime = 1000\n")  \
+                     TANK("ElectricCharge", "0", "5000") TANK("LiquidFuel", "0", "0"))
+    const char *rocket =
+        VESSEL("Rocket", "Ship",
+               PARKED ENGINE_PART(TANK("LiquidFuel", "50", "50") TANK("LiquidFuel", "150", "150"))
+                   CELL_PART PLAN(NODE("2000", "0,0,100")));
+    write_ratings(space);
+    write_career(space, rocket, "");
+    outcome done =
+        run_ok(space, "advance", CAREER, "--by", "1100", "--gamedata", "parts.cfg", "--fly-nodes");
+    assert_contains(done.errors, "both burns and converts LiquidFuel");
+    assert_near(value_in(space, CAREER, "name = cell", "lastUpdateTime"), 2100, 0);
+    assert_near(value_in(space, CAREER, "ElectricCharge", "amount"), 1100, 1e-6);
+    assert_near(value_in(space, CAREER, "LiquidFuel", "amount"), 50, 0);
+    assert_near(value_in(space, CAREER, "maxAmount = 50", "amount"),
+                (2995 * exp(-100 / (300 * 9.80665)) - 2000) / 5 - 0.1 - 50, 1e-6);
+
+    const char *text = write_career(space, rocket, "SCENARIO\n{\nname = Kerbalism\n}\n");
+    run_exits(space, 1, "advance", CAREER, "--by", "1100", "--gamedata", "parts.cfg",
+              "--fly-nodes");
+    assert_file(space, CAREER, text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_coasting_save_changes_only_its_time),
@@ -225,6 +255,7 @@ int main(void) {
         workspace_test(a_gentle_landing_is_refused_by_name_unless_it_is_debris),
         workspace_test(amounts_are_written_only_on_request),
         workspace_test(a_flown_node_goes_and_its_propellant_with_it),
+        workspace_test(a_propellant_that_is_also_converted_takes_the_books_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,7 +116,8 @@ static status read_save(feed *source, uint64_t commits, feed_task *task, void *c
         return FAIL(err, STATUS_BUSY, "the save has just been deleted or replaced");
     }
     visit turn = {source, task, context, false};
-    reading now = {commits, wall_clock()};
+    reading now = {commits > source->marked.commits ? commits : source->marked.commits,
+                   wall_clock()};
     status result = host_peek(source->saves, source->id, run_visit, &turn, err);
     source->marked = result == STATUS_OK ? now : (reading){.wall_time = -INFINITY};
     if (result == STATUS_NOT_FOUND && !turn.began && source->mark.now > -INFINITY) {
@@ -264,8 +265,7 @@ static status join_view(feed *source, feed_reader *reader, error *err) {
 status feed_join(feed *source, feed_reader *reader, int64_t *last, error *err) {
     stream_query *query = &reader->query;
     pthread_mutex_lock(&source->mutex);
-    status result =
-        read_save(source, source->marked.commits, query->near ? check_near : NULL, query, err);
+    status result = read_save(source, 0, query->near ? check_near : NULL, query, err);
     if (result == STATUS_OK && query->near) {
         result = join_view(source, reader, err);
     }

@@ -121,6 +121,17 @@ static void a_frame_keeps_the_nearest_of_a_crowd(void **state) {
     assert_json(frame, "omitted", "4");
 }
 
+static void the_description_has_the_stream_and_jobs(void **state) {
+    game *save = game_empty(state);
+    json_t *paths = tree_at(game_get(save, "/v1/openapi.json"), "paths");
+    json_t *route = tree_at(json_object_get(paths, "/v1/saves/{save}/stream"), "get");
+    assert_non_null(json_object_get(tree_at(route, "responses/200/content"), "text/event-stream"));
+    assert_contains(tree_text(save->space, route), "Last-Event-ID");
+    route = tree_at(json_object_get(paths, "/v1/saves/{save}/advance"), "post");
+    assert_json(route, "parameters/1", "{'name': 'Prefer', 'in': 'header'}");
+    assert_non_null(tree_at(route, "responses/202/content"));
+}
+
 /* A stream over a game's host, as the server would hold it. */
 typedef struct tap {
     game *save;
@@ -245,6 +256,7 @@ int main(void) {
         game_test(a_frame_has_the_islands_of_what_is_in_range),
         game_test(a_frame_reaches_across_the_edge_of_a_sphere),
         game_test(a_frame_keeps_the_nearest_of_a_crowd),
+        game_test(the_description_has_the_stream_and_jobs),
         game_test(a_slow_reader_gets_every_event_and_the_last_frame),
         game_test(frames_keep_to_their_rate_and_events_do_not),
         game_test(a_refused_write_publishes_nothing_and_silence_brings_a_comment),

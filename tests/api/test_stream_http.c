@@ -84,6 +84,20 @@ static void the_commits_of_other_processes_arrive(void **state) {
     expect_end(line, "deleted");
 }
 
+static void a_job_says_that_the_preference_was_applied(void **state) {
+    const service *running = *state;
+    workspace *space = running->process.space;
+    const char *path = "/v1/saves/job/advance";
+    const char *body = "{\"by\": 1}";
+    make_save(space, "job");
+    http_reply reply =
+        service_send(running, "POST", path, body, strlen(body), WORDS("Prefer: respond-async"));
+    assert_int_equal(reply.status, 202);
+    assert_string_equal(reply_header(space, reply, "Preference-Applied"), "respond-async");
+    assert_null(
+        reply_header(space, service_request(running, "POST", path, body), "Preference-Applied"));
+}
+
 static void frames_follow_a_running_clock(void **state) {
     const service *running = *state;
     make_save(running->process.space, "live");
@@ -162,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stream_resumes_with_no_gap_or_repeat),
         cmocka_unit_test(the_commits_of_other_processes_arrive),
+        cmocka_unit_test(a_job_says_that_the_preference_was_applied),
         cmocka_unit_test(frames_follow_a_running_clock),
         cmocka_unit_test(a_full_house_of_streams_hinders_no_request_and_no_stop),
     };

@@ -218,14 +218,14 @@ static void a_flown_node_goes_and_its_propellant_with_it(void **state) {
 /* The fuel cell uses 1 unit before the burn, which so starts from 2,995 kg, and 0.1 after. */
 static void a_propellant_that_is_also_converted_takes_the_books_with_it(void **state) {
     workspace *space = *state;
-#define ENGINE_PART(tanks) PART("motor", MODULE("ModuleEngines", "EngineIgnited = True\n") tanks)
+#define ENGINE_PART                                                                                \
+    PART("motor", MODULE("ModuleEngines", "EngineIgnited = True\n") TANK("LiquidFuel", "50", "50") \
+                      TANK("LiquidFuel", "150", "150"))
 #define CELL_PART                                                                                  \
     PART("cell", MODULE("ModuleResourceConverter", "IsActivated = True\nlastUpdateTime = 1000\n")  \
                      TANK("ElectricCharge", "0", "5000") TANK("LiquidFuel", "0", "0"))
     const char *rocket =
-        VESSEL("Rocket", "Ship",
-               PARKED ENGINE_PART(TANK("LiquidFuel", "50", "50") TANK("LiquidFuel", "150", "150"))
-                   CELL_PART PLAN(NODE("2000", "0,0,100")));
+        VESSEL("Rocket", "Ship", PARKED ENGINE_PART CELL_PART PLAN(NODE("2000", "0,0,100")));
     write_ratings(space);
     write_career(space, rocket, "");
     outcome done =

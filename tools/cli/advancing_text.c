@@ -3,11 +3,11 @@
 
 #include <unistd.h>
 
+#include "schema/base/terminal.h"
 #include "schema/codec/writer.h"
 #include "schema/records/advance.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
-#include "tools/cli/display/terminal.h"
 
 /* [s] A smaller step back is a time server's correction, and passes by itself. */
 static const double NOTABLE_CALENDAR_STEP = 60;

@@ -1,7 +1,7 @@
 /* The only writes to standard output and standard error. */
 #include "tools/cli/command.h"
 
-#include "tools/cli/display/terminal.h"
+#include "schema/base/terminal.h"
 
 status invocation_flush(invocation *call, error *err) {
     TRY(buffer_check(&call->out, err));

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "schema/base/number.h"
+#include "schema/base/units.h"
 #include "tools/cli/arguments.h"
-#include "tools/cli/display/units.h"
 
 /* Each reader takes its part from the front of `*text`, and returns whether it was there. */
 

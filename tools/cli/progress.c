@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "schema/base/text.h"
+#include "schema/base/units.h"
 #include "service/world/run.h"
-#include "tools/cli/display/units.h"
 
 #define CLEAR_LINE "\r\033[K"
 

@@ -1,10 +1,10 @@
 /* vesseld export: a save becomes a folder of JSON files, or goes back to its KSP file. */
 #include "tools/cli/ksp/export.h"
+#include "schema/base/terminal.h"
+#include "schema/base/units.h"
 #include "storage/folder/folder.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/archives.h"
-#include "tools/cli/display/terminal.h"
-#include "tools/cli/display/units.h"
 #include "tools/cli/session.h"
 
 static status export(session *save, const void *context, error *err) {

@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "schema/base/number.h"
+#include "schema/base/terminal.h"
 #include "schema/base/text.h"
+#include "schema/base/units.h"
 #include "schema/codec/writer.h"
 #include "schema/records/limits.h"
 #include "storage/ksp/values.h"
 #include "tools/cli/display/table.h"
-#include "tools/cli/display/terminal.h"
-#include "tools/cli/display/units.h"
 #include "tools/cli/ksp/reading.h"
 
 static status parse_time(const buffer *text, double *time, arena *tree, error *err) {

@@ -4,11 +4,11 @@
 #include <strings.h>
 
 #include "schema/base/number.h"
+#include "schema/base/terminal.h"
 #include "schema/codec/decode.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/archives.h"
 #include "tools/cli/display/replies.h"
-#include "tools/cli/display/terminal.h"
 
 status rewrite_read_flags(invocation *call, rewrite *job, error *err) {
     const char *mode = flag_value(call, "resources");

@@ -88,16 +88,31 @@ static void write_label(buffer *out, const outline *page, double offset) {
 }
 
 /* The graver a row, the higher its mark. */
-static void write_mark(buffer *out, const outline *page, const outline_row *row) {
-    double place = place_of(page, row->offset);
-    int top = 7 + 11 * (int)row->severity;
+static int top_of(const outline_row *row) {
+    return 7 + 11 * (int)row->severity;
+}
+
+static void write_stem(buffer *out, double place, const outline_row *row) {
     buffer_append_format(out,
-                         "<line class=\"stem\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"40\"/>",
-                         place, place, top);
+                         "<line class=\"stem\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%d\" y2=\"40\"/>\n",
+                         place, place, top_of(row));
+}
+
+static void write_mark(buffer *out, double place, const outline_row *row) {
     buffer_append_format(out, "<circle class=\"%s\" cx=\"%.2f%%\" cy=\"%d\" r=\"5.5\">",
-                         class_of(row->severity), place, top);
+                         class_of(row->severity), place, top_of(row));
     enclose(out, "<title>", row->when, ": ");
     enclose(out, "", row->what, "</title></circle>\n");
+}
+
+static void write_layer(buffer *out, const outline *page,
+                        void (*draw)(buffer *out, double place, const outline_row *row)) {
+    for (size_t s = 0; s < SECTION_DEADLINES; s++) {
+        for (size_t i = 0; i < page->sections[s].rows.count; i++) {
+            const outline_row *row = &page->sections[s].rows.items[i];
+            draw(out, place_of(page, row->offset), row);
+        }
+    }
 }
 
 static void write_timeline(buffer *out, const outline *page) {
@@ -117,11 +132,8 @@ static void write_timeline(buffer *out, const outline *page) {
     if (page->ahead > 0) {
         write_label(out, page, page->ahead);
     }
-    for (size_t s = 0; s < SECTION_DEADLINES; s++) {
-        for (size_t i = 0; i < page->sections[s].rows.count; i++) {
-            write_mark(out, page, &page->sections[s].rows.items[i]);
-        }
-    }
+    write_layer(out, page, write_stem); /* First, so that none crosses a mark. */
+    write_layer(out, page, write_mark);
     buffer_append_text(out, "</svg>\n");
 }
 

@@ -6,7 +6,7 @@
 #include "schema/base/text.h"
 #include "service/report/kinds.h"
 
-enum { MOST_BODIES_NAMED = 5, MOST_EXPENDABLE_TYPES = 3 };
+enum { MOST_BODIES_NAMED = 5, MOST_EXPENDABLE_TYPES = 3, MILLISECONDS_A_SECOND = 1000 };
 
 /* [s] Of the game's calendar. */
 static const double KERBIN_DAY = 21600, KERBIN_YEAR = 426 * 21600;
@@ -25,8 +25,10 @@ void phrase_offset(buffer *out, double offset) {
     }
 }
 
-/* The game counts years and days from 1. */
-static void append_kerbin_date(buffer *out, double time) {
+/* The game counts years and days from 1. Round-off is dropped as it is from the duration beside it.
+ */
+static void append_kerbin_date(buffer *out, double exact) {
+    double time = round(exact * MILLISECONDS_A_SECOND) / MILLISECONDS_A_SECOND;
     double minutes = floor(fmod(time, KERBIN_DAY) / 60);
     buffer_append_format(out, ", Y%.0f D%.0f %.0f:%02.0f", floor(time / KERBIN_YEAR) + 1,
                          floor(fmod(time, KERBIN_YEAR) / KERBIN_DAY) + 1, floor(minutes / 60),

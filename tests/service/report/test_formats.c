@@ -35,6 +35,8 @@ static void the_text_is_plain(void **state) {
 static void times_have_the_saves_own_calendar(void **state) {
     game *kerbol = game_new(state, "{'time': '1ky 2kd 3h 4m'}");
     assert_contains(report_text(kerbol, "format=text"), "Save time 107d 3h 4m, Y2 D3 3:04\n");
+    game *nearly = game_new(state, "{'time': 86399.9999999}");
+    assert_contains(report_text(nearly, "format=text"), "Save time 1d, Y1 D5 0:00\n");
     game *dated =
         game_new(state, "{'system': 'void', 'epoch': '2030-01-01T00:00:30Z', 'time': '36h'}");
     assert_contains(report_text(dated, "format=text"), "Save time 1d 12h, 2030-01-02 12:00\n");

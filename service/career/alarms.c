@@ -57,9 +57,11 @@ static void finish(open_alarm *each, alarm_status ending) {
 
 void alarms_see_event(const world *live, agenda *open, const event_record *event) {
     event_kind type = event->type;
-    if (type == EVENT_SIMULATION_CHANGE || type == EVENT_DOCKED || type == EVENT_UNDOCKED) {
+    /* A docked vessel may outlive its carrier, which is known only once the instant is over. */
+    if (type == EVENT_SIMULATION_CHANGE || type == EVENT_DOCKED || type == EVENT_UNDOCKED ||
+        type == EVENT_DESTROYED) {
         alarms_doubt(live, open, event->vessel);
-        alarms_doubt(live, open, event->absorbed);
+        alarms_doubt(live, open, type == EVENT_UNDOCKED ? event->other : event->absorbed);
     }
     for (size_t i = 0; i < open->alarms.count; i++) {
         open_alarm *each = &open->alarms.items[i];
@@ -69,7 +71,8 @@ void alarms_see_event(const world *live, agenda *open, const event_record *event
         if (foresight_is_awaited(&each->record, event)) {
             each->record.expected = open->due = live->now;
             each->happened = each->changed = true;
-        } else if (type == EVENT_DESTROYED || type == EVENT_REMOVED) {
+        } else if (type == EVENT_REMOVED ||
+                   (type == EVENT_DESTROYED && text_equal(each->record.vessel, event->vessel))) {
             finish(each, ALARM_CANCELLED);
         }
     }

@@ -116,10 +116,18 @@ static status scan_path(lookout *look, double until, arena *scratch, error *err)
                                       : STATUS_OK;
 }
 
+/* A vessel can leave its carrier aboard another, and then has no `undocked` of its own. */
+static bool has_left(const lookout *look, const event_record *undocked) {
+    const char *own = look->alarm->vessel;
+    const vessel *twin = name_map_get(&look->copy->by_id, own);
+    bool moved = twin && !text_equal(twin->record.docked_to, look->holder);
+    return text_equal(undocked->vessel, own) ||
+           (moved && !text_equal(own, look->holder) && text_equal(undocked->other, look->holder));
+}
+
 /* Returns the time up to which the copy is still the alarm's vessel. */
 static double scan_events(lookout *look) {
     event_list events = look->copy->journal.events;
-    const char *own = look->alarm->vessel;
     while (look->events_seen < events.count) {
         const event_record *event = &events.items[look->events_seen++];
         if (text_equal(event->vessel, look->holder) && foresight_is_awaited(look->alarm, event)) {
@@ -127,7 +135,7 @@ static double scan_events(lookout *look) {
             return event->time;
         }
         if (text_equal(event->absorbed, look->holder) ||
-            (event->type == EVENT_UNDOCKED && text_equal(event->vessel, own))) {
+            (event->type == EVENT_UNDOCKED && has_left(look, event))) {
             look->ended = true;
             return event->time;
         }

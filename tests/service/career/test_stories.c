@@ -2,10 +2,10 @@
  * after a trip through a save folder. */
 #include "service/host/access.h"
 #include "service/save/archive.h"
-#include "service/world/run.h"
 #include "storage/files.h"
 #include "storage/folder/folder.h"
 #include "tests/service/career/careers.h"
+#include "tests/service/career/rehearsal.h"
 #include "tests/support/database.h"
 #include "tests/support/random.h"
 
@@ -112,45 +112,11 @@ static void test_slicing_changes_nothing(void **state) {
     }
 }
 
-typedef struct reading {
-    double until;
-    arena *memory;
-    event_list events;
-} reading;
-
-static status read_ahead(world *live, void *context, error *err) {
-    reading *seen = context;
-    TRY(world_run(live, seen->until, INFINITY, err));
-    event_list events = world_events(live);
-    TRY(ARENA_NEW(seen->memory, seen->events.items, events.count, err));
-    for (size_t i = 0; i < events.count; i++) {
-        seen->events.items[seen->events.count++] = events.items[i];
-        TRY(record_adopt(&EVENT_RECORD, &seen->events.items[i], seen->memory, err));
-    }
-    return STATUS_OK;
-}
-
-static reading run_reader(game *save, double until) {
-    reading seen = {until, .memory = &save->space->memory};
-    assert_int_equal(host_read(save->saves, GAME_ID, read_ahead, &seen, &(error){0}), STATUS_OK);
-    return seen;
-}
-
 static void test_a_reader_sees_the_future_and_changes_nothing(void **state) {
     random_source source = random_start(__func__);
-    story tale = roll(&source, false);
-    game *save = begin(state, &tale);
-    const char *before = game_export(save);
-    size_t past = json_array_size(game_list(save, "/events"));
-    event_list foreseen = run_reader(save, tale.span).events;
-    assert_same_text(game_export(save), before);
-    game_advance(save, tale.span);
-    json_t *events = game_list(save, "/events?after=%zu", past);
-    assert_int_equal(foreseen.count, json_array_size(events));
-    for (size_t i = 0; i < foreseen.count; i++) {
-        const json_t *event = json_array_get(events, i);
-        assert_near(foreseen.items[i].time, number_at(event, "time"), 0);
-        assert_string_equal(foreseen.items[i].message, text_at(event, "message"));
+    for (int i = 0; i < STORIES; i++) {
+        story tale = roll(&source, i == 0);
+        advance_as_foreseen(begin(state, &tale), tale.span);
     }
 }
 

@@ -100,10 +100,10 @@ static errand *await_errand(lane *own) {
     return NULL;
 }
 
-/* A service is not kept from a save for long by a command, so there it does not back off. */
+/* Whoever keeps the courier from a save may be posting its events, so that is no failed attempt. */
 static void put_off(const courier_manner *manner, errand *task, const error *cause) {
     snprintf(task->cause, sizeof task->cause, "%s", cause->detail);
-    if (cause->status == STATUS_BUSY && manner->most_attempts == 0) {
+    if (cause->status == STATUS_BUSY) {
         task->due = wall_clock() + manner->first_delay;
         return;
     }

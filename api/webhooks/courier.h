@@ -12,8 +12,9 @@ typedef struct courier courier;
 
 /* Where logs and cursors are kept. Each webhook's thread calls these. */
 typedef struct mailbox {
-    /* Fails if the save cannot be served for now. Otherwise tells whether it owes anything, and if
-     * so gives a path, whose owner alone may send that. */
+    /* Fails if the save cannot be served for now: with STATUS_BUSY if that is worth waiting out.
+     * Otherwise tells whether it owes anything, and if so gives a path, whose owner alone may send
+     * that. */
     status (*look)(void *context, const char *id, const char *key, bool *owes, char path[PATH_MAX],
                    error *err);
     /* As outbox_read and outbox_record. */

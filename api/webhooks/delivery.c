@@ -23,6 +23,15 @@ struct delivery {
     bool stopping;
 };
 
+/* The work may have gone to a service without this webhook, and no wait would mend that. */
+static status check_unheld(host *saves, const char *id, error *err) {
+    status result = outbox_check_free(saves, id, err);
+    if (result == STATUS_BUSY) {
+        result = err->status = STATUS_CONFLICT;
+    }
+    return result;
+}
+
 static status look(host *saves, const char *id, const char *key, bool enrols, bool *owes,
                    char path[PATH_MAX], error *err) {
     arena memory = {0};
@@ -31,11 +40,10 @@ static status look(host *saves, const char *id, const char *key, bool enrols, bo
     arena_release(&memory);
     TRY(result);
     *owes = batch.last > batch.cursor.delivered;
-    if (!batch.enrolled && enrols) {
-        return outbox_enrol(saves, id, key, err);
+    if (!batch.enrolled) {
+        return enrols ? outbox_enrol(saves, id, key, err) : check_unheld(saves, id, err);
     }
-    /* A command that is not enrolled may have sent its work to a service without this webhook. */
-    TRY(*owes || !batch.enrolled ? outbox_check_free(saves, id, err) : STATUS_OK);
+    TRY(*owes ? outbox_check_free(saves, id, err) : STATUS_OK);
     return outbox_claim_path(saves, id, key, path, err);
 }
 

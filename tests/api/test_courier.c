@@ -61,6 +61,56 @@ static void a_receiver_that_never_answers_is_given_up(void **state) {
     sender_close(line);
 }
 
+/* A save that is refused for its first looks, and then owes nothing. */
+typedef struct held_save {
+    status refusal;
+    int looks;
+} held_save;
+
+enum { REFUSED_LOOKS = 10 };
+
+static int warnings;
+
+static void count_warning(const char *text) {
+    (void)text;
+    warnings++;
+}
+
+static status look_at_held(void *context, const char *id, const char *key, bool *owes,
+                           char path[PATH_MAX], error *err) {
+    held_save *save = context;
+    (void)key;
+    *owes = false;
+    path[0] = '\0';
+    return ++save->looks > REFUSED_LOOKS ? STATUS_OK : FAIL(err, save->refusal, "%s is held", id);
+}
+
+static int looks_until_done(workspace *space, status refusal) {
+    webhook hook;
+    webhook_set hooks = {.items = &hook, .count = 1, .warn = count_warning};
+    held_save save = {.refusal = refusal};
+    courier_manner manner = COMMAND_MANNER;
+    courier *post = NULL;
+    error err;
+    manner.first_delay = 1e-3;
+    manner.lifetime = 600;
+    warnings = 0;
+    assert_int_equal(webhook_from_url(receiver_make(space).url, &hook, &err), STATUS_OK);
+    assert_int_equal(courier_start(&hooks, (mailbox){.look = look_at_held, .context = &save},
+                                   manner, &post, &err),
+                     STATUS_OK);
+    courier_notice(post, "s");
+    courier_finish(post);
+    return save.looks;
+}
+
+static void waiting_for_another_sender_is_no_failed_attempt(void **state) {
+    assert_int_equal(looks_until_done(*state, STATUS_BUSY), REFUSED_LOOKS + 1);
+    assert_int_equal(warnings, 0);
+    assert_int_equal(looks_until_done(*state, STATUS_CONFLICT), 4);
+    assert_int_equal(warnings, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(the_signature_is_the_published_one),
@@ -68,6 +118,7 @@ int main(void) {
         workspace_test(an_empty_or_broken_secret_is_refused),
         cmocka_unit_test(the_delay_doubles_up_to_ten_minutes),
         workspace_test(a_receiver_that_never_answers_is_given_up),
+        workspace_test(waiting_for_another_sender_is_no_failed_attempt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,9 +133,10 @@ static void send_stream(struct mg_connection *connection, const api_reply *reply
     buffer_append_text(&out, "HTTP/1.1 200 OK\r\nContent-Type: " STREAM_MEDIA_TYPE "\r\n"
                              "Connection: close\r\nX-Accel-Buffering: no\r\n" COMMON_HEADERS);
     int peer = peer_find(info->server_port, info->remote_addr, info->remote_port);
-    if (!wants_body(connection)) {
-        mg_write(connection, out.bytes, out.length);
-    } else if (peer >= 0) {
+    /* If the library can still write, the address has not passed to a newer connection. */
+    bool lives = !out.failure && mg_write(connection, out.bytes, out.length) == (int)out.length;
+    if (lives && peer >= 0 && wants_body(connection)) {
+        buffer_clear(&out);
         buffer_append(&out, buffer_text(&reply->body), reply->body.length);
         peer_serve(peer, reply->stream, &out, PEER_PATIENCE);
     }

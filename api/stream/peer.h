@@ -11,6 +11,7 @@
 
 /* Finds this process's socket on `own_port` that is connected to the IPv4 address and port given,
  * since the library does not show it. Returns -1 if there is none, as once the client has reset it.
+ * After a reset it may be another connection's, so trust it only if the caller's own still works.
  */
 int peer_find(int own_port, const char *address, int port);
 

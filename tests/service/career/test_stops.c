@@ -85,11 +85,14 @@ static void stopping_does_not_change_the_story(void **state) {
     game *whole = crowded_sky(state);
     game *pieces = crowded_sky(state);
     game_advance(whole, 1e5);
-    for (double time = 0, limit = 10; time < 1e5; limit *= 1.3) {
+    double time = 0;
+    double limit = 10;
+    while (time < 1e5) {
         const char *rules = RULES[random_below(&random, COUNT_OF(RULES))];
         double target = fmin(1e5, time + random_uniform(&random, 0, limit));
         time = number_at(advance(pieces, "{'to': %s, %s}", EXACT(target), rules), "to");
         game_restart(pieces);
+        limit *= 1.3;
     }
     assert_same_text(game_export(pieces), game_export(whole));
 }

@@ -227,9 +227,9 @@ static int run_scheduled_lines(workspace *space, const char *path, const char *l
 static void the_nightly_guide_works_with_cron_and_systemd(void **state) {
     workspace *space = *state;
     follow_page(space, SOURCE_DIR "/docs/nightly.md");
-    shell_exits(space, 0,
-                "mkdir -p .local/share KSP/saves/default && mv data .local/share/vesseld && "
-                "ln -s .local/share/vesseld data && cp persistent.sfs KSP/saves/default");
+    shell_exits(space, 0, "mkdir -p .local/share KSP/saves/default");
+    shell_exits(space, 0, "mv data .local/share/vesseld && ln -s .local/share/vesseld data");
+    shell_exits(space, 0, "cp persistent.sfs KSP/saves/default");
     double before = time_of(space, "career");
     assert_int_equal(run_scheduled_lines(space, SOURCE_DIR "/docs/nightly.md", "\n0 3 * * * "), 2);
     assert_contains(workspace_read(space, "career.html"), "<html");

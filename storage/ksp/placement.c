@@ -18,7 +18,7 @@ typedef struct saved_orbit {
     double epoch;
 } saved_orbit;
 
-static bool is_at_rest(const config_entry *vessel) {
+bool ksp_is_at_rest(const config_entry *vessel) {
     return config_value_is(vessel, "sit", "LANDED") || config_value_is(vessel, "sit", "SPLASHED") ||
            config_value_is(vessel, "sit", "PRELAUNCH");
 }
@@ -50,7 +50,7 @@ static status read_orbit(const system_record *system, const config_entry *vessel
         return FAIL_ON_LINE(err, STATUS_INVALID, vessel->line, "this VESSEL has no ORBIT");
     }
     TRY(read_body(system, node, &orbit->body, err));
-    if (is_at_rest(vessel)) {
+    if (ksp_is_at_rest(vessel)) {
         return STATUS_OK;
     }
     orbital_elements *elements = &orbit->elements;
@@ -138,7 +138,7 @@ status ksp_place_vessel(ksp_importer *importer, const config_entry *node, anchor
     anchor->start = anchor->path.time = anchor->spin.time = importer->time;
     anchor->path.body = orbit.body->name;
     anchor->path.type = PATH_CONIC;
-    if (is_at_rest(node)) {
+    if (ksp_is_at_rest(node)) {
         TRY(pin(node, orbit.body, &anchor->path, fault, err));
     } else if (!state_at(&orbit, importer->time, &anchor->path.state) ||
                vec3_is_zero(anchor->path.state.position)) {
@@ -156,7 +156,7 @@ static status implied_radius(const config_entry *vessel, const saved_orbit *orbi
     *radius = NAN;
     TRY(config_numbers(vessel, "lastUT", &seen, 1, err));
     TRY(config_numbers(vessel, "alt", &altitude, 1, err));
-    if (!is_at_rest(vessel) && seen >= 0 && orbit->epoch <= seen + EPOCH_TOLERANCE &&
+    if (!ksp_is_at_rest(vessel) && seen >= 0 && orbit->epoch <= seen + EPOCH_TOLERANCE &&
         state_at(orbit, seen, &state)) {
         *radius = vec3_length(state.position) - altitude;
     }

@@ -5,6 +5,9 @@
 
 #include "storage/ksp/importer.h"
 
+/* Returns whether the file has the VESSEL on the ground or afloat. */
+bool ksp_is_at_rest(const config_entry *vessel);
+
 /* Fills the start, path and spin of `anchor`, at the importer's time. If the game has stored
  * numbers that give no place, `*fault` says so instead; otherwise it is null. */
 status ksp_place_vessel(ksp_importer *importer, const config_entry *node, anchor_record *anchor,

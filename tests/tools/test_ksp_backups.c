@@ -89,7 +89,7 @@ static void what_the_file_cannot_say_is_refused_by_name(void **state) {
          "{'id': 'new', 'propagator': 'custom', 'orbit': {'body': 'Mun', 'altitude': 9e4}}",
          "\"new\" (new) was launched"},
         {"POST", "/Pair/commands", "{'type': 'decouple', 'edge': 'e1'}", "came loose"},
-        {"POST", "/Pair/commands", "{'type': 'pin'}", "\"Pair\" has landed, or been pinned"},
+        {"POST", "/Pair/commands", "{'type': 'pin'}", "\"Pair\" has been pinned"},
         {"PATCH", "/Pair", "{'gravity': 'full'}", "\"Pair\" is not coasting"},
         {"DELETE", "/Pair", "", "\"Pair\" was deleted with its crew"},
     };

@@ -130,7 +130,7 @@ static void what_is_in_thick_air_or_was_not_understood_is_kept(void **state) {
 }
 
 /* A fall of 100 m on Gilly, from rest, ends at 3 m/s, and the ground turns at no more. */
-static void a_gentle_landing_is_refused_by_name_unless_it_is_debris(void **state) {
+static void a_gentle_landing_keeps_the_vessel_unless_it_is_debris(void **state) {
     workspace *space = *state;
 #define HOP ORBIT("6600", "0.985", "3.141592653589793", "13") POD
     const char *text = write_career(space, VESSEL("Hopper", "Lander", HOP), "");
@@ -138,6 +138,19 @@ static void a_gentle_landing_is_refused_by_name_unless_it_is_debris(void **state
         run_exits(space, 1, "advance", CAREER, "--by", "1h", "--stop-before", "none").errors,
         "\"Hopper\" has landed");
     assert_file(space, CAREER, text);
+
+    write_career(
+        space, VESSEL("Hopper", "Lander", "landed = False\nlat = 0\nlon = 0\nalt = 100\n" HOP), "");
+    assert_contains(run_ok(space, "advance", CAREER, "--by", "1h", "--stop-before", "none").errors,
+                    "\"Hopper\" came down gently");
+    assert_json(run_ok(space, "advance", CAREER, "--by", "1d", "--json").json, "",
+                "{'stopped_by': null, 'warnings': []}");
+    assert_contains(workspace_read(space, CAREER), "sit = LANDED");
+    assert_contains(workspace_read(space, CAREER), "landed = True");
+    /* Apoapsis is at asin(sin 60° sin 220°), and the fall carries it about a degree on. */
+    assert_near(value_in(space, CAREER, "Hopper", "lat"), -33.8, 1.5);
+    assert_near(value_in(space, CAREER, "Hopper", "alt"), 0, 1);
+
     write_career(space, VESSEL("Panel", "Debris", HOP), "");
     assert_contains(run_ok(space, "advance", CAREER, "--by", "1h").errors, "\"Panel\" came down");
     assert_file(space, CAREER, game_text(space, "4600", 0, "", ""));
@@ -252,7 +265,7 @@ int main(void) {
         workspace_test(a_lost_crew_is_missing_or_dead_as_the_game_is_set),
         workspace_test(only_an_untracked_asteroid_vanishes),
         workspace_test(what_is_in_thick_air_or_was_not_understood_is_kept),
-        workspace_test(a_gentle_landing_is_refused_by_name_unless_it_is_debris),
+        workspace_test(a_gentle_landing_keeps_the_vessel_unless_it_is_debris),
         workspace_test(amounts_are_written_only_on_request),
         workspace_test(a_flown_node_goes_and_its_propellant_with_it),
         workspace_test(a_propellant_that_is_also_converted_takes_the_books_with_it),

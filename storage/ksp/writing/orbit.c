@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schema/base/text.h"
+#include "storage/ksp/placement.h"
 
 /* Simulated resources move a vessel's centre of mass within its hull, and the game knows nothing of
  * that. A step no larger than these is not a change of orbit, nor of site. */
@@ -20,12 +21,6 @@ typedef struct course {
     const body_record *body;
     conic orbit;
 } course;
-
-bool orbit_is_at_rest(const saved_vessel *vessel) {
-    return config_value_is(vessel->node, "sit", "LANDED") ||
-           config_value_is(vessel->node, "sit", "SPLASHED") ||
-           config_value_is(vessel->node, "sit", "PRELAUNCH");
-}
 
 static status read_body(const ksp_writer *writer, const config_entry *vessel,
                         const body_record **body, error *err) {
@@ -116,6 +111,14 @@ static status write_identity(ksp_writer *writer, const config_entry *value, cons
     return patch_text(&writer->patch, value, known ? text : to->name, err);
 }
 
+static status write_body(ksp_writer *writer, const config_entry *orbit, const body_record *from,
+                         const body_record *to, error *err) {
+    const config_entry *identity = config_value(orbit, "IDENT");
+    TRY(patch_number(&writer->patch, config_value(orbit, "REF"),
+                     (double)(to - writer->system->bodies.items), err));
+    return identity && to != from ? write_identity(writer, identity, from, to, err) : STATUS_OK;
+}
+
 static status write_course(ksp_writer *writer, const saved_vessel *vessel, const course *saved,
                            error *err) {
     const config_entry *node = config_node(vessel->node, "ORBIT");
@@ -136,17 +139,13 @@ static status write_course(ksp_writer *writer, const saved_vessel *vessel, const
                   {"LPE", degrees(elements.periapsis_argument)},
                   {"LAN", degrees(elements.ascending_node)},
                   {"MNA", elements.mean_anomaly},
-                  {"EPH", path.orbit.epoch},
-                  {"REF", (double)(path.body - writer->system->bodies.items)}};
+                  {"EPH", path.orbit.epoch}};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         TRY(patch_number(&writer->patch, config_value(node, values[i].name), values[i].number,
                          err));
     }
     writer->changes->orbits++;
-    const config_entry *identity = config_value(node, "IDENT");
-    return identity && path.body != saved->body
-               ? write_identity(writer, identity, saved->body, path.body, err)
-               : STATUS_OK;
+    return write_body(writer, node, saved->body, path.body, err);
 }
 
 /* Returns the distance [m] from the centre at which the air is fatal, or 0 if it nowhere is. */
@@ -198,13 +197,43 @@ static status check_site(const ksp_writer *writer, const saved_vessel *vessel, e
     return stays ? STATUS_OK : REFUSE_VESSEL(err, vessel, "has left the place where it stood");
 }
 
+/* Left on its conic, a vessel that came down whole would be underground, and lost with its crew. */
+static status write_landing(ksp_writer *writer, const saved_vessel *vessel, error *err) {
+    static const char *const keys[] = {"lat", "lon", "alt"};
+    const path_record *path = &vessel->archived->vessel.anchor.path;
+    const body_record *from = NULL, *to = system_find_body(writer->system, path->body);
+    if (!to || path->aloft || !vessel_event(vessel, EVENT_LANDED)) {
+        return REFUSE_VESSEL(err, vessel, "has been pinned");
+    }
+    vec3 site = path->state.position;
+    const double place[] = {degrees(atan2(site.z, hypot(site.x, site.y))),
+                            degrees(atan2(site.y, site.x)), vec3_length(site) - to->radius};
+    const config_entry *situation = config_value(vessel->node, "sit");
+    const config_entry *flag = config_value(vessel->node, path->afloat ? "splashed" : "landed");
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const config_entry *value = config_value(vessel->node, keys[i]);
+        if (!value || !situation) {
+            return REFUSE_VESSEL(err, vessel, "has landed with no sit, lat, lon or alt to set");
+        }
+        TRY(patch_number(&writer->patch, value, place[i], err));
+    }
+    TRY(patch_text(&writer->patch, situation, path->afloat ? "SPLASHED" : "LANDED", err));
+    TRY(flag ? patch_text(&writer->patch, flag, "True", err) : STATUS_OK);
+    TRY(read_body(writer, vessel->node, &from, err));
+    TRY(write_body(writer, config_node(vessel->node, "ORBIT"), from, to, err));
+    return vessel_warn(writer, vessel,
+                       "came down gently, and is written as at rest at sea level, since the "
+                       "terrain's height is not known",
+                       err);
+}
+
 status orbit_write(ksp_writer *writer, saved_vessel *vessel, error *err) {
     const vessel_record *record = &vessel->archived->vessel;
-    if (orbit_is_at_rest(vessel)) {
+    if (ksp_is_at_rest(vessel->node)) {
         return check_site(writer, vessel, err);
     }
     if (record->anchor.path.type == PATH_PINNED) {
-        return REFUSE_VESSEL(err, vessel, "has landed, or been pinned");
+        return write_landing(writer, vessel, err);
     }
     if (record->anchor.path.type != PATH_CONIC) {
         return REFUSE_VESSEL(err, vessel, "is not coasting on a conic");

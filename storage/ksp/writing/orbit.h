@@ -5,11 +5,8 @@
 
 #include "storage/ksp/writing/writer.h"
 
-/* Returns whether the file has the vessel on the ground or afloat. */
-bool orbit_is_at_rest(const saved_vessel *vessel);
-
-/* Patches the vessel's ORBIT if need be. Refuses one that is neither coasting nor where it stood.
- */
+/* Patches the vessel's ORBIT if need be, or its site if it has landed. Refuses one that is in any
+ * other state than coasting, newly landed or where it stood. */
 status orbit_write(ksp_writer *writer, saved_vessel *vessel, error *err);
 
 /* Checks that the patched VESSEL `node` follows `vessel->new_path`. */

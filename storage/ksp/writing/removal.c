@@ -1,6 +1,6 @@
 #include "storage/ksp/writing/removal.h"
 
-#include "storage/ksp/writing/orbit.h"
+#include "storage/ksp/placement.h"
 #include "storage/ksp/writing/roster.h"
 
 static bool is_litter(const saved_vessel *vessel) {
@@ -38,9 +38,8 @@ status removal_consider(ksp_writer *writer, saved_vessel *vessel, error *err) {
     if (vessel->archived->vessel.anchor.path.type == PATH_WRECK) {
         return take_out_wreck(writer, vessel, err);
     }
-    /* The terrain's height is not known, so no landing can be written. Debris that drifts down onto
-     * a small moon should not hold up a whole career for that. */
-    if (is_litter(vessel) && !orbit_is_at_rest(vessel) && vessel_event(vessel, EVENT_LANDED)) {
+    /* The game deletes debris that meets the ground unwatched, however slowly. */
+    if (is_litter(vessel) && !ksp_is_at_rest(vessel->node) && vessel_event(vessel, EVENT_LANDED)) {
         TRY(vessel_warn(writer, vessel, "came down gently on unknown terrain, and was removed",
                         err));
         return take_out(writer, vessel, err);

@@ -1,30 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c rigid/*.c scenes/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c rigid/*.c saves/*.c scenes/*.c serving/*.c)
 add_executable(vesseld-bench ${sources} peers/absent.c)
-target_link_libraries(vesseld-bench PRIVATE vesseld_physics)
+target_link_libraries(vesseld-bench PRIVATE vesseld_api system::civetweb system::curl)
 set_target_properties(vesseld-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# Other engines to measure against. They are optional, and link into nothing else.
-option(VESSELD_PEERS "Link the benchmark with the other engines that are found" ON)
-
-# Adds SOURCE, and defines HAVE_NAME, if the header and all the libraries that follow are found.
-function(bench_peer name source header)
-  find_path(${name}_include ${header} PATH_SUFFIXES ${name})
-  set(found ${${name}_include})
-  set(libraries)
-  foreach(library IN LISTS ARGN)
-    find_library(${library}_library ${library})
-    list(APPEND libraries ${${library}_library})
-  endforeach()
-  if(NOT VESSELD_PEERS OR "${found};${libraries}" MATCHES "-NOTFOUND")
-    message(STATUS "vesseld-bench will skip ${name}")
-    return()
-  endif()
-  string(TOUPPER ${name} upper)
-  target_sources(vesseld-bench PRIVATE ${source})
-  target_compile_definitions(vesseld-bench PRIVATE HAVE_${upper})
-  target_include_directories(vesseld-bench SYSTEM PRIVATE ${found})
-  target_link_libraries(vesseld-bench PRIVATE ${libraries})
-endfunction()
-
-bench_peer(ode peers/ode.c ode/ode.h ode)
-bench_peer(bullet peers/bullet.cc btBulletDynamicsCommon.h BulletDynamics BulletCollision LinearMath)
+include(peers/peers.cmake)

@@ -22,6 +22,11 @@ static const scene SCENES[] = {
     {"tumble", "a box and a jointed stack, left to spin", scene_tumble},
     {"station", "10,000 parts in 200 islands with 500 struts, under thrust", scene_station},
     {"landers", "256 jointed landers at rest on the ground", scene_landers},
+    {"j2", "30 days in low Earth orbit with J2", scene_j2},
+    {"career", "up to a million vessels about Kerbin, left alone", scene_career},
+    {"scaling", "ten times the vessels, parts, events and file size", scene_scaling},
+    {"http", "state queries, idle and during a long advance", scene_http},
+    {"players", "50 pilots among 100,000 vessels, through the whole service", scene_players},
 };
 enum { SCENE_COUNT = sizeof SCENES / sizeof *SCENES };
 
@@ -65,7 +70,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < SCENE_COUNT; i++) {
         out.scene = SCENES[i].name;
         if ((all || chosen[i]) && !SCENES[i].run(&out)) {
-            fprintf(stderr, "vesseld-bench: %s ran out of memory\n", out.scene);
+            fprintf(stderr, "vesseld-bench: %s could not finish\n", out.scene);
             return EXIT_FAILURE;
         }
     }

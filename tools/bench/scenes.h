@@ -1,5 +1,5 @@
 /* The benchmark's scenes. Each is in a file in scenes/, and is a row of the table in main.c. It
- * adds its figures to the report, and returns false if it ran out of memory. */
+ * adds its figures to the report, and returns false if it could not finish. */
 #ifndef TOOLS_BENCH_SCENES_H
 #define TOOLS_BENCH_SCENES_H
 
@@ -15,5 +15,10 @@ bool scene_pile(report *out);
 bool scene_tumble(report *out);
 bool scene_station(report *out);
 bool scene_landers(report *out);
+bool scene_j2(report *out);
+bool scene_career(report *out);
+bool scene_scaling(report *out);
+bool scene_http(report *out);
+bool scene_players(report *out);
 
 #endif

@@ -1,0 +1,6 @@
+#include "tools/bench/scenes.h"
+
+bool scene_career(report *out) {
+    (void)out;
+    return false;
+}

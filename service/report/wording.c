@@ -176,6 +176,9 @@ status wording_headline(report_record *report, arena *memory, error *err) {
     buffer text = {0};
     append_past(&report->past, &text);
     buffer_append_text(&text, ".");
+    /* A debt raises no further event, however it grows. */
+    buffer_append_text(&text,
+                       report->funds && report->funds->now < 0 ? " Funds are overdrawn." : "");
     append_future(report, &text);
     report->headline = text.failure ? NULL : arena_text(memory, text.bytes, text.length);
     buffer_release(&text);

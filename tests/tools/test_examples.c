@@ -151,7 +151,9 @@ static void the_commands_in_the_help_work(void **state) {
         assert_true(run_shown_commands(&demo, run_ok(space, names[i], "--help").output) >= 2);
     }
     run_ok(space, "api", "DELETE", "/v1/saves/career");
-    assert_int_equal(run_shown_commands(&demo, run_ok(space, "import", "--help").output), 2);
+    assert_int_equal(symlink("tests/data/ksp/game", "KSP"), 0);
+    assert_int_equal(symlink("KSP/Ships/VAB/Kite.craft", "Lander.craft"), 0);
+    assert_int_equal(run_shown_commands(&demo, run_ok(space, "import", "--help").output), 3);
     run_ok(space, "api", "DELETE", "/v1/saves/career");
     assert_int_equal(run_shown_commands(&demo, strstr(run_ok(space, "--help").output, "Examples")),
                      4);

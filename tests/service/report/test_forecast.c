@@ -81,6 +81,12 @@ static void repeats_on_one_vessel_are_folded(void **state) {
     assert_contains(report_text(save, "format=text"), "(3 times, the first 3d ago)");
 }
 
+static void a_standing_debt_is_in_the_headline(void **state) {
+    game *save = game_new(state, AIRLESS);
+    game_send(save, 200, "PATCH", "/career", "{'funds': -5}");
+    assert_contains(text_at(game_get(save, "/report"), "headline"), ". Funds are overdrawn. ");
+}
+
 static void debris_is_only_counted(void **state) {
     game *save = game_new(state, AIRLESS);
     game_launch(save, "junk", PROBE, FALLING);
@@ -171,6 +177,7 @@ int main(void) {
         game_test(trouble_comes_first_and_by_time),
         game_test(the_forecast_is_what_an_advance_then_does),
         game_test(repeats_on_one_vessel_are_folded),
+        game_test(a_standing_debt_is_in_the_headline),
         game_test(debris_is_only_counted),
         game_test(deadlines_past_the_horizon_are_listed),
         game_test(crew_are_foreseen_to_run_short_and_be_lost),

@@ -21,5 +21,22 @@ function(bench_peer name source header)
   target_link_libraries(vesseld-bench PRIVATE ${libraries})
 endfunction()
 
+# A conda prefix keeps its own libgcc_s and libgomp beside CSPICE, and the benchmark would load
+# those if that folder were on its run path. So it finds CSPICE in a folder of links to that alone.
+find_library(cspice_installed cspice PATHS ENV CONDA_PREFIX PATH_SUFFIXES lib)
+if(cspice_installed)
+  file(GLOB versions ${cspice_installed}*)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cspice)
+  foreach(version IN LISTS versions)
+    get_filename_component(file ${version} NAME)
+    file(CREATE_LINK ${version} ${CMAKE_CURRENT_BINARY_DIR}/cspice/${file} SYMBOLIC)
+  endforeach()
+  get_filename_component(file ${cspice_installed} NAME)
+  set(cspice_library ${CMAKE_CURRENT_BINARY_DIR}/cspice/${file})
+  find_path(cspice_include SpiceUsr.h PATHS ENV CONDA_PREFIX PATH_SUFFIXES cspice include/cspice)
+endif()
+
+bench_peer(cspice peers/cspice.c SpiceUsr.h cspice)
+bench_peer(gsl peers/gsl.c gsl/gsl_odeiv2.h gsl gslcblas)
 bench_peer(ode peers/ode.c ode/ode.h ode)
 bench_peer(bullet peers/bullet.cc btBulletDynamicsCommon.h BulletDynamics BulletCollision LinearMath)

@@ -5,9 +5,11 @@
 
 #include "physics/orbit/conic.h"
 #include "tools/bench/measure.h"
+#include "tools/bench/peers/orbits.h"
 #include "tools/bench/scenes.h"
 
-enum { ORBIT_COUNT = 1000000, NEWTON_LIMIT = 100 };
+/* The peer takes only the first tenth, which is seconds of work already. */
+enum { ORBIT_COUNT = 1000000, PEER_COUNT = ORBIT_COUNT / 10, NEWTON_LIMIT = 100 };
 
 static const double EARTH_GM = 3.986004418e14;
 static const double YEAR = 365.25 * 86400;
@@ -19,6 +21,7 @@ typedef struct workload {
     double times[ORBIT_COUNT];
     state_vector states[ORBIT_COUNT];
     vec3 expected[ORBIT_COUNT];
+    orbital_elements elements[PEER_COUNT];
     simd_level level;
 } workload;
 
@@ -84,6 +87,9 @@ static void fill(workload *work) {
         work->pointers[i] = &work->orbits[i];
         work->times[i] = measure_uniform(&seed, 0, YEAR);
         work->expected[i] = reference_position(&elements, work->times[i]);
+        if (i < PEER_COUNT) {
+            work->elements[i] = elements;
+        }
     }
 }
 
@@ -99,10 +105,17 @@ static void run_singly(void *context) {
     }
 }
 
+static void run_cspice(void *context) {
+    workload *work = context;
+    for (size_t i = 0; i < PEER_COUNT; i++) {
+        work->states[i] = CSPICE_CONICS(EARTH_GM, &work->elements[i], work->times[i]);
+    }
+}
+
 /* Returns the worst error as a share of the radius, and clears the states for the next variant. */
-static double take_error(workload *work) {
+static double take_error(workload *work, size_t count) {
     double worst = 0;
-    for (size_t i = 0; i < ORBIT_COUNT; i++) {
+    for (size_t i = 0; i < count; i++) {
         vec3 want = work->expected[i];
         double error = vec3_distance(work->states[i].position, want) / vec3_length(want);
         worst = isnan(error) ? INFINITY : fmax(worst, error);
@@ -111,10 +124,12 @@ static double take_error(workload *work) {
     return worst;
 }
 
-static double run_variant(report *out, const char *name, void (*run)(void *), workload *work) {
-    double seconds = measure_seconds(run, work);
-    report_variant(out, name, "ns", 1e9 * seconds / ORBIT_COUNT, "ns an orbit");
-    report_variant(out, name, "error", take_error(work), "of the radius, at worst");
+/* Returns the time [s] an orbit. */
+static double run_variant(report *out, const char *name, void (*run)(void *), workload *work,
+                          size_t count) {
+    double seconds = measure_seconds(run, work) / (double)count;
+    report_variant(out, name, "ns", 1e9 * seconds, "ns an orbit");
+    report_variant(out, name, "error", take_error(work, count), "of the radius, at worst");
     return seconds;
 }
 
@@ -124,16 +139,23 @@ bool scene_kepler(report *out) {
         return false;
     }
     fill(work);
-    double single = run_variant(out, "single", run_singly, work);
+    double single = run_variant(out, "single", run_singly, work, ORBIT_COUNT);
     double seconds[SIMD_LEVEL_COUNT] = {0};
     simd_level best = simd_best_level();
     for (work->level = SIMD_SCALAR; work->level <= best; work->level++) {
-        seconds[work->level] = run_variant(out, simd_level_name(work->level), run_batch, work);
+        seconds[work->level] =
+            run_variant(out, simd_level_name(work->level), run_batch, work, ORBIT_COUNT);
     }
     report_figure(out, "vs_scalar", seconds[SIMD_SCALAR] / seconds[best],
-                  "times faster, the widest batch than the scalar batch");
+                  "times faster, the widest batch than the scalar batch (target: 4)");
     report_figure(out, "vs_single", single / seconds[best],
                   "times faster, the widest batch than a call an orbit");
+    if (CSPICE_CONICS) {
+        double peer = run_variant(out, "cspice", run_cspice, work, PEER_COUNT);
+        report_figure(out, "vs_cspice", peer / seconds[best], "times faster (target: 200)");
+    } else {
+        report_skipped(out, "cspice");
+    }
     free(work);
     return true;
 }

@@ -24,6 +24,8 @@
 #define LONGEST_FIRST_STEP 1.0
 #define SHORTEST_FIRST_STEP 1e-6
 
+#define UNROLLED static inline __attribute__((always_inline))
+
 static bool all_finite(const double *values, size_t count) {
     bool finite = true;
     for (size_t i = 0; i < count; i++) {
@@ -47,20 +49,24 @@ static double length_of(const double *values, size_t count) {
     return length;
 }
 
-/* Sums the stages before `stage_count`, each times its weight. */
-static void weigh_stages(const integrator *self, size_t count, const double *weights,
-                         size_t stage_count, double *restrict sums) {
+/* Sums the stages before `stage_count`, each times its weight. Where the row is a constant,
+ * this unrolls to just the terms that are not zero. */
+UNROLLED void weigh_stages(const integrator *self, size_t count, const double *weights,
+                           size_t stage_count, double *restrict sums) {
     for (size_t i = 0; i < count; i++) {
         double sum = 0;
+#pragma GCC unroll 16
         for (size_t stage = 1; stage < stage_count; stage++) {
-            sum += weights[stage] * self->stages[stage][i];
+            if (weights[stage] != 0) {
+                sum += weights[stage] * self->stages[stage][i];
+            }
         }
         sums[i] = sum;
     }
 }
 
 /* Gives the change in the values from the step's start to `stage`. */
-static void change_until(const integrator *self, size_t count, size_t stage, double *change) {
+UNROLLED void change_until(const integrator *self, size_t count, size_t stage, double *change) {
     double step = self->end - self->start;
     weigh_stages(self, count, COUPLING[stage], stage, change);
     for (size_t i = 0; i < count; i++) {
@@ -78,9 +84,10 @@ static bool rates_at(const ode *system, double time, const double *values, doubl
 }
 
 /* Evaluates the stages from `first` until `limit`, and returns whether all are finite. */
-static bool evaluate_stages(integrator *self, const ode *system, size_t first, size_t limit) {
+UNROLLED bool evaluate_stages(integrator *self, const ode *system, size_t first, size_t limit) {
     size_t count = system->count;
     double values[INTEGRATOR_MOST_VALUES] = {0};
+#pragma GCC unroll 16
     for (size_t stage = first; stage < limit; stage++) {
         change_until(self, count, stage, values);
         for (size_t i = 0; i < count; i++) {

@@ -44,6 +44,11 @@ LANES_INLINE lanes lanes_inverse_or_zero(lanes x) {
     return lanes_if_less(lanes_of(0), x, 1 / x, lanes_of(0));
 }
 
+/* Every member is named, here and in lmat_uniform, or GCC would first clear the whole in memory. */
+LANES_INLINE lvec lvec_zero(void) {
+    return (lvec){lanes_of(0), lanes_of(0), lanes_of(0)};
+}
+
 LANES_INLINE lvec lvec_add(lvec a, lvec b) {
     return (lvec){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -82,7 +87,8 @@ LANES_INLINE lvec lvec_if(lanes flag, lvec then, lvec otherwise) {
 }
 
 LANES_INLINE lmat lmat_uniform(lanes value) {
-    return (lmat){.x.x = value, .y.y = value, .z.z = value};
+    lanes zero = lanes_of(0);
+    return (lmat){{value, zero, zero}, {zero, value, zero}, {zero, zero, value}};
 }
 
 LANES_INLINE lmat lmat_add(lmat a, lmat b) {

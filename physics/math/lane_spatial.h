@@ -14,6 +14,10 @@ typedef struct spatial_inertia {
     lmat linear, coupling, angular;
 } spatial_inertia;
 
+LANES_INLINE spatial spatial_zero(void) {
+    return (spatial){lvec_zero(), lvec_zero()};
+}
+
 LANES_INLINE spatial spatial_add(spatial a, spatial b) {
     return (spatial){lvec_add(a.linear, b.linear), lvec_add(a.angular, b.angular)};
 }

@@ -93,6 +93,6 @@ void joint_stages_finish(joint_stages *stages) {
 }
 
 void joint_stages_store(const joint_stages *stages) {
-    pack_store(stages, 0);
+    pack_store(stages);
     LANE_TAKE(stages->jobs->angular_momentum, stages->angular_momentum, 0);
 }

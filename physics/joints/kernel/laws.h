@@ -84,7 +84,7 @@ LANES_INLINE void bond_prepare(pack *all, lane_bond *joint) {
     joint->lever = lvec_add(lvec_subtract(child->position, position), shape->child_arm);
     joint->bend = lquat_multiply(child->rotation, lquat_inverse(rotation));
     joint->target = lanes_of(0);
-    joint->impulse = (spatial){.linear.x = lanes_of(0)};
+    joint->impulse = spatial_zero();
     spatial error =
         bond_error(all, joint, lvec_subtract(joint->lever, shape->parent_arm), joint->bend);
     joint->linear = law_of(&shape->linear, error.linear, all->duration);
@@ -95,7 +95,7 @@ LANES_INLINE void bond_prepare(pack *all, lane_bond *joint) {
 LANES_INLINE lvec law_miss(const lane_law *law, lvec error, lvec impulse, lanes rate) {
     lvec miss = lvec_add_scaled(lvec_scale(rate, lvec_subtract(law->rest, error)),
                                 -lanes_inverse_or_zero(law->across), impulse);
-    return lvec_if(law->across, miss, (lvec){.x = lanes_of(0)});
+    return lvec_if(law->across, miss, lvec_zero());
 }
 
 LANES_INLINE lvec across_if_free(const lane_law *law, lvec axis, lvec miss) {

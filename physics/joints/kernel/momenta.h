@@ -40,7 +40,7 @@ LANES_INLINE spatial node_momenta(const lane_node *link, spatial velocity) {
  * motion leaves the whole at rest with `angular_momentum`. */
 static inline void whole_owe(pack *all, const lane_whole *whole, lvec spin, lanes duration,
                              lvec angular_momentum) {
-    spatial sum = {.angular = lvec_negate(angular_momentum)};
+    spatial sum = {lvec_zero(), lvec_negate(angular_momentum)};
     for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
         spatial carried =
             node_momenta(link, velocity_at((spatial){.angular = spin}, link->motion.position));

@@ -7,6 +7,7 @@
 #include "physics/joints/axis.h"
 #include "physics/joints/solver.h"
 #include "physics/math/lane_spatial.h"
+#include "physics/math/lane_transfer.h"
 
 /* These four are node_shape, spring, bond_shape and rigid_motion, in lanes. */
 typedef struct lane_node_shape {
@@ -101,23 +102,33 @@ typedef struct joint_stages {
 #define PARENT_ADD(nodes, joint, member, from)                                                     \
     parent_add(nodes, joint, offsetof(lane_node, member), &(from), sizeof(from))
 
+/* Returns a mask of all ones in `lane`, and zeros in the rest. */
+LANES_INLINE lane_bits lane_mask(int lane) {
+    lane_bits mask = {0};
+    LANE(mask, lane) = UINT64_MAX;
+    return mask;
+}
+
 LANES_INLINE void parent_get(void *to, const lane_node *nodes, const lane_bond *joint,
                              size_t offset, size_t size) {
     if (LANE_COUNT == 1 || joint->one_parent) {
-        memcpy(to, (const char *)&nodes[joint->parents[0]] + offset, size);
+        lanes_copy(to, (const char *)&nodes[joint->parents[0]] + offset, size);
         return;
     }
+#pragma GCC unroll 8
     for (size_t at = 0; at < size; at += sizeof(lanes)) {
-        lanes value = lanes_of(0);
+        lane_bits value = {0};
 #pragma GCC unroll 4
         for (int lane = 0; lane < LANE_COUNT; lane++) {
             const char *parent = (const char *)&nodes[joint->parents[lane]];
-            LANE(value, lane) = LANE(*(const lanes *)(parent + offset + at), lane);
+            value |= lane_mask(lane) & lanes_to_bits(*(const lanes *)(parent + offset + at));
         }
-        memcpy((char *)to + at, &value, sizeof value);
+        *(lanes *)((char *)to + at) = lanes_from_bits(value);
     }
 }
 
+/* Whole vectors are written, since a load cannot follow closely on a store to part of one. The
+ * other lanes have +0 taken from them, which changes no bit. */
 LANES_INLINE void parent_add(lane_node *nodes, const lane_bond *joint, size_t offset,
                              const void *from, size_t size) {
     const lanes *values = from;
@@ -129,16 +140,20 @@ LANES_INLINE void parent_add(lane_node *nodes, const lane_bond *joint, size_t of
         }
         return;
     }
+#pragma GCC unroll 4
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         lanes *sums = (lanes *)((char *)&nodes[joint->parents[lane]] + offset);
+        lane_bits mask = lane_mask(lane);
+#pragma GCC unroll 32
         for (size_t i = 0; i < size / sizeof(lanes); i++) {
-            LANE(sums[i], lane) += LANE(values[i], lane);
+            sums[i] -= lanes_from_bits(mask & lanes_to_bits(-values[i]));
         }
     }
 }
 
 LANES_INLINE spatial_inertia node_inertia(const lane_node *link) {
     return (spatial_inertia){.linear = lmat_uniform(link->shape.mass),
+                             .coupling = lmat_uniform(lanes_of(0)),
                              .angular = lmat_add(link->inertia, lmat_uniform(link->ballast))};
 }
 

@@ -34,15 +34,14 @@ static inline void pack_solve(pack *all, bool keeps) {
 #else
     tree_solve(all, keeps);
 #endif
-    const spatial nothing = {.linear.x = lanes_of(0)};
     for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        link->owed = nothing;
+        LANES_SET(link->owed, spatial_zero());
         if (keeps) {
             link->motion.velocity = spatial_add(link->motion.velocity, link->change);
         }
     }
     for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
-        joint->miss = nothing;
+        LANES_SET(joint->miss, spatial_zero());
     }
 }
 
@@ -53,7 +52,7 @@ LANES_INLINE void node_begin(lane_node *link, lanes h) {
     link->ballast = lanes_max(lanes_of(0), link->ballast - link->shape.steadiness);
     lvec momentum = lvec_add_scaled(lmat_apply(link->inertia, spin), link->ballast, spin);
     link->owed.angular = lvec_if(wild, lvec_add(link->owed.angular, momentum), link->owed.angular);
-    link->motion.velocity.angular = lvec_if(wild, (lvec){.x = lanes_of(0)}, spin);
+    link->motion.velocity.angular = lvec_if(wild, lvec_zero(), spin);
 }
 
 static inline void pack_begin(pack *all, double lag) {
@@ -62,7 +61,7 @@ static inline void pack_begin(pack *all, double lag) {
         link->inertia = lmat_rotate(link->motion.rotation, link->shape.inertia);
         link->owed = (spatial){lvec_scale(h, link->owed.linear), lvec_scale(h, link->owed.angular)};
         link->ballast = lanes_of(0);
-        link->gyroscopic = (lvec){.x = lanes_of(0)};
+        link->gyroscopic = lvec_zero();
     }
     whole_begin(all, lag);
     for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
@@ -119,7 +118,7 @@ static inline bool lanes_any(lanes flags) {
 
 /* Takes up the last measure in the lanes that are `active`, and drops it in the rest. */
 static inline void pack_accept(pack *all, lanes active) {
-    const lvec zero = {.x = lanes_of(0)};
+    const lvec zero = lvec_zero();
     for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
         lvec lacking = lvec_if(active, link->change.angular, zero);
         link->gyroscopic = lvec_add(link->gyroscopic, lacking);
@@ -163,11 +162,11 @@ static inline void pack_finish(pack *all) {
     for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
         lane_motion *motion = &link->motion;
         link->owed =
-            (spatial){.angular = lvec_add(lmat_apply(link->inertia, motion->velocity.angular),
-                                          link->gyroscopic)};
+            (spatial){lvec_zero(), lvec_add(lmat_apply(link->inertia, motion->velocity.angular),
+                                            link->gyroscopic)};
         motion->position = link->arrival.position;
         motion->rotation = lquat_normalise(lquat_multiply(link->arrival.turn, motion->rotation));
-        motion->velocity.angular = (lvec){.x = lanes_of(0)};
+        motion->velocity.angular = lvec_zero();
         link->inertia = lmat_rotate(motion->rotation, link->shape.inertia);
     }
     whole_end(all);
@@ -199,11 +198,7 @@ static inline bool pack_step(joint_job *jobs, size_t count, double duration,
     pack_begin(all, 0.5);
     pack_settle(all);
     pack_finish(all);
-    for (int lane = 0; lane < (int)count; lane++) {
-        if (!jobs[lane].failed) {
-            pack_store(all, lane);
-        }
-    }
+    pack_store(all);
     return true;
 }
 

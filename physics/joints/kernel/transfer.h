@@ -20,36 +20,51 @@ static inline const bond *lane_bond_at(const pack *all, int lane, size_t index) 
 }
 
 /* A node's pushes wait in `owed`, as forces. */
-static inline void load_node(pack *all, size_t index, int lane) {
+static inline void load_node(pack *all, size_t index) {
     static const node dead = {
         .shape = {1, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1}};
     static const rigid_motion still = {.rotation.w = 1};
     static const wrench none;
-    const linkage *frame = lane_frame(all, lane);
-    bool live = frame && index < frame->node_count;
-    const node *source = live ? &frame->nodes[index] : &dead;
-    const joint_job *job = &all->jobs[live ? lane : 0];
+    const void *shapes[LANE_COUNT], *motions[LANE_COUNT], *pushes[LANE_COUNT];
+    lanes live = lanes_of(0);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        const linkage *frame = lane_frame(all, lane);
+        bool lives = frame && index < frame->node_count;
+        const node *source = lives ? &frame->nodes[index] : &dead;
+        const joint_job *job = &all->jobs[lives ? lane : 0];
+        shapes[lane] = &source->shape;
+        motions[lane] = lives ? &job->links[source->link] : &still;
+        pushes[lane] = lives && job->pushes ? &job->pushes[source->link] : &none;
+        LANE(live, lane) = lives;
+    }
     lane_node *link = &all->nodes[index];
-    LANE_PUT(link->shape, lane, source->shape);
-    LANE_PUT(link->motion, lane, *(live ? &job->links[source->link] : &still));
-    LANE_PUT(link->owed, lane, *(live && job->pushes ? &job->pushes[source->link] : &none));
-    LANE(link->live, lane) = live;
+    LANES_READ(link->shape, shapes, 0);
+    LANES_READ(link->motion, motions, 0);
+    LANES_READ(link->owed, pushes, 0);
+    link->live = live;
 }
 
-static inline void load_bond(pack *all, size_t index, int lane) {
+static inline void load_bond(pack *all, size_t index) {
     static const bond_shape slack;
     static const joint_state unused;
-    const bond *source = lane_bond_at(all, lane, index);
-    const joint_state *state = source ? &all->jobs[lane].joints[source->joint] : &unused;
+    const void *shapes[LANE_COUNT];
+    const joint_state *states[LANE_COUNT];
     lane_bond *joint = &all->bonds[index];
-    LANE_PUT(joint->shape, lane, *(source ? &source->shape : &slack));
-    LANE(joint->force, lane) = state->force;
-    LANE(joint->travel, lane) = state->travel;
-    joint->plans[lane].hold = state->hold;
-    joint->parents[lane] = source ? source->parent : (uint32_t)all->node_count;
-    joint->one_parent =
-        lane == 0 || (joint->one_parent && joint->parents[lane] == joint->parents[0]);
-    joint->child = LANE_COUNT == 1 && source ? source->child : (uint32_t)index + 1;
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        const bond *source = lane_bond_at(all, lane, index);
+        shapes[lane] = source ? &source->shape : &slack;
+        states[lane] = source ? &all->jobs[lane].joints[source->joint] : &unused;
+        joint->plans[lane].hold = states[lane]->hold;
+        joint->parents[lane] = source ? source->parent : (uint32_t)all->node_count;
+        joint->one_parent =
+            lane == 0 || (joint->one_parent && joint->parents[lane] == joint->parents[0]);
+        joint->child = LANE_COUNT == 1 && source ? source->child : (uint32_t)index + 1;
+    }
+    LANES_READ(joint->shape, shapes, 0);
+    joint->force = LANES_GATHER(states, force);
+    joint->travel = LANES_GATHER(states, travel);
 }
 
 /* `memory` has the pack_size of the largest job. */
@@ -70,35 +85,61 @@ static inline pack *pack_load(void *memory, joint_job *jobs, size_t count, doubl
     all->bonds = (lane_bond *)(all->nodes + all->node_count + 1);
     all->unknowns = (block_vector *)(all->bonds + all->bond_count + 1);
     all->nodes[all->node_count] = (lane_node){.arrival.turn.w = lanes_of(1)};
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        for (size_t i = 0; i <= all->node_count; i++) {
-            load_node(all, i, lane);
-        }
-        for (size_t i = 0; i < all->bond_count; i++) {
-            load_bond(all, i, lane);
-        }
+    for (size_t i = 0; i <= all->node_count; i++) {
+        load_node(all, i);
+    }
+    for (size_t i = 0; i < all->bond_count; i++) {
+        load_bond(all, i);
     }
     return all;
 }
 
-/* By now each bond's `impulse` holds its load, and `force` that force's size. */
-static inline void pack_store(const pack *all, int lane) {
-    const joint_job *job = &all->jobs[lane];
-    for (size_t i = 0; i < job->frame->node_count; i++) {
-        LANE_TAKE(job->links[job->frame->nodes[i].link], all->nodes[i].motion, lane);
+/* Returns the lane's job, or null if it has none or that has failed. */
+static inline const joint_job *lane_success(const pack *all, int lane) {
+    return (size_t)lane < all->job_count && !all->jobs[lane].failed ? &all->jobs[lane] : NULL;
+}
+
+static inline void store_node(const pack *all, size_t index) {
+    rigid_motion unwanted;
+    void *motions[LANE_COUNT];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        const joint_job *job = lane_success(all, lane);
+        bool lives = job && index < job->frame->node_count;
+        motions[lane] = lives ? &job->links[job->frame->nodes[index].link] : &unwanted;
     }
-    for (size_t i = 0; i < job->frame->bond_count; i++) {
-        const bond *source = &job->frame->bonds[i];
-        const lane_bond *joint = &all->bonds[i];
-        joint_state *state = &job->joints[source->joint];
-        LANE_TAKE(state->load, joint->impulse, lane);
-        if (source->reversed) {
-            state->load =
-                (wrench){vec3_scale(-1, state->load.force), vec3_scale(-1, state->load.torque)};
-        }
+    LANES_WRITE(motions, all->nodes[index].motion);
+}
+
+/* By now the bond's `impulse` holds its load, and `force` that force's size. */
+static inline void store_bond(const pack *all, size_t index) {
+    const lane_bond *joint = &all->bonds[index];
+    joint_state unwanted;
+    void *loads[LANE_COUNT];
+    lanes sign = lanes_of(1);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        const joint_job *job = lane_success(all, lane);
+        const bond *source = job ? lane_bond_at(all, lane, index) : NULL;
+        joint_state *state = source ? &job->joints[source->joint] : &unwanted;
         state->force = LANE(joint->force, lane);
         state->travel = LANE(joint->travel, lane) + 0.0;
         state->hold = joint->plans[lane].hold;
+        loads[lane] = &state->load;
+        LANE(sign, lane) = source && source->reversed ? -1 : 1;
+    }
+    spatial load = {lvec_scale(sign, joint->impulse.linear),
+                    lvec_scale(sign, joint->impulse.angular)};
+    LANES_WRITE(loads, load);
+}
+
+/* A job that has failed is left as it was. */
+static inline void pack_store(const pack *all) {
+    for (size_t i = 0; i < all->node_count; i++) {
+        store_node(all, i);
+    }
+    for (size_t i = 0; i < all->bond_count; i++) {
+        store_bond(all, i);
     }
 }
 

@@ -9,10 +9,11 @@
 /* Inverts `sum` by blocks, eliminating the linear half first. */
 LANES_INLINE void factor_blocks(const spatial_inertia *sum, lmat *linear_yield, lmat *follow,
                                 lmat *angular_yield) {
-    *linear_yield = lmat_inverse_symmetric(sum->linear);
-    *follow = lmat_multiply(*linear_yield, sum->coupling);
-    *angular_yield = lmat_inverse_symmetric(lmat_mirrored(
-        lmat_subtract(sum->angular, lmat_multiply_transposed(sum->coupling, *follow))));
+    lmat yield = lmat_inverse_symmetric(sum->linear), led = lmat_multiply(yield, sum->coupling);
+    LANES_SET(*linear_yield, yield);
+    LANES_SET(*follow, led);
+    LANES_SET(*angular_yield, lmat_inverse_symmetric(lmat_mirrored(lmat_subtract(
+                                  sum->angular, lmat_multiply_transposed(sum->coupling, led)))));
 }
 
 /* Returns (A + K)⁻¹ impulse. */
@@ -44,18 +45,19 @@ LANES_INLINE spatial_inertia handed_on(const lane_bond *joint) {
 /* The root's factors are kept in the spare bond, past the last. */
 static inline void tree_factor(pack *all) {
     for (size_t i = 0; i <= all->node_count; i++) {
-        all->nodes[i].carried = node_inertia(&all->nodes[i]);
+        LANES_SET(all->nodes[i].carried, node_inertia(&all->nodes[i]));
     }
     for (size_t i = all->bond_count; i-- > 0;) {
         lane_bond *joint = &all->bonds[i];
-        joint->carried = inertia_at(&all->nodes[joint->child].carried, joint->shape.child_arm);
+        LANES_SET(joint->carried,
+                  inertia_at(&all->nodes[joint->child].carried, joint->shape.child_arm));
         spatial_inertia sum = {
             lmat_add(joint->carried.linear, law_firmness(&joint->linear, joint->shape.axis)),
             joint->carried.coupling,
             lmat_add(joint->carried.angular, law_firmness(&joint->angular, joint->shape.axis))};
         factor_blocks(&sum, &joint->linear_yield, &joint->follow, &joint->angular_yield);
-        spatial_inertia handed = handed_on(joint);
-        handed = inertia_at(&handed, lvec_negate(joint->lever));
+        spatial_inertia at_anchor = handed_on(joint);
+        spatial_inertia handed = inertia_at(&at_anchor, lvec_negate(joint->lever));
         PARENT_ADD(all->nodes, joint, carried, handed);
     }
     lane_bond *root = &all->bonds[all->bond_count];

@@ -1,5 +1,6 @@
 /* Finds a request's route, decodes what the route says it takes, and runs its handler inside the
  * transaction that it asks for. */
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -78,6 +79,13 @@ bool api_streams(const char *method, const char *target) {
     return row && row->streams;
 }
 
+static bool is_blank(const char *text, size_t length) {
+    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+        length--;
+    }
+    return length == 0;
+}
+
 static status read_body(call *request, error *err) {
     const route *row = request->route;
     const api_request *raw = request->request;
@@ -89,7 +97,7 @@ static status read_body(call *request, error *err) {
         return FAIL(err, STATUS_TOO_LARGE, "the body is past the limit of %zu MiB",
                     body_limit_of(row) >> 20);
     }
-    if (row->body_form == INPUT_OPTIONAL && raw->body_length == 0) {
+    if (row->body_form == INPUT_OPTIONAL && is_blank(raw->body, raw->body_length)) {
         TRY(ALLOCATED(request->document = json_object(), err));
     } else {
         TRY((raw->remote ? document_parse_sparingly : document_parse)(raw->body, raw->body_length,

@@ -257,12 +257,14 @@ static int count_in(const char *text, const char *part) {
     return count;
 }
 
-/* A number that is not finite would be written as null. Only the clock's limit may be that, and the
- * loads of a vessel that physics has not stepped. */
+/* A number that is not finite would be written as null. Only the unset fields of the clock may be
+ * that, and the loads of a vessel that physics has not stepped. */
 static void check_export_is_sound(game *save) {
     const char *text = game_export(save);
     assert_int_equal(count_in(text, "null"),
                      count_in(text, "\"max_catch_up\":null") +
+                         count_in(text, "\"counted_until\":null") +
+                         count_in(text, "\"last_from\":null") +
                          2 * count_in(text, "{\"force\":null,\"torque\":null}"));
     assert_non_null(workspace_parse(save->space, text));
     game_import(save, text);

@@ -1,14 +1,29 @@
 #include "tools/bench/measure.h"
 
 #include <math.h>
+#include <sys/resource.h>
 #include <time.h>
 
-enum { REPEATS = 9 };
+enum { REPEATS = 9, KIBIBYTE = 1024 };
+
+static double read_clock(clockid_t which) {
+    struct timespec now;
+    clock_gettime(which, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 double measure_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double measure_processor(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+double measure_peak_bytes(void) {
+    struct rusage used;
+    getrusage(RUSAGE_SELF, &used);
+    return KIBIBYTE * (double)used.ru_maxrss;
 }
 
 double measure_seconds(void (*work)(void *context), void *context) {

@@ -1,7 +1,5 @@
 #include "service/commands/plan.h"
 
-#include <string.h>
-
 #include "schema/base/number.h"
 #include "schema/records/limits.h"
 #include "service/commands/order.h"
@@ -16,27 +14,13 @@ static size_t find_command(command_list plan, const char *id) {
     return index;
 }
 
-static void take_out(command_list *plan, size_t index) {
-    memmove(&plan->items[index], &plan->items[index + 1],
-            (--plan->count - index) * sizeof *plan->items);
-    plan->items = plan->count > 0 ? plan->items : NULL;
+static void take_out(vessel *craft, size_t index) {
+    plan_store_remove(&craft->plan, &craft->record.plan, index);
 }
 
-/* It goes after any others for the same time. */
 static status insert(world *live, vessel *craft, const command_record *command, error *err) {
-    command_list before = craft->record.plan, after = {.count = before.count + 1};
-    size_t place = before.count;
     TRY(residents_mark_changed(live, craft, err));
-    TRY(ARENA_NEW(&craft->memory, after.items, after.count, err));
-    while (place > 0 && before.items[place - 1].at.seconds > command->at.seconds) {
-        place--;
-    }
-    for (size_t i = 0; i < before.count; i++) {
-        after.items[i + (i >= place)] = before.items[i];
-    }
-    after.items[place] = *command;
-    craft->record.plan = after;
-    TRY(vessel_refresh(craft, &live->planets, craft->track.body, err));
+    TRY(plan_store_insert(&craft->plan, &craft->record.plan, *command, err));
     return rails_plan(live, craft, err);
 }
 
@@ -92,7 +76,7 @@ status plan_remove(world *live, const char *id, const char *command, error *err)
     if (index == craft->record.plan.count) {
         return FAIL(err, STATUS_NOT_FOUND, "the plan of \"%s\" has no command \"%s\"", id, command);
     }
-    take_out(&craft->record.plan, index);
+    take_out(craft, index);
     return rails_plan(live, craft, err);
 }
 
@@ -145,7 +129,7 @@ static status run_first(world *live, vessel *craft, arena *scratch, error *err) 
     command_record command = *craft->record.plan.items;
     const char *id = craft->id;
     TRY(record_adopt(&COMMAND_RECORD, &command, scratch, err));
-    take_out(&craft->record.plan, 0);
+    take_out(craft, 0);
     TRY(rails_plan(live, craft, err));
     TRY(craft->record.docked_to ? follow_docking(live, craft, &command, &id, err) : STATUS_OK);
     status result = order_carry_out(&(order){live, &command, id, .memory = scratch}, err);
@@ -211,7 +195,7 @@ status plan_follow_parts(world *live, vessel *craft, const assembly *built, vess
         if (holder && holder != craft && holder->record.plan.count < MOST_PLANNED) {
             TRY(choose_id(live, holder->record.plan, &moved, err));
             TRY(insert(live, holder, &moved, err));
-            take_out(plan, i);
+            take_out(craft, i);
         } else {
             i++;
         }

@@ -16,15 +16,18 @@ static const double STANDING_CLEARANCE = 1e-12;
 status vessel_refresh(vessel *craft, const planets *all, const body *centre, error *err) {
     vessel_record *record = &craft->record;
     flight_record *flight = record->flight;
+    command_list plan = record->plan;
     arena replaced = craft->memory;
     craft->memory = (arena){0};
     craft->book = NULL;
     record->id = NULL;
     record->flight = NULL;
+    record->plan = (command_list){0};
     status result = record_adopt(&VESSEL_STUB, record, &craft->memory, err);
     arena_release(&replaced);
     record->id = craft->id;
     record->flight = flight;
+    record->plan = plan;
     record->anchor.path.body = centre->name;
     TRY(result);
     anchor_normalise(&record->anchor);
@@ -43,6 +46,7 @@ static status take_record(const planets *all, vessel *craft, error *err) {
     TRY_UNDER(planets_find(all, record->anchor.path.body, &centre, err), err, "/path/body");
     snprintf(craft->id, sizeof craft->id, "%s", record->id);
     record->history = (segment_list){0};
+    TRY(plan_store_take(&craft->plan, &record->plan, err));
     if (record->flight) {
         craft->flight = *record->flight;
         record->flight = &craft->flight;
@@ -92,6 +96,7 @@ void vessel_destroy(vessel *craft) {
     vessel_drop_detail(craft);
     contact_store_release(&craft->contacts);
     free(craft->blows.items);
+    arena_release(&craft->plan.memory);
     arena_release(&craft->memory);
     free(craft);
 }

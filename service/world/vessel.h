@@ -7,6 +7,7 @@
 #include "service/resources/ledger.h"
 #include "service/vessel/detail.h"
 #include "service/world/contact_store.h"
+#include "service/world/plan_store.h"
 
 typedef enum queue_kind { QUEUE_DUE, QUEUE_LOOK, QUEUE_KINDS } queue_kind;
 
@@ -19,6 +20,7 @@ typedef struct vessel {
     flight_record flight;        /* What `record.flight` points to, while it is awake. */
     contact_store contacts;      /* What `flight.contacts` points to. */
     ARRAY_OF(blow_record) blows; /* And `flight.blows`. */
+    plan_store plan;             /* And `record.plan`. */
     vessel_detail *detail;       /* Of a vessel in a bubble, or one whose parts have changed. */
     bool parts_removed;          /* Since it was stored. */
     size_t resident_index;

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "physics/scene/stage.h"
 
 /* Each follows a blow on through one more body. */
@@ -104,16 +106,19 @@ static bool cast_actors(scene *stage) {
     if (!ARRAY_RESIZE(stage->actors, stage->def.count)) {
         return false;
     }
+    if (stage->def.count > 0) {
+        memset(stage->actors.items, 0, stage->def.count * sizeof *stage->actors.items);
+    }
     stage->body_count = 0;
     for (size_t i = 0; i < stage->def.count; i++) {
         const mechanism *thing = &stage->def.mechanisms[i];
-        stage->actors.items[i] =
-            (actor){.first_body = (uint32_t)stage->body_count,
-                    .group = NO_INDEX,
-                    .acceleration = thing->acceleration,
-                    .torque = thing->torque,
-                    .reach = thing->shapes ? reach_of(thing, stage->def.duration) : 0,
-                    .spin = is_jointed(thing) ? (vec3){0, 0, 0} : lone_spin(thing)};
+        actor *role = &stage->actors.items[i];
+        role->first_body = (uint32_t)stage->body_count;
+        role->group = NO_INDEX;
+        role->acceleration = thing->acceleration;
+        role->torque = thing->torque;
+        role->reach = thing->shapes ? reach_of(thing, stage->def.duration) : 0;
+        role->spin = is_jointed(thing) ? (vec3){0, 0, 0} : lone_spin(thing);
         stage->body_count += thing->frame->node_count + 1;
     }
     return true;

@@ -3,7 +3,7 @@
 /* Of its length: less of a vector than this across an axis is round-off. */
 static const double PARALLEL_TOLERANCE = 1e-12;
 
-quat quat_from_rotation_vector(vec3 v) {
+quat quat_from_large_rotation_vector(vec3 v) {
     double angle = vec3_length(v);
     return angle > 0 ? quat_about(vec3_unit(v), angle) : QUAT_IDENTITY;
 }

@@ -7,6 +7,16 @@ enum { TRIALS = 1000 };
 static const double ROUND_OFF = 1e-14;
 static const vec3 AXES[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
+static void a_small_turn_is_good_to_round_off(void **state) {
+    (void)state;
+    for (int i = 1; i <= 1000; i++) {
+        double angle = 2e-4 * i;
+        quat turn = quat_from_rotation_vector((vec3){0, 0, angle});
+        assert_near(turn.z, (double)sinl(angle / 2), 1.5e-16 * angle);
+        assert_near(turn.w, (double)cosl(angle / 2), 1.2e-16);
+    }
+}
+
 static void a_rotation_vector_turns_as_rodrigues_says(void **state) {
     (void)state;
     random_source source = random_start(__func__);
@@ -68,6 +78,7 @@ static void across_has_one_answer_along_the_axis(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_small_turn_is_good_to_round_off),
         cmocka_unit_test(a_rotation_vector_turns_as_rodrigues_says),
         cmocka_unit_test(axes_give_their_rotation_even_at_half_a_turn),
         cmocka_unit_test(across_drops_what_lies_along_the_axis),

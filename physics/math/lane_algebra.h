@@ -39,6 +39,19 @@ LANES_INLINE lanes lanes_max(lanes a, lanes b) {
     return lanes_if_less(a, b, b, a);
 }
 
+/* Returns whether any lane is above 0. */
+LANES_INLINE bool lanes_any(lanes flags) {
+#if LANE_COUNT == 4 && defined(__AVX__)
+    return _mm256_movemask_pd((lanes)(flags > 0)) != 0;
+#else
+    bool any = false;
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        any = any || LANE(flags, lane) > 0;
+    }
+    return any;
+#endif
+}
+
 /* Returns 1 / x, or 0 unless x is above 0. */
 LANES_INLINE lanes lanes_inverse_or_zero(lanes x) {
     return lanes_if_less(lanes_of(0), x, 1 / x, lanes_of(0));

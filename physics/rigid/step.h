@@ -4,6 +4,7 @@
 #define PHYSICS_RIGID_STEP_H
 
 #include "physics/mass/properties.h"
+#include "physics/math/simd.h"
 
 /* Vectors are in inertial axes. A step changes only the first four fields. */
 typedef struct rigid_body {
@@ -26,10 +27,13 @@ typedef struct rigid_body {
     double duration; /* s, of this body's step; 0 changes no bit */
 } rigid_body;
 
-/* Moves each body on by its own duration, to second order. Gravity enters as the difference from
+/* Moves a body on by its duration, to second order. Gravity enters as the difference from
  * the reference point's (Encke's method), so a zero offset with no force stays exactly zero. A
  * constant force without gravity is followed to round-off, and any spin is stable. The torque is
  * given half before and half after a free turn that keeps energy. */
-void rigid_step(rigid_body *bodies, size_t count);
+void rigid_step(rigid_body *body);
+
+/* Does the same to each, bit for bit, several at a time. */
+void rigid_step_all(simd_level simd, rigid_body *const *bodies, size_t count);
 
 #endif

@@ -1,7 +1,7 @@
 /* The pushes give the whole body's motion, by Newton's and Euler's equations. A member of the
  * spanning tree carries what the limb beyond it needs to follow that motion, less the pushes on
  * that limb, and truss_loops.c then shares those loads out where there are loops. Each limb is
- * weighed once, so limbs need not wait for each other and go two at a time. Sums are about a link's
+ * weighed once, so limbs need not wait for each other and go in lanes. Sums are about a link's
  * own anchor, so that distance from the origin costs no accuracy. */
 #include "physics/rigid/truss.h"
 
@@ -9,24 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LANE_COUNT 2
-#include "physics/math/lane_algebra.h"
+#include "physics/rigid/kernel/builds.h"
 #include "physics/rigid/truss_loops.h"
-
-/* A link and all beyond it, as one body. */
-typedef struct limb_lanes {
-    lanes mass;
-    lvec offset; /* m, of its centre from the whole's */
-    lvec arm;    /* m, of its centre from its anchor */
-    lmat inertia;
-} limb_lanes;
 
 struct truss {
     truss_tree tree;
     truss_loops *loops; /* Null if there are none. */
-    limb_lanes *limbs;  /* From link 1 on. */
-    wrench *loads;      /* By member, and one more for a spare lane. */
+    limb_block *limbs;  /* From link 1 on. */
+    wrench *loads;      /* By member, and then room for spare lanes. */
 
+    quat rotation;
+    vec3 spin;           /* In its own axes. */
     wrench *pushes;      /* By link. */
     wrench *limb_pushes; /* Likewise. */
     size_t pushed_end;   /* No link from here on has been pushed. */
@@ -38,12 +31,6 @@ struct truss {
     mat3 to_principal;
     vec3 moments, inverse_moments;
 };
-
-/* The acceleration of the point at r from the centre is `linear` + `gradient` r. */
-typedef struct acceleration_field {
-    lvec linear, angular, spin;
-    lmat gradient;
-} acceleration_field;
 
 static vec3 each_times(vec3 a, vec3 b) {
     return (vec3){a.x * b.x, a.y * b.y, a.z * b.z};
@@ -68,6 +55,24 @@ static void weigh_whole(truss *frame, const truss_def *def) {
                inverse_moment(moments.z, moments)};
 }
 
+static void put_vector(double rows[3][LIMBS_A_BLOCK], size_t slot, vec3 v) {
+    rows[0][slot] = v.x;
+    rows[1][slot] = v.y;
+    rows[2][slot] = v.z;
+}
+
+/* The limb's centre is from its anchor, and `offset` is the same point from the whole's centre. */
+static void put_limb(limb_block *limbs, size_t index, const mass_properties *limb, vec3 offset) {
+    limb_block *shared = &limbs[index / LIMBS_A_BLOCK];
+    size_t slot = index % LIMBS_A_BLOCK;
+    const mat3 *inertia = &limb->inertia;
+    shared->mass[slot] = limb->mass;
+    put_vector(shared->offset, slot, offset);
+    put_vector(shared->arm, slot, limb->center);
+    put_vector(shared->moments, slot, (vec3){inertia->x.x, inertia->y.y, inertia->z.z});
+    put_vector(shared->products, slot, (vec3){inertia->y.z, inertia->x.z, inertia->x.y});
+}
+
 /* Centres are taken from each link's anchor while they are summed. */
 static bool weigh_limbs(truss *frame, const truss_def *def) {
     const truss_member *members = frame->tree.members;
@@ -84,12 +89,7 @@ static bool weigh_limbs(truss *frame, const truss_def *def) {
         const truss_member *member = &members[link];
         mass_properties limb = limbs[link];
         vec3 offset = vec3_add(limb.center, vec3_subtract(member->anchor, frame->centre));
-        limb_lanes *packed = &frame->limbs[(link - 1) / LANE_COUNT];
-        size_t lane = (link - 1) % LANE_COUNT;
-        LANE(packed->mass, lane) = limb.mass;
-        LANE_PUT(packed->offset, lane, offset);
-        LANE_PUT(packed->arm, lane, limb.center);
-        LANE_PUT(packed->inertia, lane, limb.inertia);
+        put_limb(frame->limbs, link - 1, &limb, offset);
         limb.center =
             vec3_add(limb.center, vec3_subtract(member->anchor, members[member->from].anchor));
         limbs[member->from] = mass_sum((mass_properties[]){limbs[member->from], limb}, 2);
@@ -98,10 +98,16 @@ static bool weigh_limbs(truss *frame, const truss_def *def) {
     return true;
 }
 
+static limb_block *allocate_limbs(size_t count) {
+    size_t size = (count / LIMBS_A_BLOCK + 1) * sizeof(limb_block);
+    limb_block *limbs = aligned_alloc(_Alignof(limb_block), size);
+    return limbs ? memset(limbs, 0, size) : NULL;
+}
+
 static build_result build(truss *frame, const truss_def *def) {
     weigh_whole(frame, def);
-    frame->limbs = calloc(def->part_count / LANE_COUNT + 1, sizeof *frame->limbs);
-    frame->loads = calloc(def->edge_count + 2, sizeof *frame->loads);
+    frame->limbs = allocate_limbs(def->part_count - 1);
+    frame->loads = calloc(def->edge_count + LIMBS_A_BLOCK, sizeof *frame->loads);
     frame->pushes = calloc(def->part_count, sizeof *frame->pushes);
     frame->limb_pushes = calloc(def->part_count, sizeof *frame->limb_pushes);
     if (!frame->limbs || !frame->loads || !frame->pushes || !frame->limb_pushes ||
@@ -140,17 +146,25 @@ void truss_destroy(truss *frame) {
     }
 }
 
-void truss_clear(truss *frame) {
-    memset(frame->pushes, 0, frame->pushed_end * sizeof *frame->pushes);
+void truss_begin(truss *frame, const rigid_motion *motion) {
+    frame->rotation = motion->rotation;
+    frame->spin = quat_unrotate(motion->rotation, motion->angular_velocity);
+    if (frame->pushed_end > 0) {
+        memset(frame->pushes, 0, frame->pushed_end * sizeof *frame->pushes);
+    }
     frame->pushed_end = 0;
     frame->outside = (wrench){0};
 }
 
-void truss_push(truss *frame, size_t part, wrench push, vec3 about) {
+void truss_push(truss *frame, size_t part, const wrench *push, const vec3 *about) {
+    wrench own = {quat_unrotate(frame->rotation, push->force),
+                  quat_unrotate(frame->rotation, push->torque)};
     uint32_t link = frame->tree.link_of[part];
-    truss_tree_add(&frame->tree, frame->pushes, link, 1, push, about);
-    frame->pushed_end = link < frame->pushed_end ? frame->pushed_end : link + 1;
-    frame->outside = wrench_gathered(frame->outside, 1, push, vec3_subtract(about, frame->centre));
+    if (link > 0) { /* The root is in no limb. */
+        truss_tree_add(&frame->tree, frame->pushes, link, 1, own, *about);
+        frame->pushed_end = link < frame->pushed_end ? frame->pushed_end : link + 1;
+    }
+    frame->outside = wrench_gathered(frame->outside, 1, own, vec3_subtract(*about, frame->centre));
 }
 
 /* Solves Euler's equations in principal axes, where a slender body loses no digits. */
@@ -162,38 +176,14 @@ static vec3 angular_acceleration(const truss *frame, vec3 angular_velocity) {
                       each_times(frame->inverse_moments, torque));
 }
 
-static lvec in_every_lane(vec3 v) {
-    return (lvec){lanes_of(v.x), lanes_of(v.y), lanes_of(v.z)};
-}
-
 /* The gradient takes r to α × r + ω × (ω × r). */
 static acceleration_field field_of(const truss *frame, vec3 w) {
     vec3 a = angular_acceleration(frame, w);
     const mat3 gradient = {{-w.y * w.y - w.z * w.z, w.x * w.y - a.z, w.x * w.z + a.y},
                            {w.x * w.y + a.z, -w.x * w.x - w.z * w.z, w.y * w.z - a.x},
                            {w.x * w.z - a.y, w.y * w.z + a.x, -w.x * w.x - w.y * w.y}};
-    return (acceleration_field){
-        in_every_lane(vec3_scale(frame->inverse_mass, frame->outside.force)),
-        in_every_lane(a),
-        in_every_lane(w),
-        {in_every_lane(gradient.x), in_every_lane(gradient.y), in_every_lane(gradient.z)}};
-}
-
-static void carry_limbs(truss *frame, const acceleration_field *field) {
-    const limb_lanes *limb = frame->limbs;
-    for (size_t link = 1; link < frame->tree.link_count; link += LANE_COUNT, limb++) {
-        lmat inertia = lmat_mirrored(limb->inertia);
-        lvec force = lvec_scale(limb->mass,
-                                lvec_add(field->linear, lmat_apply(field->gradient, limb->offset)));
-        lvec gyroscopic = lvec_cross(field->spin, lmat_apply(inertia, field->spin));
-        lvec torque = lvec_add(lvec_add(lmat_apply(inertia, field->angular), gyroscopic),
-                               lvec_cross(limb->arm, force));
-        wrench *loads = &frame->loads[link];
-        loads[0] =
-            (wrench){{force.x[0], force.y[0], force.z[0]}, {torque.x[0], torque.y[0], torque.z[0]}};
-        loads[1] =
-            (wrench){{force.x[1], force.y[1], force.z[1]}, {torque.x[1], torque.y[1], torque.z[1]}};
-    }
+    return (acceleration_field){vec3_scale(frame->inverse_mass, frame->outside.force), a, w,
+                                gradient};
 }
 
 static void subtract_pushes(truss *frame) {
@@ -207,10 +197,13 @@ static void subtract_pushes(truss *frame) {
     }
 }
 
-void truss_solve(truss *frame, vec3 angular_velocity) {
-    const acceleration_field field = field_of(frame, angular_velocity);
-    carry_limbs(frame, &field);
-    subtract_pushes(frame);
+void truss_solve(truss *frame, simd_level simd) {
+    const acceleration_field field = field_of(frame, frame->spin);
+    rigid_kernel_for(simd)->carry(frame->limbs, frame->tree.link_count - 1, &field,
+                                  frame->loads + 1);
+    if (frame->pushed_end > 0) {
+        subtract_pushes(frame);
+    }
     if (frame->loops) {
         truss_loops_share(frame->loops, frame->loads);
     }

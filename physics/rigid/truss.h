@@ -1,9 +1,11 @@
 /* The load on every edge inside one rigid body. Its parts move as one, so an edge on no loop
  * carries just what the parts beyond it need to follow that motion. Edges on loops share their load
- * as equally stiff springs would. Everything here is in the body's own axes. */
+ * as equally stiff springs would. Places and loads are in the body's own axes. */
 #ifndef PHYSICS_RIGID_TRUSS_H
 #define PHYSICS_RIGID_TRUSS_H
 
+#include "physics/math/simd.h"
+#include "physics/math/transform.h"
 #include "physics/rigid/loads.h"
 #include "physics/sparse/block_matrix.h"
 
@@ -27,12 +29,13 @@ build_result truss_create(const truss_def *def, truss **created);
 /* Takes null. */
 void truss_destroy(truss *frame);
 
-/* A solution is a clear, a push for each force that one part takes, and a solve. What accelerates
- * all parts alike, as gravity does, loads no edge and is left out. A push's torque is about the
- * point `about`. None allocates, and solving again gives the same answer. */
-void truss_clear(truss *frame);
-void truss_push(truss *frame, size_t part, wrench push, vec3 about);
-void truss_solve(truss *frame, vec3 angular_velocity);
+/* A solution is a beginning, a push for each force that one part takes, and a solve. The motion and
+ * the pushes are in inertial axes, and a push's torque is about the place `about`. What accelerates
+ * all parts alike, as gravity does, loads no edge and is left out. None allocates, and solving
+ * again gives the same bits, at any SIMD level. */
+void truss_begin(truss *frame, const rigid_motion *motion);
+void truss_push(truss *frame, size_t part, const wrench *push, const vec3 *about);
+void truss_solve(truss *frame, simd_level simd);
 
 /* Returns what the edge applied to its second part in the last solution, about its anchor. */
 wrench truss_load(const truss *frame, size_t edge);

@@ -71,8 +71,9 @@ static double lightening(const track *path, double start, double end) {
 }
 
 /* The law is taken once, at a guess of the middle, so force and lever arm share a pose. The pull of
- * the point mass is taken out of it, because the reference and rigid_step supply that. */
-static void substep(const track *path, rigid_body *rigid, double start, double end) {
+ * the point mass is taken out of it, because the reference and rigid_step supply that. A body
+ * whose turns are locked is stepped here, and left with no duration. */
+static void load_substep(const track *path, rigid_body *rigid, double start, double end) {
     double duration = end - start;
     state_vector reference = conic_state_at(&path->orbit, start);
     pose from = stepping_pose(path, rigid, reference);
@@ -88,9 +89,10 @@ static void substep(const track *path, rigid_body *rigid, double start, double e
     rigid->reference_start = reference.position;
     rigid->reference_end = conic_state_at(&path->orbit, end).position;
     rigid->duration = duration;
-    rigid_step(rigid, 1);
     axis_locks locks = turn_locks(path->anchor->dynamics->locks);
     if (locks != 0) { /* The free turn does not apply; the explicit midpoint rule does. */
+        rigid_step(rigid);
+        rigid->duration = 0;
         rigid->rotation = turned(from.rotation, track_spin(path, &middle), duration);
         pose after = {.rotation = rigid->rotation, .angular_momentum = rigid->angular_momentum};
         rigid->angular_momentum = dynamics_constrain(locks, &path->anchor->totals, &after);
@@ -124,15 +126,19 @@ int stepping_substeps(const track *path, double duration) {
     return (int)fmax(fmax(1, swings), fmin(ceil(turn / TURN_A_SUBSTEP), MOST_SUBSTEPS));
 }
 
-void stepping_forced(const track *path, rigid_body *rigid) {
+void stepping_force(const track *path, rigid_body *rigid) {
     double first = path->flight->spin.time;
     double whole = rigid->duration;
     int count = stepping_substeps(path, whole);
+    rigid->duration = 0;
     for (int i = 0; i < count; i++) {
         double start = first + whole * i / count;
         double end = first + whole * (i + 1) / count;
         if (end > start) {
-            substep(path, rigid, start, end);
+            if (rigid->duration > 0) {
+                rigid_step(rigid);
+            }
+            load_substep(path, rigid, start, end);
         }
     }
 }
@@ -155,12 +161,12 @@ pose stepping_view(const track *path, double time) {
     rigid_body copy = stepping_gather(path, time);
     state_vector reference = conic_state_at(&path->orbit, time);
     if (path->anchor->dynamics) {
-        stepping_forced(path, &copy);
+        stepping_force(path, &copy);
     } else {
         copy.reference_start = conic_state_at(&path->orbit, path->flight->spin.time).position;
         copy.reference_end = reference.position;
-        rigid_step(&copy, 1);
     }
+    rigid_step(&copy);
     if (!vec3_is_zero(path->flight->joint_spin)) {
         copy.rotation = turned(copy.rotation, path->flight->joint_spin, elapsed);
     }

@@ -16,8 +16,9 @@ rigid_body stepping_gather(const track *path, double time);
 /* Returns into how many parts the next step, of `duration`, is cut under the track's dynamics. */
 int stepping_substeps(const track *path, double duration);
 
-/* Steps a gathered body under the track's dynamics, to second order. */
-void stepping_forced(const track *path, rigid_body *rigid);
+/* Steps a gathered body under the track's dynamics, to second order, but leaves its last rigid_step
+ * to the caller, who may take many at once. */
+void stepping_force(const track *path, rigid_body *rigid);
 
 /* Returns the pose of a body whose reference has the state `reference`. */
 pose stepping_pose(const track *path, const rigid_body *rigid, state_vector reference);

@@ -28,7 +28,7 @@ static drag_shape whole_drag(const assembly *built, const rig *machinery, vec3 c
 }
 
 /* The anchor has the postures of when it began, and the joints have moved since. */
-static void fly_jointed(flyer *moved) {
+static void load_jointed(flyer *moved) {
     const vessel *craft = moved->craft;
     const assembly *built = &craft->detail->built;
     push_record pushes[MOST_EFFECTS];
@@ -52,20 +52,21 @@ static void fly_jointed(flyer *moved) {
     track path = craft->track;
     path.anchor = &anchor;
     path.drag = &drag;
-    stepping_forced(&path, &moved->free);
+    stepping_force(&path, &moved->free);
 }
 
-void forces_fly(flyer *moved) {
+void forces_load(flyer *moved) {
     const vessel *craft = moved->craft;
     const rig *machinery = craft->detail->machinery;
-    track path = craft->track;
-    if (!path.anchor->dynamics) {
-        rigid_step(&moved->free, 1);
-    } else if (machinery->island_count > 1) {
-        fly_jointed(moved);
+    if (!craft->track.anchor->dynamics) {
+        return;
+    }
+    if (machinery->island_count > 1) {
+        load_jointed(moved);
     } else {
+        track path = craft->track;
         path.drag = &machinery->islands->drag;
-        stepping_forced(&path, &moved->free);
+        stepping_force(&path, &moved->free);
     }
 }
 
@@ -172,7 +173,7 @@ static void stress_with_drag(const flyer *moved, const stress_case *stressed) {
     }
 }
 
-void forces_stress(const flyer *moved, const step_arrays *step) {
+void forces_stress(const flyer *moved, const step_arrays *step, simd_level simd) {
     const bearing *bearings = step->bearings.items;
     vessel_detail *detail = moved->craft->detail;
     const dynamics_record *dynamics = moved->craft->record.anchor.dynamics;
@@ -204,5 +205,5 @@ void forces_stress(const flyer *moved, const step_arrays *step) {
     for (size_t i = moved->first_bearing; i < moved->first_bearing + moved->bearing_count; i++) {
         stress_push(&stressed, bearings[i].part, bearings[i].load);
     }
-    stress_solve(&stressed);
+    stress_solve(&stressed, simd);
 }

@@ -5,14 +5,14 @@
 
 #include "service/step/arrays.h"
 
-/* Takes the vessel's free flight through the step, from `free` as gathered, with each effect on a
- * part where its island is now. */
-void forces_fly(flyer *moved);
+/* Readies `free`, as gathered, for the rigid_step that ends the vessel's free flight, with each
+ * effect on a part where its island is now. */
+void forces_load(flyer *moved);
 
 /* Sets the rig's pushes, from the pose at the step's start. */
 void forces_share(const flyer *moved, const step_arrays *step);
 
 /* Solves the loads on every edge, with the `bearings` that are the flyer's. */
-void forces_stress(const flyer *moved, const step_arrays *step);
+void forces_stress(const flyer *moved, const step_arrays *step, simd_level simd);
 
 #endif

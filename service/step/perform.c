@@ -79,19 +79,38 @@ static mechanism mechanism_of(const flyer *moved, state_vector origin) {
                        .joints = machinery->joints};
 }
 
+/* Until find_start, the flyer's `start` is its pose as of its last step. */
+static rigid_body *load_awake(const world *live, size_t index) {
+    const step_arrays *step = live->step;
+    flyer *moved = &step->flyers.items[index];
+    const track *path = &moved->craft->track;
+    moved->free = stepping_gather(path, live->now);
+    moved->reference = step->references.items[2 * index + 1];
+    moved->free.reference_start = step->references.items[2 * index].position;
+    moved->free.reference_end = moved->reference.position;
+    moved->start = stepping_pose(path, &moved->free, step->references.items[2 * index]);
+    forces_load(moved);
+    return &moved->free;
+}
+
+/* Takes those of one task's vessels that are awake through their free flight. */
+static void fly_freely(const world *live, size_t first, size_t end) {
+    rigid_body *bodies[VESSELS_A_TASK] = {0};
+    size_t count = 0;
+    for (size_t i = first; i < end && i < live->step->awake_count; i++) {
+        bodies[count++] = load_awake(live, i);
+    }
+    rigid_step_all(live->def.simd, bodies, count);
+}
+
 static void stage_awake(const world *live, size_t index, state_vector origin) {
     const step_arrays *step = live->step;
     flyer *moved = &step->flyers.items[index];
     const vessel *craft = moved->craft;
     const dynamics_record *dynamics = craft->record.anchor.dynamics;
     double lateness = craft->flight.spin.time - step->start;
+    pose last = moved->start;
     moved->share = fmax(0, 1 - lateness / step->duration);
-    moved->free = stepping_gather(&craft->track, live->now);
-    moved->reference = step->references.items[2 * index + 1];
-    moved->free.reference_start = step->references.items[2 * index].position;
-    moved->free.reference_end = moved->reference.position;
-    pose last = stepping_pose(&craft->track, &moved->free, step->references.items[2 * index]);
-    forces_fly(moved);
     pay_what_is_owed(moved);
     wrench rates = find_start(moved, &last, lateness, step->duration);
     place_links(moved);
@@ -142,6 +161,7 @@ static void stage_vessels(void *context, size_t first, size_t end, size_t worker
     const body *root = live->planets.descent[0], *known = root;
     state_vector origin = {0};
     (void)worker;
+    fly_freely(live, first, end);
     for (size_t i = first; i < end; i++) {
         const body *centre = step->flyers.items[i].craft->track.body;
         if (centre != known && step->flyers.count > 1) {
@@ -193,11 +213,12 @@ static status sort_bearings(step_arrays *step, error *err) {
 }
 
 static void stress_vessels(void *context, size_t first, size_t end, size_t worker) {
-    const step_arrays *step = context;
+    const world *live = context;
+    const step_arrays *step = live->step;
     (void)worker;
     for (size_t i = first; i < end; i++) {
         if (!step->mechanisms.items[i].result.unstable) {
-            forces_stress(&step->flyers.items[i], step);
+            forces_stress(&step->flyers.items[i], step, live->def.simd);
         }
     }
 }
@@ -218,6 +239,6 @@ status step_perform(world *live, error *err) {
                      step->remembered.count};
     TRY(ALLOCATED(scene_step(step->stage, &def, &step->report), err));
     TRY(sort_bearings(step, err));
-    parallel_for(pool, step->awake_count, VESSELS_A_TASK, stress_vessels, step);
+    parallel_for(pool, step->awake_count, VESSELS_A_TASK, stress_vessels, live);
     return STATUS_OK;
 }

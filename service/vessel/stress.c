@@ -2,12 +2,9 @@
 
 /* `about` is in design axes. */
 static void push_about(const stress_case *loading, size_t part, wrench push, vec3 about) {
-    uint32_t island = loading->built->island_of[part];
-    truss *frame = loading->machinery->islands[island].frame;
-    quat rotation = loading->links[island].rotation;
+    truss *frame = loading->machinery->islands[loading->built->island_of[part]].frame;
     if (frame) {
-        push = (wrench){quat_unrotate(rotation, push.force), quat_unrotate(rotation, push.torque)};
-        truss_push(frame, loading->machinery->slot_of[part], push, about);
+        truss_push(frame, loading->machinery->slot_of[part], &push, &about);
     }
 }
 
@@ -44,7 +41,7 @@ void stress_clear(const stress_case *loading) {
     const rig *machinery = loading->machinery;
     for (size_t i = 0; i < machinery->island_count; i++) {
         if (machinery->islands[i].frame) {
-            truss_clear(machinery->islands[i].frame);
+            truss_begin(machinery->islands[i].frame, &loading->links[i]);
         }
     }
     for (size_t i = 0; i < machinery->joint_edges.count; i++) {
@@ -52,12 +49,10 @@ void stress_clear(const stress_case *loading) {
     }
 }
 
-void stress_solve(const stress_case *loading) {
+void stress_solve(const stress_case *loading, simd_level simd) {
     for (size_t i = 0; i < loading->machinery->island_count; i++) {
-        const rigid_motion *link = &loading->links[i];
         if (loading->machinery->islands[i].frame) {
-            truss_solve(loading->machinery->islands[i].frame,
-                        quat_unrotate(link->rotation, link->angular_velocity));
+            truss_solve(loading->machinery->islands[i].frame, simd);
         }
     }
     loading->machinery->has_loads = true;

@@ -17,7 +17,7 @@ void stress_clear(const stress_case *loading);
 
 /* `push` is in inertial axes, about the centre of mass of the part's island. */
 void stress_push(const stress_case *loading, size_t part, wrench push);
-void stress_solve(const stress_case *loading);
+void stress_solve(const stress_case *loading, simd_level simd);
 
 /* Writes the last solution, and the joints' state, to the edges' records. */
 void stress_record(const assembly *built, rig *machinery);

@@ -108,14 +108,6 @@ static inline void pack_measure(pack *all) {
     all->error = lanes_if_less(sum, lanes_of(INFINITY), worst, lanes_of(INFINITY));
 }
 
-static inline bool lanes_any(lanes flags) {
-    bool any = false;
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        any = any || LANE(flags, lane) > 0;
-    }
-    return any;
-}
-
 /* Takes up the last measure in the lanes that are `active`, and drops it in the rest. */
 static inline void pack_accept(pack *all, lanes active) {
     const lvec zero = lvec_zero();

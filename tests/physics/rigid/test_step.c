@@ -1,4 +1,6 @@
 /* The rigid step against motions known in closed form, and what it must conserve. */
+#include <string.h>
+
 #include "physics/rigid/step.h"
 #include "physics/rigid/tumble.h"
 #include "tests/support/check.h"
@@ -21,7 +23,7 @@ static rigid_body spinning(principal_inertia inertia, vec3 spin) {
 
 static rigid_body after(rigid_body body, int steps) {
     for (int i = 0; i < steps; i++) {
-        rigid_step(&body, 1);
+        rigid_step(&body);
     }
     return body;
 }
@@ -35,7 +37,7 @@ static double energy(const rigid_body *body) {
 static void check_conservation(rigid_body start, int steps, double tolerance) {
     rigid_body body = start;
     for (int i = 0; i < steps; i++) {
-        rigid_step(&body, 1);
+        rigid_step(&body);
         assert_near(energy(&body) / energy(&start), 1, tolerance);
     }
     assert_vec3_near(body.angular_momentum, start.angular_momentum, 0);
@@ -136,7 +138,7 @@ static state_vector coast(state_vector offset) {
     for (int i = 0; i < 30000; i++) {
         body.reference_start = circling(RADIUS, i * STEP).position;
         body.reference_end = circling(RADIUS, (i + 1) * STEP).position;
-        rigid_step(&body, 1);
+        rigid_step(&body);
     }
     return (state_vector){body.position, vec3_scale(body.inverse_mass, body.momentum)};
 }
@@ -173,10 +175,34 @@ static void test_each_body_has_its_own_duration_and_zero_changes_no_bit(void **s
     rigid_body bodies[] = {start, start, start};
     bodies[0].duration = 0.25;
     bodies[1].duration = start.duration = 0;
-    rigid_step(bodies, 3);
+    rigid_step_all(simd_best_level(), (rigid_body *[]){&bodies[0], &bodies[1], &bodies[2]}, 3);
     assert_near(bodies[0].position.x, 0.25, 0);
     assert_memory_equal(&bodies[1], &start, sizeof start);
     assert_near(bodies[2].position.x, STEP, 0);
+}
+
+/* Slow, fast, still and paused bodies share vectors, and the last vector is not full. */
+static void test_batches_give_the_same_bits_at_every_level(void **state) {
+    (void)state;
+    enum { COUNT = 203 };
+    static rigid_body start[COUNT], want[COUNT], got[COUNT];
+    rigid_body *pointers[COUNT];
+    random_source source = random_start(__func__);
+    for (int i = 0; i < COUNT; i++) {
+        double thin = pow(10, random_uniform(&source, -9, 0));
+        principal_inertia inertia = {{1, 1 + thin / 2, thin}, random_rotation(&source)};
+        double spin = i % 7 == 0 ? 0 : pow(10, random_uniform(&source, -4, 2));
+        start[i] = spinning(inertia, random_vec3(&source, spin));
+        start[i].torque = random_vec3(&source, i % 2 == 0 ? 0 : thin);
+        start[i].duration = i % 11 == 0 ? 0 : random_uniform(&source, 0, STEP);
+        want[i] = after(start[i], 1);
+        pointers[i] = &got[i];
+    }
+    for (simd_level level = SIMD_SCALAR; level <= simd_best_level(); level++) {
+        memcpy(got, start, sizeof got);
+        rigid_step_all(level, pointers, COUNT);
+        assert_memory_equal(got, want, sizeof got);
+    }
 }
 
 int main(void) {
@@ -191,6 +217,7 @@ int main(void) {
         cmocka_unit_test(test_a_neighbouring_orbit_is_followed),
         cmocka_unit_test(test_an_offset_below_the_round_off_of_the_orbit_feels_the_tide),
         cmocka_unit_test(test_each_body_has_its_own_duration_and_zero_changes_no_bit),
+        cmocka_unit_test(test_batches_give_the_same_bits_at_every_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

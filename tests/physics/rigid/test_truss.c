@@ -49,24 +49,31 @@ static build_result create(const model *body, truss **frame) {
                         frame);
 }
 
-/* Leaves another solution behind first, and then solves twice. */
+static void load(truss *frame, const model *body) {
+    truss_begin(frame, &(rigid_motion){.rotation = QUAT_IDENTITY, .angular_velocity = body->spin});
+    for (size_t i = 0; i < body->part_count; i++) {
+        truss_push(frame, i, &body->pushes[i], &body->masses[i].center);
+    }
+}
+
+/* Solves at every level, each time after another solution, and twice. */
 static void solve(model *body) {
     truss *frame = NULL;
     assert_int_equal(create(body, &frame), BUILD_DONE);
-    truss_push(frame, body->part_count - 1, (wrench){{1, 2, 3}, {4, 5, 6}}, (vec3){7, 8, 9});
-    truss_solve(frame, (vec3){1, 2, 3});
-    truss_clear(frame);
-    for (size_t i = 0; i < body->part_count; i++) {
-        truss_push(frame, i, body->pushes[i], body->masses[i].center);
-    }
-    truss_solve(frame, body->spin);
-    for (size_t i = 0; i < body->edge_count; i++) {
-        body->loads[i] = truss_load(frame, i);
-    }
-    truss_solve(frame, body->spin);
-    for (size_t i = 0; i < body->edge_count; i++) {
-        wrench again = truss_load(frame, i);
-        assert_memory_equal(&again, &body->loads[i], sizeof again);
+    for (simd_level level = SIMD_SCALAR; level <= simd_best_level(); level++) {
+        truss_begin(frame,
+                    &(rigid_motion){.rotation = QUAT_IDENTITY, .angular_velocity = {1, 2, 3}});
+        truss_push(frame, body->part_count - 1, &(wrench){{1, 2, 3}, {4, 5, 6}}, &(vec3){7, 8, 9});
+        truss_solve(frame, level);
+        load(frame, body);
+        for (int round = 0; round < 2; round++) {
+            truss_solve(frame, level);
+            for (size_t i = 0; i < body->edge_count; i++) {
+                wrench got = truss_load(frame, i);
+                body->loads[i] = level == SIMD_SCALAR && round == 0 ? got : body->loads[i];
+                assert_memory_equal(&got, &body->loads[i], sizeof got);
+            }
+        }
     }
     truss_destroy(frame);
 }
@@ -381,6 +388,24 @@ static void test_a_solid_lattice_is_refused(void **state) {
 
 #define model_test(test) cmocka_unit_test_setup_teardown(test, make_model, free_model)
 
+/* Thrust T along a stack's own z gives the upper of two equal parts T / 2, however it is turned. */
+static void test_loads_are_in_the_bodys_own_axes(void **state) {
+    (void)state;
+    const mat3 inertia = mat3_diagonal((vec3){1, 1, 1});
+    const mass_properties masses[] = {{.mass = 5, .inertia = inertia},
+                                      {.mass = 5, .center = {0, 0, 2}, .inertia = inertia}};
+    const truss_edge edge = {{0, 1}, {0, 0, 1}};
+    truss *frame = NULL;
+    assert_int_equal(truss_create(&(truss_def){masses, 2, &edge, 1}, &frame), BUILD_DONE);
+    /* This turn takes z to x, and x to y. The spin pulls the part in with m ω² r = 45 N. */
+    truss_begin(frame,
+                &(rigid_motion){.rotation = {0.5, 0.5, 0.5, 0.5}, .angular_velocity = {0, 3, 0}});
+    truss_push(frame, 0, &(wrench){.force = {1000, 0, 0}}, &masses[0].center);
+    truss_solve(frame, simd_best_level());
+    assert_wrench_near(truss_load(frame, 0), (wrench){.force = {0, 0, 500 - 45}}, 1e-12);
+    truss_destroy(frame);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         model_test(test_one_part_needs_no_edge),
@@ -395,6 +420,7 @@ int main(void) {
         model_test(test_a_ladder_bends_as_a_beam),
         model_test(test_two_bolts_share_alike_however_far_apart),
         model_test(test_a_solid_lattice_is_refused),
+        cmocka_unit_test(test_loads_are_in_the_bodys_own_axes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "tools/bench/rigid/flight.h"
 
+#include <string.h>
+
 #include "physics/math/axes.h"
 
 /* m. It falls 0.05 mm below the plane at 100 m, and places on it are still good to 15 nm. */
@@ -32,13 +34,15 @@ bool flight_begin(flight *own, mechanism *body, const layout *plan, const craft 
     }
     bool propelled = !vec3_is_zero(design->thrust);
     own->pushes = propelled ? calloc(model->link_count, sizeof *own->pushes) : NULL;
+    bool stressed = model->link_count < design->box_count;
+    own->start = stressed ? calloc(model->link_count, sizeof *own->start) : NULL;
     *body = (mechanism){.frame = model->frame,
                         .shapes = (const collider *const *)model->colliders,
                         .materials = model->materials,
                         .links = calloc(model->link_count, sizeof *body->links),
                         .joints = calloc(model->joint_count + 1, sizeof *body->joints),
                         .pushes = own->pushes};
-    if (!body->links || !body->joints || (propelled && !own->pushes)) {
+    if (!body->links || !body->joints || (propelled && !own->pushes) || (stressed && !own->start)) {
         return false;
     }
     if (plan->grounded) {
@@ -52,6 +56,7 @@ bool flight_begin(flight *own, mechanism *body, const layout *plan, const craft 
 void flight_free(flight *own, mechanism *body) {
     model_free(&own->model);
     free(own->pushes);
+    free(own->start);
     free(body->links);
     free(body->joints);
 }
@@ -72,65 +77,63 @@ static void apply_thrust(flight *own, mechanism *body) {
     body->torque = vec3_add(torque, vec3_cross(position, force));
 }
 
-void flight_before_step(flight *own, mechanism *body) {
+static vec3 lone_spin(const flight *own, const mechanism *body) {
+    quat rotation = body->links->rotation;
+    vec3 momentum = quat_unrotate(rotation, body->angular_momentum);
+    return quat_rotate(rotation, mat3_apply(own->lone.inverse_inertia, momentum));
+}
+
+rigid_body *flight_before_step(flight *own, mechanism *body) {
     body->acceleration = own->gravity;
     if (own->pushes) {
         apply_thrust(own, body);
     }
-    if (own->model.link_count == 1) {
-        own->lone.rotation = body->links[0].rotation;
-        own->lone.angular_momentum = body->angular_momentum;
-        own->lone.torque = body->torque;
-        rigid_step(&own->lone, 1);
-        body->free_rotation = own->lone.rotation;
+    if (own->start) {
+        memcpy(own->start, body->links, own->model.link_count * sizeof *own->start);
     }
+    if (own->model.link_count > 1) {
+        return NULL;
+    }
+    own->lone.rotation = body->links->rotation;
+    own->lone.angular_momentum = body->angular_momentum;
+    own->lone.torque = body->torque;
+    return &own->lone;
 }
 
-/* `push` is in the axes of the box's link. */
-static void push_box(const craft_model *model, uint32_t index, wrench push, vec3 about) {
+static void push_box(const craft_model *model, uint32_t index, const wrench *push,
+                     const vec3 *about) {
     truss *frame = model->islands[model->boxes[index].island].frame;
     if (frame) {
         truss_push(frame, model->part_of[index], push, about);
     }
 }
 
-static void push_joint_end(const craft_model *model, const mechanism *body, size_t joint,
-                           uint32_t index, double sign) {
-    quat rotation = body->links[model->boxes[index].island].rotation;
-    wrench load = body->joints[joint].load;
-    push_box(model, index,
-             (wrench){quat_unrotate(rotation, vec3_scale(sign, load.force)),
-                      quat_unrotate(rotation, vec3_scale(sign, load.torque))},
-             model->joints[joint].anchor);
-}
-
 /* No scene lets a craft with rigid edges touch anything, so contacts add no pushes. */
-static void solve_trusses(flight *own, const mechanism *body) {
+static void solve_trusses(const flight *own, const mechanism *body, simd_level simd) {
     const craft_model *model = &own->model;
-    uint32_t thruster = model->design->thruster;
-    push_box(model, thruster, (wrench){.force = model->design->thrust},
-             model->boxes[thruster].centre);
+    const box *thruster = &model->boxes[model->design->thruster];
+    for (size_t link = 0; link < model->link_count; link++) {
+        if (model->islands[link].frame) {
+            truss_begin(model->islands[link].frame, &own->start[link]);
+        }
+    }
+    wrench thrust = {quat_rotate(own->start[thruster->island].rotation, model->design->thrust),
+                     {0, 0, 0}};
+    push_box(model, model->design->thruster, &thrust, &thruster->centre);
     for (size_t i = 0; i < model->joint_count; i++) {
-        push_joint_end(model, body, i, model->joints[i].boxes.first, -1);
-        push_joint_end(model, body, i, model->joints[i].boxes.second, 1);
+        const weld *joint = &model->joints[i];
+        wrench reaction = wrench_scale(-1, body->joints[i].load);
+        push_box(model, joint->boxes.first, &reaction, &joint->anchor);
+        push_box(model, joint->boxes.second, &body->joints[i].load, &joint->anchor);
     }
     for (size_t link = 0; link < model->link_count; link++) {
-        const model_island *island = &model->islands[link];
-        const rigid_motion *motion = &body->links[link];
-        if (!island->frame) {
-            continue;
+        if (model->islands[link].frame) {
+            truss_solve(model->islands[link].frame, simd);
         }
-        truss_solve(island->frame, quat_unrotate(motion->rotation, motion->angular_velocity));
-        for (size_t edge = 0; edge < island->edge_count; edge++) {
-            vec3 force = truss_load(island->frame, edge).force;
-            double square = vec3_dot(force, force);
-            own->peak_load = square > own->peak_load ? square : own->peak_load;
-        }
-        truss_clear(island->frame);
     }
 }
 
-void flight_after_step(flight *own, mechanism *body) {
+void flight_after_step(flight *own, mechanism *body, simd_level simd) {
     vec3 kick = vec3_scale(STEP_DURATION, body->acceleration);
     vec3 travel = vec3_scale(STEP_DURATION / 2, kick);
     if (body->result.pushed) {
@@ -142,13 +145,10 @@ void flight_after_step(flight *own, mechanism *body) {
         vec3_add(centre->position, vec3_add_scaled(travel, STEP_DURATION, centre->velocity));
     centre->velocity = vec3_add(centre->velocity, kick);
     if (own->model.link_count == 1) {
-        quat rotation = body->links[0].rotation;
-        vec3 momentum = quat_unrotate(rotation, body->angular_momentum);
-        body->links[0].angular_velocity =
-            quat_rotate(rotation, mat3_apply(own->lone.inverse_inertia, momentum));
+        body->links->angular_velocity = lone_spin(own, body);
     }
-    if (own->model.link_count < own->model.design->box_count) {
-        solve_trusses(own, body);
+    if (own->start) {
+        solve_trusses(own, body, simd);
     }
 }
 

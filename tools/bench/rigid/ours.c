@@ -4,7 +4,7 @@
 #include "tools/bench/rigid/engine.h"
 #include "tools/bench/rigid/flight.h"
 
-enum { CRAFTS_A_RUN = 64 };
+enum { CRAFTS_A_RUN = 32 };
 
 typedef struct our_world {
     scene *stage;
@@ -57,8 +57,15 @@ static void *create(const engine_setup *setup) {
 static void before_step(void *context, size_t first, size_t end, size_t worker) {
     (void)worker;
     our_world *world = context;
+    rigid_body *bodies[CRAFTS_A_RUN] = {0};
+    size_t count = 0;
     for (size_t i = first; i < end; i++) {
-        flight_before_step(&world->flights[i], &world->def.mechanisms[i]);
+        bodies[count] = flight_before_step(&world->flights[i], &world->def.mechanisms[i]);
+        count += bodies[count] != NULL;
+    }
+    rigid_step_all(world->def.simd, bodies, count);
+    for (size_t i = first; i < end; i++) {
+        world->def.mechanisms[i].free_rotation = world->flights[i].lone.rotation;
     }
 }
 
@@ -66,7 +73,7 @@ static void after_step(void *context, size_t first, size_t end, size_t worker) {
     (void)worker;
     our_world *world = context;
     for (size_t i = first; i < end; i++) {
-        flight_after_step(&world->flights[i], &world->def.mechanisms[i]);
+        flight_after_step(&world->flights[i], &world->def.mechanisms[i], world->def.simd);
     }
 }
 

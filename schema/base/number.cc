@@ -1,23 +1,48 @@
-// The project's only C++: double-conversion has no C interface.
+// The project's only C++: neither <charconv> nor double-conversion has a C interface.
 #include "schema/base/number.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <cstring>
 #include <double-conversion/double-conversion.h>
 
-using double_conversion::DoubleToStringConverter;
 using double_conversion::StringToDoubleConverter;
 
+namespace {
+
+/* Numbers of a size from the first of these up to the second have no exponent. */
+const double LEAST_PLAIN = 1e-6, PAST_PLAIN = 1e15;
+
+/* Turns the "1e+15" and "1e-07" that end at `end` into "1e15" and "1e-7". Returns the new end. */
+char *trim_exponent(char *start, char *end) {
+    char *sign = std::find(start, end, 'e') + 1;
+    char *kept = *sign == '-' ? sign + 1 : sign;
+    char *digits = sign[1] == '0' ? sign + 2 : sign + 1;
+    return std::copy(digits, end, kept);
+}
+
+} // namespace
+
 number_text number_format(double value) {
-    const int lowest_plain_exponent = -6;
-    const int first_written_exponent = 15;
-    const DoubleToStringConverter converter(DoubleToStringConverter::UNIQUE_ZERO, "Infinity", "NaN",
-                                            'e', lowest_plain_exponent, first_written_exponent, 0,
-                                            0);
+    if (!std::isfinite(value)) {
+        return std::isnan(value) ? number_text{"NaN"}
+               : value > 0       ? number_text{"Infinity"}
+                                 : number_text{"-Infinity"};
+    }
     number_text result;
-    double_conversion::StringBuilder builder(result.text, NUMBER_TEXT_SIZE);
-    converter.ToShortest(value, &builder);
-    builder.Finalize();
+    char *start = result.text;
+    char *end = start + NUMBER_TEXT_SIZE - 1;
+    const double size = std::fabs(value);
+    if (size < PAST_PLAIN && value == static_cast<double>(static_cast<long long>(value))) {
+        end = std::to_chars(start, end, static_cast<long long>(value)).ptr;
+    } else if (size >= LEAST_PLAIN && size < PAST_PLAIN) {
+        end = std::to_chars(start, end, value, std::chars_format::fixed).ptr;
+    } else {
+        end = trim_exponent(start,
+                            std::to_chars(start, end, value, std::chars_format::scientific).ptr);
+    }
+    *end = '\0';
     return result;
 }
 

@@ -74,13 +74,18 @@ static vec3 swing_gimbals(stepping *step, vec3 torque) {
     return given;
 }
 
+/* No setting gives more than is wanted, so a couple that gives its share of that needs no rival. */
 static vec3 turn_by_jets(bank *jets, vec3 torque, double size) {
     wrench wanted = {.torque = torque};
-    double any = vec3_dot(solve(jets, wanted, TORQUE_ARM * size).torque, torque);
     vec3 couple = solve(jets, wanted, COUPLE_ARM * size).torque;
-    return vec3_dot(couple, torque) >= LEAST_COUPLE_SHARE * any
-               ? couple
-               : solve(jets, wanted, TORQUE_ARM * size).torque;
+    double given = vec3_dot(couple, torque);
+    if (given >= LEAST_COUPLE_SHARE * vec3_dot(torque, torque)) {
+        return couple;
+    }
+    vec3 any = solve(jets, wanted, TORQUE_ARM * size).torque;
+    return given >= LEAST_COUPLE_SHARE * vec3_dot(any, torque)
+               ? solve(jets, wanted, COUPLE_ARM * size).torque
+               : any;
 }
 
 /* Jets that cannot translate without turning the vessel leave that torque for the others to take.

@@ -76,6 +76,14 @@ char *arena_format(arena *memory, const char *pattern, ...) {
     return text;
 }
 
+size_t arena_size(const arena *memory) {
+    size_t size = 0;
+    for (const arena_block *block = memory->newest; block; block = block->older) {
+        size += block->size;
+    }
+    return size;
+}
+
 void arena_release(arena *memory) {
     while (memory->newest) {
         arena_block *older = memory->newest->older;

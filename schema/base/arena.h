@@ -38,6 +38,9 @@ void *arena_grow(arena *memory, void *items, size_t count, size_t size);
 char *arena_text(arena *memory, const char *text, size_t length);
 char *arena_format(arena *memory, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
+/* Returns how many bytes it has taken. */
+size_t arena_size(const arena *memory);
+
 /* Frees everything, and leaves the arena empty. */
 void arena_release(arena *memory);
 

@@ -87,7 +87,6 @@ static const char *const HOLDS[] = {
 static const value_type HOLD = {CHOICE(HOLDS)};
 
 static const field EDGE_STATE_FIELDS[] = {
-    {FIELD(edge_record, load, LOAD, "In the last physics step."), .read_only = true},
     {FIELD(edge_record, travel, NUMBER_TYPE, "Of a hinge or slider, from the design pose."),
      .unit = "rad or m", .read_only = true},
     {FIELD(edge_record, hold, HOLD,
@@ -106,11 +105,17 @@ static const field HOME_FIELDS[] = {
 static const value_type HOME = {
     RECORD(edge_home, "edge_home", HOME_FIELDS, "What undocking gives back to an edge.")};
 
-static const field VESSEL_EDGE_FIELDS[] = {
+static const field EDGE_ROW_FIELDS[] = {
     {EXTENDS(EDGE)},
     {EXTENDS(EDGE_STATE)},
     {FIELD(edge_record, docking, BOOLEAN_TYPE, "Whether two ports made it."), DEFAULT(bool, false)},
     {FIELD(edge_record, home, HOME, "Left out if it is this vessel's own."), .form = FORM_OPTIONAL},
+};
+const value_type EDGE_ROW = {RECORD(edge_record, "vessel_edge", EDGE_ROW_FIELDS, "")};
+
+static const field VESSEL_EDGE_FIELDS[] = {
+    {EXTENDS(EDGE_ROW)},
+    {FIELD(edge_record, load, LOAD, "In the last physics step."), .read_only = true},
 };
 const value_type VESSEL_EDGE = {
     RECORD(edge_record, "vessel_edge", VESSEL_EDGE_FIELDS, "An edge of a vessel.")};

@@ -92,7 +92,7 @@ typedef struct design_record {
 
 typedef LIST_OF(design_record) design_list;
 
-extern const value_type EDGE_STATE, VESSEL_EDGE, PIPE_RECORD, MASS_OVERRIDE, STORED_DESIGN,
-    DESIGN_RECORD;
+extern const value_type EDGE_STATE, EDGE_ROW, VESSEL_EDGE, PIPE_RECORD, MASS_OVERRIDE,
+    STORED_DESIGN, DESIGN_RECORD;
 
 #endif

@@ -232,6 +232,9 @@ static const field ROW_FIELDS[] = {
 };
 const value_type PART_ROW = {RECORD(part_record, "vessel_part", ROW_FIELDS, "")};
 
+static const field TANKS_FIELDS[] = {{TRAIT(resources, TANK, ""), .form = FORM_MAP}};
+const value_type PART_TANKS = {RECORD(part_traits, "tanks", TANKS_FIELDS, "")};
+
 static const field VESSEL_PART_FIELDS[] = {
     {EXTENDS(PART_ROW)},
     {FIELD(part_record, crew, OCCUPANT_RECORD, "Who is in it, by id."), .form = FORM_LIST,

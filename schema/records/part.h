@@ -78,7 +78,7 @@ typedef LIST_OF(catalog_part) catalog_list;
 
 /* PART_ROW is a VESSEL_PART without its crew. */
 extern const value_type INERTIA_RECORD, STOCK_RECORD, PART_TRAITS, DESIGN_PART, PART_ROW,
-    VESSEL_PART, CATALOG_PART, STORED_CATALOG_PART;
+    PART_TANKS, VESSEL_PART, CATALOG_PART, STORED_CATALOG_PART;
 
 /* Returns the shape as physics takes it. The two share a mesh's memory. */
 solid shape_solid(const shape_record *shape);

@@ -288,11 +288,16 @@ static const field STUB_FIELDS[] = {
 };
 const value_type VESSEL_STUB = {RECORD(vessel_record, "vessel", STUB_FIELDS, "")};
 
-static const field ISLAND_TOTALS_FIELDS[] = {
-    {FIELD(island_record, id, ID_TYPE, "The id of its first part."), .required = true},
+static const field ISLAND_WEIGHT_FIELDS[] = {
     {FIELD(island_record, main, BOOLEAN_TYPE, "True of the heaviest."), DEFAULT(bool, false)},
     {FIELD(island_record, mass, NUMBER_TYPE, "With resources."), .unit = "kg"},
     {FIELD(island_record, center_of_mass, VECTOR_TYPE, "In design axes."), .unit = "m"},
+};
+const value_type ISLAND_WEIGHT = {RECORD(island_record, "island", ISLAND_WEIGHT_FIELDS, "")};
+
+static const field ISLAND_TOTALS_FIELDS[] = {
+    {FIELD(island_record, id, ID_TYPE, "The id of its first part."), .required = true},
+    {EXTENDS(ISLAND_WEIGHT)},
 };
 static const value_type ISLAND_TOTALS = {RECORD(island_record, "island", ISLAND_TOTALS_FIELDS, "")};
 

@@ -23,6 +23,7 @@ typedef struct vessel_detail {
     bool has_ports;
     double capture_range;   /* [m] The longest of any port. */
     bool state_changed;     /* Islands have moved, or edges have new loads. */
+    bool amounts_changed;   /* Besides that, resources have flowed. */
     bool structure_changed; /* Anything else. */
     struct vessel_detail *next_retired;
 } vessel_detail;

@@ -104,7 +104,7 @@ status tanks_pour(world *live, vessel *craft, const pool_state *states, error *e
     if (changed) {
         tank_change change = network_pour(detail->pipes, states) ? TANKS_FLOWED : TANKS_MASSLESS;
         detail->tanks = change > detail->tanks ? change : detail->tanks;
-        detail->structure_changed = true;
+        detail->state_changed = detail->amounts_changed = true;
     }
     return STATUS_OK;
 }

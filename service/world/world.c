@@ -161,8 +161,10 @@ static status write_detail(world *live, const char *id, vessel_detail *detail, e
         TRY(store_write_structure(live->records, id, structure, err));
     } else if (detail->state_changed) {
         TRY(store_write_motion(live->records, id, structure, err));
+        TRY(detail->amounts_changed ? store_write_tanks(live->records, id, structure, err)
+                                    : STATUS_OK);
     }
-    detail->structure_changed = detail->state_changed = false;
+    detail->structure_changed = detail->state_changed = detail->amounts_changed = false;
     return STATUS_OK;
 }
 

@@ -48,6 +48,10 @@ void sql_close(sql_connection *connection);
 /* A transaction of a reading connection sees one commit throughout, and blocks nobody. */
 status sql_begin(sql_connection *connection, error *err);
 
+/* Gives, in a transaction, a number that is the same as in the connection's last only if no other
+ * connection, of any process, has committed in between. */
+status sql_version(sql_connection *connection, int64_t *version, error *err);
+
 /* On success the transaction is on disk. */
 status sql_commit(sql_connection *connection, error *err);
 void sql_rollback(sql_connection *connection);

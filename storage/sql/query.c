@@ -116,3 +116,15 @@ status query_first(struct store *save, const query *request, void *record, arena
     memcpy(record, &rows.items, sizeof rows.items);
     return STATUS_OK;
 }
+
+status query_recall(struct store *save, memo *kept, const char *key, const query *request,
+                    void *record, arena *memory, error *err) {
+    void *row = NULL;
+    TRY(memo_recall(kept, key, request->row, &row, memory, err));
+    if (!row) {
+        TRY(query_first(save, request, &row, memory, err));
+        TRY(row && save->reads_only ? memo_keep(kept, key, request->row, row, err) : STATUS_OK);
+    }
+    memcpy(record, &row, sizeof row);
+    return STATUS_OK;
+}

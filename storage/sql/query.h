@@ -6,11 +6,14 @@
 #include "schema/base/name_map.h"
 #include "schema/codec/field.h"
 #include "storage/sql/driver.h"
+#include "storage/sql/memo.h"
 
 struct store {
     sql_connection *connection;
     char *path;
     name_map statements; /* By template. */
+    bool reads_only;
+    memo saves, stubs; /* Used only if so. */
 };
 
 /* In `text`, {columns} stands for the columns of `row`, {values} for their parameters, which
@@ -35,5 +38,9 @@ status query_list(struct store *save, const query *request, void *list, arena *m
 /* Reads the first row, and points the pointer at `record` to it, or to null if there is none. */
 status query_first(struct store *save, const query *request, void *record, arena *memory,
                    error *err);
+
+/* The same, for a query that `key` tells apart from the others of that memo. */
+status query_recall(struct store *save, memo *kept, const char *key, const query *request,
+                    void *record, arena *memory, error *err);
 
 #endif

@@ -26,6 +26,7 @@ static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL;"
 struct sql_connection {
     sqlite3 *database;
     bool writes;
+    sql_statement *begin, *version, *rollback; /* Each is compiled when it is first needed. */
 };
 
 static sqlite3_stmt *native(sql_statement *statement) {
@@ -163,8 +164,25 @@ void sql_close(sql_connection *connection) {
     free(connection);
 }
 
+/* Runs `text`, which is kept compiled in `*kept`, and gives its first value, or 0 if it has none.
+ */
+static status execute_kept(sql_connection *connection, const char *text, sql_statement **kept,
+                           int64_t *value, error *err) {
+    bool has_row = false;
+    TRY(*kept ? STATUS_OK : sql_prepare(connection, text, kept, err));
+    status result = sql_step(*kept, &has_row, err);
+    *value = has_row ? sqlite3_column_int64(native(*kept), 0) : 0;
+    sql_reset(*kept);
+    return result;
+}
+
 status sql_begin(sql_connection *connection, error *err) {
-    return execute(connection, connection->writes ? "BEGIN IMMEDIATE" : "BEGIN", err);
+    return execute_kept(connection, connection->writes ? "BEGIN IMMEDIATE" : "BEGIN",
+                        &connection->begin, &(int64_t){0}, err);
+}
+
+status sql_version(sql_connection *connection, int64_t *version, error *err) {
+    return execute_kept(connection, "PRAGMA data_version", &connection->version, version, err);
 }
 
 status sql_commit(sql_connection *connection, error *err) {
@@ -173,7 +191,7 @@ status sql_commit(sql_connection *connection, error *err) {
 
 void sql_rollback(sql_connection *connection) {
     if (!sqlite3_get_autocommit(connection->database)) {
-        sqlite3_exec(connection->database, "ROLLBACK", NULL, NULL, NULL);
+        execute_kept(connection, "ROLLBACK", &connection->rollback, &(int64_t){0}, &(error){0});
     }
 }
 

@@ -15,6 +15,7 @@ status store_open(const char *path, sql_access access, store **opened, error *er
     store *save = calloc(1, sizeof *save);
     TRY(ALLOCATED(save, err));
     save->path = strdup(path);
+    save->reads_only = access == SQL_READ;
     status result = ALLOCATED(save->path, err);
     if (result == STATUS_OK) {
         result = sql_open(path, access, &save->connection, err);
@@ -32,6 +33,8 @@ void store_close(store *save) {
     if (save) {
         sql_close(save->connection);
         name_map_release(&save->statements);
+        memo_release(&save->saves);
+        memo_release(&save->stubs);
         free(save->path);
         free(save);
     }
@@ -42,7 +45,12 @@ const char *store_path(const store *save) {
 }
 
 status store_begin(store *save, error *err) {
-    return sql_begin(save->connection, err);
+    int64_t version = 0;
+    TRY(sql_begin(save->connection, err));
+    TRY(save->reads_only ? sql_version(save->connection, &version, err) : STATUS_OK);
+    memo_renew(&save->saves, version);
+    memo_renew(&save->stubs, version);
+    return STATUS_OK;
 }
 
 status store_commit(store *save, error *err) {
@@ -91,12 +99,13 @@ status store_create(const char *path, status (*fill)(store *save, void *context,
 status store_clear(store *save, error *err) {
     /* Each table comes before those that it refers to. */
     static const char *const statements[] = {
-        "DELETE FROM events",    "DELETE FROM segments", "DELETE FROM pipes",
-        "DELETE FROM edges",     "DELETE FROM parts",    "DELETE FROM islands",
-        "DELETE FROM vessels",   "DELETE FROM designs",  "DELETE FROM catalog",
-        "DELETE FROM bodies",    "DELETE FROM system",   "DELETE FROM save",
-        "DELETE FROM outbox",    "DELETE FROM career",   "DELETE FROM ledger",
-        "DELETE FROM contracts", "DELETE FROM alarms",   "DELETE FROM crew",
+        "DELETE FROM events",  "DELETE FROM segments",  "DELETE FROM loads",
+        "DELETE FROM pipes",   "DELETE FROM edges",     "DELETE FROM parts",
+        "DELETE FROM islands", "DELETE FROM vessels",   "DELETE FROM designs",
+        "DELETE FROM catalog", "DELETE FROM bodies",    "DELETE FROM system",
+        "DELETE FROM save",    "DELETE FROM outbox",    "DELETE FROM career",
+        "DELETE FROM ledger",  "DELETE FROM contracts", "DELETE FROM alarms",
+        "DELETE FROM crew",
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         TRY(query_run(save, &(query){.text = statements[i]}, NULL, err));
@@ -112,7 +121,7 @@ static status require_row(const void *row, const char *table, error *err) {
 status store_read_save(store *save, save_record *record, arena *memory, error *err) {
     const query select = {.text = "SELECT {columns} FROM save", &SAVE_STATE};
     save_record *row = NULL;
-    TRY(query_first(save, &select, &row, memory, err));
+    TRY(query_recall(save, &save->saves, "", &select, &row, memory, err));
     TRY(require_row(row, "save", err));
     *record = *row;
     return STATUS_OK;

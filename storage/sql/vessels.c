@@ -4,13 +4,14 @@
 #include <string.h>
 
 #include "storage/sql/career.h"
+#include "storage/sql/loads.h"
 #include "storage/sql/query.h"
 
 status store_find_vessel(store *save, const char *id, vessel_record **vessel, arena *memory,
                          error *err) {
     const query select = {"SELECT {columns} FROM vessels WHERE id = ?1", &VESSEL_STUB,
                           WITH(sql_text(id))};
-    return query_first(save, &select, vessel, memory, err);
+    return query_recall(save, &save->stubs, id, &select, vessel, memory, err);
 }
 
 status store_list_vessels(store *save, const char *after, int64_t limit, vessel_list *vessels,
@@ -94,7 +95,7 @@ static const struct structure_table {
     }
     TABLE("islands", ISLAND_ROW, islands),
     TABLE("parts", PART_ROW, parts),
-    TABLE("edges", VESSEL_EDGE, graph.edges),
+    TABLE("edges", EDGE_ROW, graph.edges),
     TABLE("pipes", PIPE_RECORD, graph.pipes),
 };
 
@@ -103,7 +104,7 @@ static status delete_structure(store *save, const char *id, error *err) {
     for (size_t i = COUNT_OF(TABLES); i-- > 0;) {
         TRY(query_run(save, &(query){TABLES[i].removal, WITH(sql_text(id))}, NULL, err));
     }
-    return STATUS_OK;
+    return store_delete_loads(save, id, err);
 }
 
 status store_delete_vessel(store *save, const char *id, error *err) {
@@ -120,6 +121,7 @@ status store_read_structure(store *save, const char *id, structure_record *struc
         const query select = {TABLES[i].select, TABLES[i].row, WITH(sql_text(id))};
         TRY(query_list(save, &select, (char *)structure + TABLES[i].list_offset, memory, err));
     }
+    TRY(store_read_loads(save, id, structure->graph.edges, memory, err));
     return store_read_occupants(save, id, structure->parts, memory, err);
 }
 
@@ -135,6 +137,7 @@ status store_write_structure(store *save, const char *id, const structure_record
             TRY(query_run(save, &insert, (const char *)rows.items + i * table->row->size, err));
         }
     }
+    TRY(store_write_loads(save, id, structure->graph.edges, err));
     return store_write_occupants(save, id, structure->parts, err);
 }
 
@@ -152,7 +155,29 @@ status store_write_motion(store *save, const char *id, const structure_record *s
         const query update = {
             "UPDATE edges SET ({columns}) = ({values}) WHERE vessel = ?1 AND id = ?2", &EDGE_STATE,
             WITH(sql_text(id), sql_text(edge->id))};
-        TRY(query_run(save, &update, edge, err));
+        bool axial =
+            edge->joint && (edge->joint->type == JOINT_HINGE || edge->joint->type == JOINT_SLIDER);
+        TRY(axial ? query_run(save, &update, edge, err) : STATUS_OK);
+    }
+    return store_write_loads(save, id, structure->graph.edges, err);
+}
+
+status store_write_tanks(store *save, const char *id, const structure_record *structure,
+                         error *err) {
+    for (size_t i = 0; i < structure->islands.count; i++) {
+        const island_record *island = &structure->islands.items[i];
+        /* Statements are kept by their text, so this must not read as the one above does. */
+        const query update = {
+            "UPDATE islands SET ({columns}) = ({values}) WHERE id = ?2 AND vessel = ?1",
+            &ISLAND_WEIGHT, WITH(sql_text(id), sql_text(island->id))};
+        TRY(query_run(save, &update, island, err));
+    }
+    for (size_t i = 0; i < structure->parts.count; i++) {
+        const part_record *part = &structure->parts.items[i];
+        const query update = {"UPDATE parts SET {columns} = {values} WHERE vessel = ?1 AND id = ?2",
+                              &PART_TANKS, WITH(sql_text(id), sql_text(part->id))};
+        TRY(part->traits.resources.count > 0 ? query_run(save, &update, &part->traits, err)
+                                             : STATUS_OK);
     }
     return STATUS_OK;
 }

@@ -56,4 +56,8 @@ status store_write_structure(store *save, const char *id, const structure_record
 status store_write_motion(store *save, const char *id, const structure_record *structure,
                           error *err);
 
+/* Writes only what flowing resources change: the parts' amounts, and the islands' masses. */
+status store_write_tanks(store *save, const char *id, const structure_record *structure,
+                         error *err);
+
 #endif

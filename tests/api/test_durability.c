@@ -68,6 +68,22 @@ static void reads_and_writes_go_on_during_a_long_advance(void **state) {
                 EXACT(number_at(reply.json, "to")));
 }
 
+static void a_read_sees_the_last_commit_of_any_process(void **state) {
+    workspace *space = *state;
+    service running = service_start(space, NULL);
+    make_save(&running, "s");
+    const char *vessel = SAVE "/vessels/v000";
+    service_expect(&running, 200, "GET", vessel, NULL);
+    service_expect(&running, 200, "PATCH", vessel, "{\"name\": \"ours\"}");
+    assert_json(service_expect(&running, 200, "GET", vessel, NULL), "name", "'ours'");
+    database_run(space, "data/s.db", "UPDATE vessels SET name = 'a'; UPDATE save SET name = 'b'");
+    assert_json(service_expect(&running, 200, "GET", vessel, NULL), "name", "'a'");
+    assert_json(service_expect(&running, 200, "GET", SAVE, NULL), "name", "'b'");
+    service_expect(&running, 204, "DELETE", SAVE "/observers/v000", NULL);
+    service_expect(&running, 204, "DELETE", vessel, NULL);
+    service_expect(&running, 404, "GET", vessel, NULL);
+}
+
 static void racing_advances_take_turns(void **state) {
     enum { RACERS = 8, EACH = 500 };
     service running = service_start(*state, NULL);
@@ -175,6 +191,7 @@ static void a_full_disk_refuses_writes_until_there_is_room(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(reads_and_writes_go_on_during_a_long_advance),
+        workspace_test(a_read_sees_the_last_commit_of_any_process),
         workspace_test(racing_advances_take_turns),
         workspace_test(a_kill_keeps_every_acknowledged_write),
         workspace_test(an_advance_cut_short_by_a_kill_ends_as_a_whole_one_does),

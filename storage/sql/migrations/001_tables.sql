@@ -237,8 +237,6 @@ CREATE TABLE edges (
   break_torque REAL,
   crossfeed INTEGER NOT NULL,
   joint TEXT,
-  load_force REAL,
-  load_torque REAL,
   travel REAL,
   hold TEXT,
   docking INTEGER NOT NULL,
@@ -248,6 +246,14 @@ CREATE TABLE edges (
   FOREIGN KEY (vessel, parent) REFERENCES parts,
   FOREIGN KEY (vessel, child) REFERENCES parts
 ) STRICT, WITHOUT ROWID;
+
+-- What each edge bore in the last physics step, as lists by the edges' `ordinal`, with -1 for one
+-- that has been through none.
+CREATE TABLE loads (
+  vessel TEXT PRIMARY KEY REFERENCES vessels,
+  forces TEXT NOT NULL,
+  torques TEXT NOT NULL
+) STRICT;
 
 CREATE TABLE pipes (
   vessel TEXT NOT NULL,

@@ -15,9 +15,10 @@ enum { HTTP_OK = 200, HTTP_CREATED = 201, HTTP_ACCEPTED = 202, HTTP_NO_CONTENT =
 
 /* What the router holds while the handler runs. */
 typedef enum route_access {
-    ACCESS_HOST, /* Nothing: the handler goes to the host itself. */
-    ACCESS_READ, /* The save's last commit. */
-    ACCESS_WRITE /* A transaction, which commits if the handler succeeds. */
+    ACCESS_HOST,  /* Nothing: the handler goes to the host itself. */
+    ACCESS_READ,  /* The save's last commit. */
+    ACCESS_WRITE, /* A transaction, which commits if the handler succeeds. */
+    ACCESS_SHARED /* One that it shares with others, as host_write_shared says. */
 } route_access;
 
 typedef enum body_form {

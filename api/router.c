@@ -150,6 +150,8 @@ static status dispatch(call *request, error *err) {
         return host_read(request->saves, request->save, run_handler, request, err);
     case ACCESS_WRITE:
         return host_write(request->saves, request->save, run_handler, request, err);
+    case ACCESS_SHARED:
+        return host_write_shared(request->saves, request->save, run_handler, request, err);
     default:
         return row->handle(request, err);
     }

@@ -98,6 +98,6 @@ const route STEERING_ROUTES[] = {
     {"DELETE", VESSEL_PATH "/plan/{command}", "deleteCommand", "Takes a command out of the plan.",
      ACCESS_WRITE, .handle = delete_command},
     {"PUT", VESSEL_PATH "/controls", "putControls", "Moves the stick and the throttle.",
-     ACCESS_WRITE, put_controls, .body = &CONTROLS_RECORD, .accepts = true},
+     ACCESS_SHARED, put_controls, .body = &CONTROLS_RECORD, .accepts = true},
     {0},
 };

@@ -12,6 +12,7 @@
 #include "service/save/frame.h"
 #include "service/save/inspect.h"
 #include "service/save/log_mark.h"
+#include "service/world/residents.h"
 #include "service/world/run.h"
 
 enum { BATCH_EVENTS = 500 };
@@ -37,11 +38,18 @@ typedef struct scene_view {
     double range;
     size_t readers;
     reading read;
+    double time;     /* Of the frame. */
     int64_t last;    /* Where the log ended at that frame. */
     uint64_t serial; /* It rises when `text` changes. */
     buffer text;
     struct scene_view *next;
 } scene_view;
+
+/* What the writer last published. */
+typedef struct posting {
+    tableau *shown;
+    reading made;
+} posting;
 
 struct feed {
     host *saves;
@@ -53,6 +61,8 @@ struct feed {
     double usual_range;
     event_batch batch;
     scene_view *views;
+    pthread_mutex_t post_mutex; /* Guards only `posted`. */
+    posting posted;
 };
 
 feed *feed_create(host *saves, const char *id) {
@@ -62,6 +72,7 @@ feed *feed_create(host *saves, const char *id) {
         source->mark = NO_LOG_MARK;
         snprintf(source->id, sizeof source->id, "%s", id);
         pthread_mutex_init(&source->mutex, NULL);
+        pthread_mutex_init(&source->post_mutex, NULL);
     }
     return source;
 }
@@ -70,9 +81,27 @@ void feed_destroy(feed *source) {
     if (source) {
         buffer_release(&source->batch.text);
         arena_release(&source->batch.memory);
+        tableau_drop(source->posted.shown);
+        pthread_mutex_destroy(&source->post_mutex);
         pthread_mutex_destroy(&source->mutex);
         free(source);
     }
+}
+
+void feed_post(feed *source, tableau *shown, uint64_t commits) {
+    pthread_mutex_lock(&source->post_mutex);
+    tableau *older = source->posted.shown;
+    source->posted = (posting){tableau_share(shown), {commits, wall_clock()}};
+    pthread_mutex_unlock(&source->post_mutex);
+    tableau_drop(older);
+}
+
+/* The caller drops the tableau. */
+static posting take_posting(feed *source) {
+    pthread_mutex_lock(&source->post_mutex);
+    posting latest = {tableau_share(source->posted.shown), source->posted.made};
+    pthread_mutex_unlock(&source->post_mutex);
+    return latest;
 }
 
 /* JSON escapes every line break, so a user's text cannot start a field or a message. */
@@ -184,35 +213,64 @@ status feed_read_events(feed *source, feed_reader *reader, uint64_t commits, buf
     return result;
 }
 
-/* A vessel that has been removed has nothing near it, and the events go on. */
-static status draw(feed *source, world *live, void *context, error *err) {
-    scene_view *view = context;
-    arena memory = {0};
+/* The mark must be from the frame's commit, or a later one. */
+static status show(const feed *source, scene_view *view, const frame_view *frame, error *err) {
     buffer text = {0};
-    frame_view frame;
-    status result = frame_describe(live, view->near, view->range, &frame, &memory, err);
-    if (result == STATUS_OK || result == STATUS_NOT_FOUND) {
-        feed_write_message(&text, "frame", &FRAME_VIEW, &frame);
-        result = buffer_check(&text, err);
-    }
+    feed_write_message(&text, "frame", &FRAME_VIEW, frame);
+    status result = buffer_check(&text, err);
     if (result == STATUS_OK && strcmp(text.bytes, buffer_text(&view->text)) != 0) {
         buffer older = view->text;
         view->text = text;
+        view->time = frame->time;
         view->last = source->mark.last;
         view->serial++;
         text = older;
     }
     buffer_release(&text);
+    return result;
+}
+
+/* A vessel that has been removed has nothing near it, and the events go on. */
+static status draw(feed *source, world *live, void *context, error *err) {
+    scene_view *view = context;
+    arena memory = {0};
+    frame_view frame;
+    status result = frame_describe(live, view->near, view->range, &frame, &memory, err);
+    if (result == STATUS_OK || result == STATUS_NOT_FOUND) {
+        result = show(source, view, &frame, err);
+    }
     arena_release(&memory);
     return result;
+}
+
+/* The store can be a commit ahead of what is posted, and frames must not go back. An old tableau
+ * still serves if the save's time stands where it did: the next tick is merely slow. */
+static status renew_view(feed *source, scene_view *view, posting latest, uint64_t commits,
+                         error *err) {
+    frame_view frame;
+    bool posted =
+        tableau_frame(latest.shown, view->near, view->range, &frame) && frame.time >= view->time;
+    if (posted && (source->ending || is_stale(source->marked, latest.made.commits))) {
+        TRY(read_save(source, latest.made.commits, NULL, NULL, err));
+    }
+    if (posted && (frame.time == source->mark.now || !is_stale(latest.made, 0))) {
+        TRY(show(source, view, &frame, err));
+        view->read = (reading){latest.made.commits, source->marked.wall_time};
+        return STATUS_OK;
+    }
+    TRY(read_save(source, commits, draw, view, err));
+    view->read = source->marked;
+    return STATUS_OK;
 }
 
 static status read_frame(feed *source, feed_reader *reader, uint64_t commits, buffer *out,
                          error *err) {
     scene_view *view = reader->view;
     if (is_stale(view->read, commits)) {
-        TRY(read_save(source, commits, draw, view, err));
-        view->read = source->marked;
+        posting latest = take_posting(source);
+        status result = renew_view(source, view, latest, commits, err);
+        tableau_drop(latest.shown);
+        TRY(result);
     }
     /* The events that led to a frame come before it. */
     if (reader->query.after < view->last) {
@@ -237,8 +295,9 @@ static status check_near(feed *source, world *live, void *context, error *err) {
     (void)source;
     const stream_query *query = context;
     arena memory = {0};
-    frame_view frame;
-    status result = frame_describe(live, query->near, 0, &frame, &memory, err);
+    vessel_record *record = NULL;
+    TRY(world_check_ready(live, err));
+    status result = world_read_stub(live, query->near, &record, &memory, err);
     arena_release(&memory);
     return result;
 }
@@ -252,7 +311,7 @@ static status join_view(feed *source, feed_reader *reader, error *err) {
     }
     if (!view) {
         TRY(ALLOCATED(view = calloc(1, sizeof *view), err));
-        *view = (scene_view){.range = within, .next = source->views};
+        *view = (scene_view){.range = within, .time = -INFINITY, .next = source->views};
         snprintf(view->near, sizeof view->near, "%s", query->near);
         source->views = view;
     }

@@ -10,6 +10,7 @@
 #include "schema/base/buffer.h"
 #include "schema/records/stream.h"
 #include "service/host/host.h"
+#include "service/host/tableau.h"
 
 /* [s] */
 #define FEED_POLL_PERIOD 0.5
@@ -28,6 +29,10 @@ feed *feed_create(host *saves, const char *id);
 
 /* Takes null. */
 void feed_destroy(feed *source);
+
+/* Takes a share in the tableau of the latest commit, which may be null. It never waits for a read.
+ */
+void feed_post(feed *source, tableau *shown, uint64_t commits);
 
 /* Reads the save afresh, fills in what the query leaves to it, and gives the `seq` at which the log
  * ends. Whether or not it succeeds, the reader must leave. */

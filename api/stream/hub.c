@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/waiting.h"
 #include "schema/base/text.h"
 #include "service/host/listeners.h"
+#include "service/host/waiting.h"
 #include "service/world/run.h"
 
 struct channel {
@@ -47,7 +47,7 @@ static void hear(void *context, const commit_news *news) {
     pthread_mutex_lock(&hub->mutex);
     channel *own = find_channel(hub, news->id);
     if (own && news->save) {
-        own->state.commits++;
+        feed_post(own->source, news->shown, ++own->state.commits);
         pthread_cond_broadcast(&own->changed);
     } else if (own) {
         end(own, news->deleted ? ENDING_DELETED : ENDING_REPLACED);

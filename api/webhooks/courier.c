@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/waiting.h"
 #include "api/webhooks/round.h"
 #include "schema/base/name_map.h"
 #include "schema/base/text.h"
+#include "service/host/waiting.h"
 #include "service/world/run.h"
 
 const courier_manner SERVICE_MANNER = {

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "api/waiting.h"
 #include "api/webhooks/courier.h"
 #include "schema/records/clock.h"
 #include "service/host/access.h"
 #include "service/host/listeners.h"
+#include "service/host/waiting.h"
 #include "service/world/run.h"
 
 /* [s] Between looks for what other processes have committed. */

@@ -107,31 +107,106 @@ static status open_writer(const host *saves, open_save *save, error *err) {
     return save->writer ? STATUS_OK : session_open(saves, save, SQL_WRITE, &save->writer, err);
 }
 
+/* What goes into one commit. */
+typedef struct cargo {
+    world_task *task; /* May be null. */
+    void *context;
+    bool is_tick;
+    rider *riders;
+} cargo;
+
+/* Ticks come often only if there are observers. With `stop_before` they go by what is scouted from
+ * the last commit, which would know nothing of the riders. */
+static bool tick_takes_riders(const save_record *save) {
+    return save->clock.running && save->observers.count > 0 &&
+           save->clock.stops.stop_before.count == 0;
+}
+
 /* A webhook's cursor is made ahead of the task's events, and commits with them. */
-static status transact(const host *saves, const session *writer, world_task *task, void *context,
-                       error *err) {
+static status transact(const host *saves, open_save *save, cargo *load, error *err) {
+    const session *writer = save->writer;
+    size_t accepted = 0;
     TRY(world_begin(writer->live, err));
     for (size_t i = 0; i < saves->webhooks.count; i++) {
         TRY(store_enrol_webhook(writer->records, saves->webhooks.items[i].key, err));
     }
-    TRY(task(writer->live, context, err));
+    if (load->is_tick && tick_takes_riders(world_save(writer->live))) {
+        load->riders = riders_take(&save->riders, true);
+    }
+    TRY(riders_run(load->riders, writer->live, &accepted, err));
+    if (!load->task && accepted == 0) {
+        return FAIL(err, STATUS_INVALID, "every write was refused");
+    }
+    TRY(load->task ? load->task(writer->live, load->context, err) : STATUS_OK);
     return world_commit(writer->live, err);
 }
 
-status host_write(host *saves, const char *id, world_task *task, void *context, error *err) {
-    open_save *save = NULL;
-    TRY(host_acquire(saves, id, &save, err));
-    turnstile_enter(&save->writing);
+/* Without a tableau, streams read their frames from the store. */
+static void announce_commit(host *saves, const open_save *save) {
+    world *live = save->writer->live;
+    commit_news news = {.id = save->id, .save = world_save(live)};
+    bool watched = news.save->clock.running && news.save->observers.count > 0 &&
+                   host_frame_rate(saves, save->id) > 0;
+    if (watched && tableau_make(live, &news.shown, &(error){0}) != STATUS_OK) {
+        world_abandon(live);
+    }
+    host_announce(saves, &news);
+    tableau_drop(news.shown);
+}
+
+static status write_in_turn(host *saves, open_save *save, cargo *load, error *err) {
     status result = open_writer(saves, save, err);
     if (result == STATUS_OK) {
-        result = transact(saves, save->writer, task, context, err);
+        result = transact(saves, save, load, err);
     }
     if (result == STATUS_OK) {
-        host_announce(saves, &(commit_news){.id = id, .save = world_save(save->writer->live)});
+        announce_commit(saves, save);
     } else if (save->writer) {
         world_refuse(save->writer->live, result);
     }
+    return result;
+}
+
+/* If a shared commit fails, each rider is tried alone, so that none answers for another's fault. */
+static status write_with_riders(host *saves, open_save *save, cargo load, error *err) {
+    turnstile_enter(&save->writing);
+    load.riders = load.task ? NULL : riders_take(&save->riders, false);
+    status result = load.task || load.riders ? write_in_turn(saves, save, &load, err) : STATUS_OK;
+    for (rider *each = load.riders; result != STATUS_OK && each; each = each->next) {
+        if (each->result == STATUS_OK) {
+            cargo alone = {each->task, .context = each->context};
+            each->result = write_in_turn(saves, save, &alone, each->err);
+        }
+    }
     turnstile_leave(&save->writing);
+    riders_release(&save->riders, load.riders);
+    return result;
+}
+
+static status write_by_id(host *saves, const char *id, cargo load, error *err) {
+    open_save *save = NULL;
+    TRY(host_acquire(saves, id, &save, err));
+    status result = write_with_riders(saves, save, load, err);
+    host_release(saves, save);
+    return result;
+}
+
+status host_write(host *saves, const char *id, world_task *task, void *context, error *err) {
+    return write_by_id(saves, id, (cargo){task, .context = context}, err);
+}
+
+status host_tick(host *saves, const char *id, world_task *task, void *context, error *err) {
+    return write_by_id(saves, id, (cargo){task, context, .is_tick = true}, err);
+}
+
+status host_write_shared(host *saves, const char *id, world_task *task, void *context, error *err) {
+    open_save *save = NULL;
+    rider own = {task, context, .err = err};
+    TRY(host_acquire(saves, id, &save, err));
+    if (riders_join(&save->riders, &own)) {
+        write_with_riders(saves, save, (cargo){0}, &(error){0});
+    }
+    status result = riders_await(&save->riders, &own);
     host_release(saves, save);
     return result;
 }

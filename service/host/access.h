@@ -21,6 +21,13 @@ status host_peek(host *saves, const char *id, world_task *task, void *context, e
 /* Runs `task` as the save's owner, and commits. If either fails, nothing has changed. */
 status host_write(host *saves, const char *id, world_task *task, void *context, error *err);
 
+/* The same, in one commit with other such writes, or with the clock's next tick. `task` must be
+ * quick, and may be run twice, and on another thread. */
+status host_write_shared(host *saves, const char *id, world_task *task, void *context, error *err);
+
+/* The write of a clock's tick, which the shared writes that are waiting join. */
+status host_tick(host *saves, const char *id, world_task *task, void *context, error *err);
+
 /* Work on records that no world holds. */
 typedef status store_task(store *records, const void *context, error *err);
 

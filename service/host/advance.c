@@ -152,7 +152,8 @@ static bool goes_on(journey *trip) {
 
 static status run_slices(journey *trip, error *err) {
     do {
-        TRY(host_write(trip->saves, trip->id, run_slice, trip, err));
+        TRY((trip->controls.follows ? host_tick : host_write)(trip->saves, trip->id, run_slice,
+                                                              trip, err));
     } while (goes_on(trip));
     return STATUS_OK;
 }

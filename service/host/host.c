@@ -97,6 +97,7 @@ void open_save_disown(open_save *save) {
 static void close_save(open_save *save) {
     open_save_disown(save);
     pthread_mutex_destroy(&save->advancing);
+    rider_queue_destroy(&save->riders);
     pthread_rwlock_destroy(&save->reading);
     pthread_mutex_destroy(&save->idle_mutex);
     free(save);
@@ -136,6 +137,7 @@ static open_save *make_entry(const char *id, const char *path) {
         snprintf(save->path, sizeof save->path, "%s", path);
         pthread_mutex_init(&save->advancing, NULL);
         save->writing = TURNSTILE_INITIALIZER;
+        rider_queue_init(&save->riders);
         /* By default a steady stream of readers would keep a deletion waiting for ever. */
         save->reading = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
         pthread_mutex_init(&save->idle_mutex, NULL);

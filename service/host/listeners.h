@@ -6,11 +6,13 @@
 
 #include "schema/records/save.h"
 #include "service/host/host.h"
+#include "service/host/tableau.h"
 
 /* It lasts as long as the call. */
 typedef struct commit_news {
     const char *id;
     const save_record *save; /* Null if the save was made, replaced or deleted. */
+    tableau *shown; /* Null unless the clock runs and frames are wanted. A share keeps it. */
     bool deleted;
 } commit_news;
 

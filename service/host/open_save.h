@@ -8,6 +8,7 @@
 #include "service/host/host.h"
 #include "service/host/job_board.h"
 #include "service/host/listeners.h"
+#include "service/host/riders.h"
 #include "service/host/turnstile.h"
 #include "service/world/world.h"
 #include "storage/files.h"
@@ -29,6 +30,7 @@ typedef struct open_save {
     turnstile writing;         /* Held for one transaction. Guards `lock` and `writer`. */
     ownership lock;
     session *writer;
+    rider_queue riders;
 
     pthread_rwlock_t reading; /* Held alone by whoever replaces or deletes the file. */
     pthread_mutex_t idle_mutex;

@@ -7,6 +7,7 @@
 #include "service/host/journey.h"
 #include "service/host/open_save.h"
 #include "service/host/timetable.h"
+#include "service/host/waiting.h"
 
 /* So that a few slow or locked saves do not hold up the rest. */
 enum { KEEPER_THREADS = 4 };
@@ -162,12 +163,6 @@ static void tick(timekeeper *keeper, timetable_entry *entry) {
     entry->due = began + (fails ? RETRY_PAUSE : behind ? 0 : period);
 }
 
-static void wait_until(timekeeper *keeper, double time) {
-    double whole = floor(time);
-    struct timespec limit = {(time_t)whole, (long)(1e9 * (time - whole))};
-    pthread_cond_timedwait(&keeper->changed, &keeper->mutex, &limit);
-}
-
 static void *keep_time(void *context) {
     timekeeper *keeper = context;
     pthread_mutex_lock(&keeper->mutex);
@@ -180,7 +175,8 @@ static void *keep_time(void *context) {
         } else if (entry && entry->due <= now) {
             tick(keeper, entry);
         } else {
-            wait_until(keeper, fmin(survey_due, entry ? entry->due : INFINITY));
+            waiting_until(&keeper->changed, &keeper->mutex,
+                          fmin(survey_due, entry ? entry->due : INFINITY));
         }
     }
     pthread_mutex_unlock(&keeper->mutex);
@@ -190,11 +186,7 @@ static void *keep_time(void *context) {
 status timekeeper_start(host *saves, timekeeper **started, error *err) {
     timekeeper *keeper = calloc(1, sizeof *keeper);
     TRY(ALLOCATED(keeper, err));
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&keeper->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    waiting_init(&keeper->changed);
     pthread_mutex_init(&keeper->mutex, NULL);
     keeper->saves = saves;
     keeper->listener = (commit_listener){.hear = hear, .context = keeper};

@@ -1,4 +1,4 @@
-#include "api/waiting.h"
+#include "service/host/waiting.h"
 
 #include <math.h>
 #include <time.h>

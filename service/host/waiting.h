@@ -1,6 +1,6 @@
 /* Condition variables whose time-outs go by a clock that never jumps. */
-#ifndef API_WAITING_H
-#define API_WAITING_H
+#ifndef SERVICE_HOST_WAITING_H
+#define SERVICE_HOST_WAITING_H
 
 #include <pthread.h>
 

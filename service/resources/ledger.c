@@ -3,10 +3,12 @@
 #include "service/resources/ledger.h"
 
 #include "service/motion/replay.h"
+#include "service/resources/plenty.h"
 #include "service/resources/skip.h"
 #include "service/world/work.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_PAGES = 4096,
@@ -27,6 +29,8 @@ struct ledger {
     walk_course course;
     walk main;
     skipper *skips;
+    plenty *proof;
+    double assured; /* The proof holds from the walker's page up to here; or -INFINITY. */
     int64_t most_pages;
     expense spent;
     bool begun, exhausted;
@@ -60,6 +64,7 @@ status ledger_open(const economy_record *economy, const track *path, ledger **op
     TRY(ARENA_NEW(memory, book->pools, economy->pools.count, err));
     TRY(ARENA_NEW(memory, book->zeros, economy->pools.count + economy->processes.count, err));
     TRY(skipper_open(&book->course, &book->skips, memory, err));
+    TRY(plenty_open(&book->course, &book->proof, memory, err));
     book->change = INFINITY;
     book->most_pages = page_limit(economy);
     *opened = book;
@@ -72,6 +77,7 @@ static void start_again(ledger *book) {
     book->spent = (expense){0};
     book->begun = true;
     book->exhausted = false;
+    book->assured = plenty_prove(book->proof, &book->main);
     if (book->main.belied) {
         double start = book->main.start;
         double later = fmax(start + FIRST_PAGE_GRACE, nextafter(start, INFINITY));
@@ -79,8 +85,27 @@ static void start_again(ledger *book) {
     }
 }
 
+static bool is_assured(const ledger *book) {
+    return book->assured > -INFINITY;
+}
+
+/* Takes the walker to the end of what is proved. */
+static void pass_plenty(ledger *book) {
+    walk *walker = &book->main;
+    walk_read(&book->course, plenty_look(book->proof, walker, book->assured), book->assured,
+              book->pools);
+    memcpy(walker->pools, book->pools, book->course.economy->pools.count * sizeof *book->pools);
+    walk_resume(&book->course, walker, book->assured);
+    skipper_rewind(book->skips);
+    book->assured = -INFINITY;
+}
+
 /* Skips, or tries to, if that is due; otherwise turns the page. */
 static void go_on(ledger *book) {
+    if (is_assured(book)) {
+        pass_plenty(book);
+        return;
+    }
     walk *walker = &book->main;
     expense before = {book->course.pages, balance_work(book->course.scales)};
     double start = walker->start;
@@ -99,6 +124,11 @@ static void go_on(ledger *book) {
     if (walker->news || walker->belied || book->exhausted) {
         book->change = fmin(book->change, walker->start);
     }
+    book->assured = book->exhausted ? -INFINITY : plenty_prove(book->proof, walker);
+}
+
+static bool is_proved_at(const ledger *book, double time) {
+    return time < book->assured || book->assured == INFINITY;
 }
 
 /* Returns a walk on the page that holds `time`, or else on the last page that can be afforded. */
@@ -107,11 +137,14 @@ static const walk *find_page(ledger *book, double time) {
     if (!book->begun || (time < walker->start && !skipper_covers(book->skips, time))) {
         start_again(book);
     }
-    while (!book->exhausted && walker->start <= time &&
-           (skipper_is_due(book->skips) || walk_ends_by(walker, time))) {
+    while (!book->exhausted && walker->start <= time && !is_proved_at(book, time) &&
+           (is_assured(book) || skipper_is_due(book->skips) || walk_ends_by(walker, time))) {
         go_on(book);
     }
-    return time < walker->start ? skipper_look(book->skips, time) : walker;
+    if (time < walker->start) {
+        return skipper_look(book->skips, time);
+    }
+    return is_assured(book) ? plenty_look(book->proof, walker, time) : walker;
 }
 
 ledger_page ledger_at(ledger *book, double time) {
@@ -122,18 +155,24 @@ ledger_page ledger_at(ledger *book, double time) {
         /* The vessel should have had a new anchor by now. Standing still invents nothing. */
         return (ledger_page){INFINITY, book->pools, book->zeros, book->zeros, 0};
     }
-    return (ledger_page){walker->end, book->pools, walker->rates, walker->shares,
-                         walker->mass_rate};
+    bool proved = is_assured(book) && time >= book->main.start;
+    return (ledger_page){proved ? fmin(walker->end, book->assured) : walker->end, book->pools,
+                         walker->rates, walker->shares, walker->mass_rate};
 }
 
 double ledger_next_change(ledger *book, double until) {
     if (!book->begun) {
         start_again(book);
     }
-    while (isinf(book->change) && walk_ends_by(&book->main, until)) {
+    while (isinf(book->change) && !is_proved_at(book, until) &&
+           (is_assured(book) || walk_ends_by(&book->main, until))) {
         go_on(book);
     }
     return book->change <= until ? book->change : INFINITY;
+}
+
+double ledger_assured_until(const ledger *book) {
+    return book->begun && isinf(book->change) ? book->assured : -INFINITY;
 }
 
 int64_t ledger_work(const ledger *book) {

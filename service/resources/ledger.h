@@ -45,6 +45,10 @@ ledger_page ledger_at(ledger *book, double time);
  * `until`. */
 double ledger_next_change(ledger *book, double until);
 
+/* After ledger_next_change has found none, returns a time up to which it is proved that there is
+ * none. That may be INFINITY, or -INFINITY if nothing more is known. */
+double ledger_assured_until(const ledger *book);
+
 /* Returns what the ledger has cost so far, in the units of service/world/work.h. */
 int64_t ledger_work(const ledger *book);
 

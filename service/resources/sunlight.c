@@ -2,6 +2,8 @@
  * change in the light of those that are, and the farthest that its track may be looked along. */
 #include "service/resources/sunlight.h"
 
+#include "physics/fields/light.h"
+#include "service/resources/darkness.h"
 #include "service/resources/exposure_span.h"
 #include "service/resources/season.h"
 
@@ -192,6 +194,20 @@ double sunlight_later_dusk(sunlight *light, double dusk, int64_t cycles) {
         return NAN;
     }
     return season_later_dusk(&light->course, light->sources.items[0].shadows, dusk, cycles);
+}
+
+/* Fixed panels that tumble make so many spells of an orbit that even a few are dear to replay. */
+light_floor sunlight_floor(const sunlight *light) {
+    const light_course *course = &light->course;
+    if (!light->seasonal || course->grounded ||
+        (light->array.any_fixed && !vec3_is_zero(course->path.anchor->spin.angular_momentum))) {
+        return (light_floor){.share = INFINITY};
+    }
+    const body *star = light->sources.items[0].star;
+    darkness most = darkness_bound(course, light->sources.items[0].shadows);
+    double flux =
+        light_flux(star->record->luminosity, star->radius, darkness_farthest(course, star));
+    return (light_floor){most.lump, most.share, flux / RATED_FLUX, course->period};
 }
 
 int64_t sunlight_work(const sunlight *light) {

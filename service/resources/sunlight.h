@@ -41,6 +41,17 @@ light_season sunlight_season(sunlight *light, double dusk);
 /* Returns the dusk that is `cycles` after the one at `dusk`, within its season; or NaN. */
 double sunlight_later_dusk(sunlight *light, double dusk, int64_t cycles);
 
+/* What the light never falls short of. Of any L seconds at most lump + share × L are dark, and in
+ * the rest a tracking panel has at least `exposure`. A share of 1 or more says nothing. */
+typedef struct light_floor {
+    double lump, share;
+    double exposure;
+    double period; /* [s] Of the orbit. */
+} light_floor;
+
+/* It says nothing unless the vessel keeps to a closed orbit about a planet or a moon. */
+light_floor sunlight_floor(const sunlight *light);
+
 /* Returns what it has cost so far, in the units of service/world/work.h. */
 int64_t sunlight_work(const sunlight *light);
 

@@ -150,6 +150,16 @@ void walk_rewind(walk_course *course, walk *walker) {
     walk_resume(course, walker, course->economy->time);
 }
 
+void walk_copy(const walk_course *course, const walk *walker, walk *copy) {
+    size_t pools = course->economy->pools.count, processes = course->economy->processes.count;
+    walk own = *copy;
+    *copy = *walker;
+    copy->pools = memcpy(own.pools, walker->pools, pools * sizeof *own.pools);
+    copy->rates = memcpy(own.rates, walker->rates, pools * sizeof *own.rates);
+    copy->shares = memcpy(own.shares, walker->shares, processes * sizeof *own.shares);
+    copy->exposures = memcpy(own.exposures, walker->exposures, processes * sizeof *own.exposures);
+}
+
 double kept_factor(double from, double to, double capacity) {
     if (to == from) {
         return 1;

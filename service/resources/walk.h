@@ -47,6 +47,9 @@ void walk_rewind(walk_course *course, walk *walker);
 /* Begins a page, and a spell, at `time` with the walker's pools as they are. */
 void walk_resume(walk_course *course, walk *walker, double time);
 
+/* Puts `copy` on the walker's page. */
+void walk_copy(const walk_course *course, const walk *walker, walk *copy);
+
 /* Goes to the next page. This one must have an end. */
 void walk_turn(walk_course *course, walk *walker);
 

@@ -136,7 +136,8 @@ static milestone_record or_works(const vessel *craft, milestone_record next) {
 }
 
 /* Walking sunlight far ahead is dear, and wasted if a command comes first. So the horizon starts
- * near and grows with the time for which the vessel has been left alone. */
+ * near and grows with the time for which the vessel has been left alone. Where the light is proved
+ * to be enough, the audit waits until the proof runs out. */
 static milestone_record next_audit(const world *live, const vessel_record *record) {
     const economy_record *economy = record->anchor.economy;
     if (!economy || record->flight || !economy_is_solar(economy)) {
@@ -152,9 +153,10 @@ status rails_plan(world *live, vessel *craft, error *err) {
     milestone_record next = sooner(scheduled, next_on_path(live, craft, scheduled.time, &radii));
     craft->record.least_radius = radii.least;
     craft->record.most_radius = radii.most;
-    next = sooner(next, next_audit(live, &craft->record));
-    TRY(plan_works(live, craft, next.time, err));
-    return enqueue(live, craft, or_works(craft, next), err);
+    milestone_record audit = next_audit(live, &craft->record);
+    TRY(plan_works(live, craft, fmin(next.time, audit.time), err));
+    audit.time = craft->book ? fmax(audit.time, ledger_assured_until(craft->book)) : audit.time;
+    return enqueue(live, craft, or_works(craft, sooner(next, audit)), err);
 }
 
 status rails_plan_step(world *live, vessel *craft, error *err) {

@@ -77,6 +77,11 @@ static double most_acceleration_from(const body *planet, const body *ancestor) {
     return sum;
 }
 
+double approach_acceleration_between(const body *a, const body *b) {
+    const body *common = body_common_ancestor(a, b);
+    return most_acceleration_from(a, common) + most_acceleration_from(b, common);
+}
+
 /* Two that fall together differ only by the tide, which is at most 2 gm / r³ a metre along the line
  * between them. While they are within r / 2 of each other that line stays above 0.96 r. */
 static void bound_tide(approach *pair, double gm, double least_radius) {
@@ -113,10 +118,8 @@ approach approach_between(const track *a, const track *b, double time) {
     }
     motion_bound one = bound_motion(a, first, time);
     motion_bound other = bound_motion(b, second, time);
-    const body *common = body_common_ancestor(a->body, b->body);
     approach pair = approach_of(apart, one.gravity + one.push + other.gravity + other.push +
-                                           most_acceleration_from(a->body, common) +
-                                           most_acceleration_from(b->body, common));
+                                           approach_acceleration_between(a->body, b->body));
     pair.push = one.push + other.push;
     pair.lasting = fmin(one.lasting, other.lasting);
     pair.round_off =

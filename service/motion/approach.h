@@ -25,6 +25,9 @@ approach approach_between(const track *a, const track *b, double time);
 /* For a relative state, and a bound on its acceleration that always holds. */
 approach approach_of(state_vector apart, double acceleration);
 
+/* Returns the most acceleration [m/s²] that one body has relative to the other. */
+double approach_acceleration_between(const body *a, const body *b);
+
 /* Returns a time [s], perhaps 0 or INFINITY, for which they stay farther apart than `radius`. */
 double approach_time_outside(const approach *pair, double radius);
 

@@ -9,6 +9,7 @@
 #include "service/save/placement.h"
 #include "service/vessel/homes.h"
 #include "service/world/pinning.h"
+#include "service/world/radar.h"
 #include "service/world/restart.h"
 #include "service/world/state.h"
 #include "service/world/watch.h"
@@ -143,6 +144,7 @@ static status remove_one(world *live, const char *id, error *err) {
     TRY(journal_log(live, event_of(EVENT_REMOVED, id, live->now), err, "was removed"));
     TRY(pinning_wake_near(live, craft, err));
     live->altered = true;
+    radar_forget(live, craft);
     residents_evict(live, craft);
     save_drop_observer(&live->save, id);
     return store_delete_vessel(live->records, id, err);

@@ -7,7 +7,7 @@
 #include "service/motion/approach.h"
 #include "service/save/inspect.h"
 #include "service/world/state.h"
-#include "storage/sql/vessels.h"
+#include "storage/sql/heights.h"
 
 typedef struct neighbour {
     const char *id;

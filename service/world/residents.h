@@ -56,8 +56,9 @@ struct world {
     bool observers_known, bubbles_known, neighbours_known;
     vessel_array observers, physical, awake; /* By id. */
     vessel_queue looks;
-    bool stepping;      /* The looks of the step in hand are still to come. */
-    int64_t crowd_step; /* Before this grid step no sleeping vessel can come near another. */
+    struct radar *radar; /* Null unless the observers have a crowd about them. */
+    bool stepping;       /* The looks of the step in hand are still to come. */
+    int64_t crowd_step;  /* Before this grid step no sleeping vessel can come near another. */
     struct step_arrays *step;
     struct prefetcher *slow_lane;
     world *foreseen; /* The last prediction of a bubble, which serves all its vessels. */

@@ -1,24 +1,17 @@
 #include "service/world/watch.h"
 
-#include <stdlib.h>
-
 #include "service/motion/approach.h"
+#include "service/world/neighbours.h"
+#include "service/world/radar.h"
 #include "service/world/restart.h"
 #include "service/world/work.h"
-#include "storage/sql/vessels.h"
 
 static bool is_gone(const vessel *craft) {
     return path_is_gone(&craft->record.anchor.path);
 }
 
-/* Gives the distances from `centre` at which a vessel can be in the observer's bubble, if any. */
-static bool shell_near(const world *live, const vessel *observer, const body *centre, shell *near) {
-    shell own = {observer->record.least_radius, observer->record.most_radius};
-    return !is_gone(observer) && approach_shell(observer->track.body, own, centre,
-                                                live->save.settings.rails_range.load, near);
-}
-
 static status schedule_look(world *live, vessel *craft, int64_t index, error *err) {
+    radar_forget(live, craft);
     craft->look_step = index;
     return queue_set(&live->looks, craft, (double)index, err);
 }
@@ -60,69 +53,14 @@ static status know_observers(world *live, error *err) {
     return STATUS_OK;
 }
 
-static status admit_all(world *live, vessel_list records, error *err) {
-    for (size_t i = 0; i < records.count; i++) {
-        vessel *craft = NULL;
-        TRY(residents_admit(live, &records.items[i], &craft, err));
-    }
-    return STATUS_OK;
-}
-
-static int compare_shells(const void *a, const void *b) {
-    double first = ((const shell *)a)->least;
-    double second = ((const shell *)b)->least;
-    return (first > second) - (first < second);
-}
-
-/* Shells that overlap are read as one, so that observers at one height share the cost. */
-static status admit_neighbours(world *live, vessel_array observers, const body *centre,
-                               arena *scratch, error *err) {
-    shell *shells = NULL;
-    size_t count = 0;
-    TRY(ARENA_NEW(scratch, shells, observers.count, err));
-    for (size_t i = 0; i < observers.count; i++) {
-        count += shell_near(live, observers.items[i], centre, &shells[count]);
-    }
-    qsort(shells, count, sizeof *shells, compare_shells);
-    for (size_t i = 0; i < count;) {
-        shell merged = shells[i++];
-        for (; i < count && shells[i].least <= merged.most; i++) {
-            merged.most = fmax(merged.most, shells[i].most);
-        }
-        vessel_list found;
-        TRY(store_list_in_shell(live->records, centre->name, merged.least, merged.most, &found,
-                                scratch, err));
-        TRY(admit_all(live, found, err));
-    }
-    return STATUS_OK;
-}
-
-/* Admits the neighbours of `observer`; or if that is null, of all, and whatever is in a bubble. */
-static status admit_stored(world *live, vessel *observer, arena *scratch, error *err) {
-    vessel_array observers =
-        observer ? (vessel_array){.items = &observer, .count = 1} : live->observers;
-    if (!observer) {
-        vessel_list found;
-        TRY(store_list_in_bubbles(live->records, &found, scratch, err));
-        TRY(admit_all(live, found, err));
-    }
-    for (size_t i = 0; observers.count > 0 && i < live->planets.bodies.count; i++) {
-        TRY(admit_neighbours(live, observers, &live->planets.bodies.items[i], scratch, err));
-    }
-    return STATUS_OK;
-}
-
 static status enlist(world *live, vessel *observer, int64_t index, error *err) {
-    arena scratch = {0};
-    status result = live->records ? admit_stored(live, observer, &scratch, err) : STATUS_OK;
-    arena_release(&scratch);
-    TRY(result);
+    TRY(live->records ? neighbours_gather(live, observer, err) : STATUS_OK);
     for (size_t i = 0; i < live->residents.count; i++) {
         vessel *craft = live->residents.items[i];
         if (craft->record.simulation != SIMULATION_BACKGROUND) {
             TRY(residents_expect(live, craft, err));
         }
-        TRY(hasten_look(live, craft, index, err));
+        TRY(radar_has(live, craft) ? STATUS_OK : hasten_look(live, craft, index, err));
     }
     live->neighbours_known = true;
     return STATUS_OK;
@@ -130,16 +68,10 @@ static status enlist(world *live, vessel *observer, int64_t index, error *err) {
 
 status watch_gather_bubbles(world *live, error *err) {
     TRY(know_observers(live, err));
-    arena scratch = {0};
-    vessel_list found = {0};
     bool known = live->neighbours_known || live->bubbles_known;
-    status result = known ? STATUS_OK : store_list_in_bubbles(live->records, &found, &scratch, err);
-    if (result == STATUS_OK) {
-        result = admit_all(live, found, err);
-    }
-    arena_release(&scratch);
-    live->bubbles_known = result == STATUS_OK;
-    return result;
+    TRY(known ? STATUS_OK : neighbours_gather_bubbles(live, err));
+    live->bubbles_known = true;
+    return STATUS_OK;
 }
 
 status watch_start(world *live, error *err) {
@@ -181,13 +113,6 @@ static simulation_state classify(const settings_record *settings, simulation_sta
     return near ? SIMULATION_ON_RAILS : SIMULATION_BACKGROUND;
 }
 
-static bool could_meet(const world *live, const vessel *observer, const vessel *craft) {
-    shell near;
-    return craft->record.anchor.path.type == PATH_KERNEL ||
-           (shell_near(live, observer, craft->track.body, &near) &&
-            craft->record.least_radius <= near.most && craft->record.most_radius >= near.least);
-}
-
 typedef struct sighting {
     double distance; /* [m] To the nearest observer. */
     double wait;     /* [s] For which the vessel is sure to keep its state. */
@@ -203,9 +128,14 @@ static sighting sight(world *live, const vessel *craft) {
     double outer = physical ? settings->physics_range.unload : settings->rails_range.unload;
     sighting seen = {INFINITY, INFINITY};
     double held = background ? INFINITY : 0;
+    radar_view view = radar_view_of(live, craft);
     for (size_t i = 0; i < live->observers.count; i++) {
         const vessel *observer = live->observers.items[i];
-        if (is_gone(observer) || (background && !could_meet(live, observer, craft))) {
+        if (radar_rules_out(live, &view, i)) {
+            seen.wait = fmin(seen.wait, view.lasting);
+            continue;
+        }
+        if (is_gone(observer) || (background && !neighbours_could_meet(live, observer, craft))) {
             continue;
         }
         live->work_left -= WORK_OF_A_LOOK;
@@ -222,6 +152,33 @@ static sighting sight(world *live, const vessel *craft) {
     return seen;
 }
 
+/* A look that happens to be due would see what a step has changed, so all must look then. */
+static int64_t next_look(const world *live) {
+    return live->next_step - live->stepping;
+}
+
+/* A background vessel needs no look of its own if the radar has it, or watch_start will find it. */
+static status plan_look(world *live, vessel *craft, double wait, error *err) {
+    bool background = craft->record.simulation == SIMULATION_BACKGROUND;
+    double time = background && !live->neighbours_known ? INFINITY : live->now + wait;
+    if (background && live->radar && craft->record.anchor.path.type == PATH_CONIC) {
+        double look_by = INFINITY;
+        TRY(radar_offer(live, craft, &look_by, err));
+        time = isinf(look_by) ? INFINITY : fmin(time, look_by);
+    }
+    if (time > TIME_LIMIT) {
+        return stop_looking(live, craft, err);
+    }
+    int64_t index = (int64_t)floor(time / live->save.settings.step);
+    TRY(schedule_look(live, craft, index > live->next_step ? index : live->next_step, err));
+    bool crowded = background && live->records && live->looks.count > FEWEST_IN_A_CROWD;
+    if (crowded && !live->radar) {
+        TRY(radar_start(live, err));
+        return enlist(live, NULL, next_look(live), err);
+    }
+    return STATUS_OK;
+}
+
 status watch_look(world *live, vessel *craft, error *err) {
     TRY(know_observers(live, err));
     if (craft->observes || is_gone(craft)) {
@@ -236,15 +193,29 @@ status watch_look(world *live, vessel *craft, error *err) {
         TRY(change_state(live, craft, state, err));
         seen = sight(live, craft);
     }
-    if (live->now + seen.wait > TIME_LIMIT) {
-        return stop_looking(live, craft, err);
+    return plan_look(live, craft, seen.wait, err);
+}
+
+static int64_t first_look(const world *live) {
+    const vessel *first = queue_first(&live->looks);
+    return first ? first->look_step : INT64_MAX;
+}
+
+static status take_arrivals(world *live, int64_t index, error *err) {
+    TRY(radar_step(live, index, err));
+    for (;;) {
+        vessel *craft = NULL;
+        TRY(radar_next_arrival(live, index, &craft, err));
+        if (!craft) {
+            return STATUS_OK;
+        }
+        TRY(hasten_look(live, craft, index, err));
     }
-    int64_t index = (int64_t)floor((live->now + seen.wait) / settings->step);
-    return schedule_look(live, craft, index > live->next_step ? index : live->next_step, err);
 }
 
 status watch_step(world *live, int64_t index, error *err) {
-    while (watch_next_step(live) <= index) {
+    TRY(radar_next_step(live) <= index ? take_arrivals(live, index, err) : STATUS_OK);
+    while (first_look(live) <= index) {
         TRY(watch_look(live, queue_first(&live->looks), err));
     }
     return STATUS_OK;
@@ -275,16 +246,12 @@ status watch_reconcile(world *live, error *err) {
     return STATUS_OK;
 }
 
-/* A look that happens to be due would see what a step has changed, so all must look then. */
-static int64_t next_look(const world *live) {
-    return live->next_step - live->stepping;
-}
-
 status watch_path_changed(world *live, vessel *craft, error *err) {
     if (live->unwatched) {
         return STATUS_OK;
     }
     TRY(know_observers(live, err));
+    radar_forget(live, craft);
     if (craft->observes) {
         TRY(enlist(live, live->neighbours_known ? craft : NULL, next_look(live), err));
     }
@@ -308,6 +275,7 @@ status watch_docking_changed(world *live, vessel *craft, error *err) {
 }
 
 int64_t watch_next_step(const world *live) {
-    const vessel *first = queue_first(&live->looks);
-    return first ? first->look_step : INT64_MAX;
+    int64_t swept = radar_next_step(live);
+    swept = swept > live->next_step ? swept : live->next_step;
+    return swept < first_look(live) ? swept : first_look(live);
 }

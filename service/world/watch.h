@@ -3,7 +3,8 @@
  * The rule is applied at every grid step: a vessel's state follows from the one that it had and
  * from its distance to the nearest observer. To make that cheap, only vessels whose heights meet an
  * observer's are considered, and each is looked at again only when it could have crossed a range.
- * Skipped looks would have changed nothing, so their schedule is a cache, and is never stored. */
+ * Skipped looks would have changed nothing, so their schedule is a cache, and is never stored.
+ * Where those vessels are a crowd, radar.h picks out the few that need looks at all. */
 #ifndef SERVICE_WORLD_WATCH_H
 #define SERVICE_WORLD_WATCH_H
 

@@ -11,6 +11,7 @@
 #include "service/world/forecast.h"
 #include "service/world/grid.h"
 #include "service/world/prefetch.h"
+#include "service/world/radar.h"
 #include "service/world/work.h"
 #include "storage/sql/career.h"
 #include "storage/sql/history.h"
@@ -55,6 +56,7 @@ static void forget(world *live) {
     vessel_array_release(&live->awake);
     queue_release(&live->due);
     queue_release(&live->looks);
+    radar_stop(live);
     flight_release(live);
     live->crowd_step = INT64_MIN;
     clear_journal(&live->journal);

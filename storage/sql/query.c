@@ -109,6 +109,23 @@ status query_list(struct store *save, const query *request, void *list, arena *m
     return STATUS_OK;
 }
 
+status query_each(struct store *save, const query *request, row_visitor *visit, void *context,
+                  error *err) {
+    sql_statement *statement = NULL;
+    TRY(start(save, request, &statement, err));
+    status result = STATUS_OK;
+    for (bool more = true; more && result == STATUS_OK;) {
+        arena scratch = {0};
+        any_list row = {0};
+        result = read_rows(statement, request->row, 1, &row, &scratch, err);
+        more = result == STATUS_OK && row.count > 0;
+        result = more ? visit(context, row.items, err) : result;
+        arena_release(&scratch);
+    }
+    sql_reset(statement);
+    return result;
+}
+
 status query_first(struct store *save, const query *request, void *record, arena *memory,
                    error *err) {
     any_list rows = {0};

@@ -35,6 +35,13 @@ status query_run(struct store *save, const query *request, const void *record, e
 /* Reads every row into the LIST_OF at `list`, whose items are then never null. */
 status query_list(struct store *save, const query *request, void *list, arena *memory, error *err);
 
+/* `record` lasts only until it returns. */
+typedef status row_visitor(void *context, const void *record, error *err);
+
+/* Goes through the rows one at a time, so that any number of them take no memory. */
+status query_each(struct store *save, const query *request, row_visitor *visit, void *context,
+                  error *err);
+
 /* Reads the first row, and points the pointer at `record` to it, or to null if there is none. */
 status query_first(struct store *save, const query *request, void *record, arena *memory,
                    error *err);

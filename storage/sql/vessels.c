@@ -1,6 +1,5 @@
 #include "storage/sql/vessels.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "storage/sql/career.h"
@@ -36,15 +35,6 @@ status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, e
         .text = "SELECT {columns} FROM vessels "
                 "WHERE simulation <> 'background' OR path_type = 'kernel' ORDER BY id",
         &VESSEL_STUB};
-    return query_list(save, &select, vessels, memory, err);
-}
-
-status store_list_in_shell(store *save, const char *body, double least, double most,
-                           vessel_list *vessels, arena *memory, error *err) {
-    const query select = {"SELECT {columns} FROM vessels WHERE path_body = ?1 AND "
-                          "least_radius <= ?3 AND (most_radius IS NULL OR most_radius >= ?2)",
-                          &VESSEL_STUB,
-                          WITH(sql_text(body), sql_real(least), sql_real(fmin(most, DBL_MAX)))};
     return query_list(save, &select, vessels, memory, err);
 }
 

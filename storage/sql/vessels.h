@@ -24,10 +24,6 @@ status store_list_due(store *save, due_key after, double until, int64_t limit, v
  * anywhere. */
 status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, error *err);
 
-/* Lists the vessels whose distance [m] from `body` is ever between `least` and `most`. */
-status store_list_in_shell(store *save, const char *body, double least, double most,
-                           vessel_list *vessels, arena *memory, error *err);
-
 /* Lists the vessels that are docked to `carrier`, and have something due by `until`. */
 status store_list_docked(store *save, const char *carrier, double until, vessel_list *vessels,
                          arena *memory, error *err);

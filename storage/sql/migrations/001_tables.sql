@@ -168,7 +168,10 @@ CREATE TABLE vessels (
 
 -- An advance reads only what is due; an observer, only what shares its heights.
 CREATE INDEX vessels_by_due ON vessels (due, id) WHERE due IS NOT NULL;
-CREATE INDEX vessels_by_radius ON vessels (path_body, least_radius, most_radius);
+CREATE INDEX vessels_on_conics ON vessels (path_body, least_radius, most_radius)
+  WHERE simulation = 'background' AND path_type = 'conic';
+CREATE INDEX vessels_off_conics ON vessels (path_body, least_radius, most_radius)
+  WHERE simulation = 'background' AND path_type <> 'conic';
 CREATE INDEX vessels_in_bubbles ON vessels (id)
   WHERE simulation <> 'background' OR path_type = 'kernel';
 CREATE INDEX vessels_docked ON vessels (docked_to, id) WHERE docked_to IS NOT NULL;

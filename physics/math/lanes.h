@@ -66,6 +66,8 @@ LANES_INLINE lanes lanes_from_bits(lane_bits bits) {
 LANES_INLINE lanes lanes_if_less(lanes a, lanes b, lanes then, lanes otherwise) {
 #if LANE_COUNT == 1
     return a < b ? then : otherwise;
+#elif LANE_COUNT == 4 && defined(__AVX__)
+    return _mm256_blendv_pd(otherwise, then, (lanes)(a < b));
 #else
     lane_bits less = (lane_bits)(a < b);
     return lanes_from_bits((less & lanes_to_bits(then)) | (~less & lanes_to_bits(otherwise)));
@@ -73,7 +75,13 @@ LANES_INLINE lanes lanes_if_less(lanes a, lanes b, lanes then, lanes otherwise) 
 }
 
 LANES_INLINE lanes lanes_min(lanes a, lanes b) {
+#if LANE_COUNT == 4 && defined(__AVX__)
+    return _mm256_min_pd(a, b);
+#elif LANE_COUNT == 2 && defined(__SSE2__)
+    return _mm_min_pd(a, b);
+#else
     return lanes_if_less(a, b, a, b);
+#endif
 }
 
 LANES_INLINE lanes lanes_copysign(lanes size, lanes sign) {

@@ -35,10 +35,15 @@ typedef struct cubic {
     lanes q, r;
 } cubic;
 
-/* Returns the root to about five digits, by Cardano's formula in a form that does not cancel. */
-LANES_INLINE lanes cubic_root(cubic c) {
-    lanes w = two_thirds_power(c.r + lanes_sqrt(c.q * c.q * c.q + c.r * c.r));
-    return 2 * c.r * w / (w * (w + c.q) + c.q * c.q);
+/* Cardano's formula, in a form that does not cancel, gives the root from the two-thirds power of
+ * this. */
+LANES_INLINE lanes cubic_radical(cubic c) {
+    return c.r + lanes_sqrt(c.q * c.q * c.q + c.r * c.r);
+}
+
+/* Returns the root to about five digits, given that power. */
+LANES_INLINE lanes cubic_root(cubic c, lanes power) {
+    return 2 * c.r * power / (power * (power + c.q) + c.q * c.q);
 }
 
 /* Markley's cubic, whose root s gives E = (s + M) × scale within 5e-4 for M in [0, π] (Celestial
@@ -70,7 +75,8 @@ LANES_INLINE anomaly elliptic_anomaly(lanes angle) {
  * 329, 1987). */
 LANES_INLINE lanes hyperbolic_start(lanes e, lanes mean) {
     lanes scale = 1 / (4 * e + 0.5);
-    lanes s = cubic_root((cubic){(e - 1) * scale, 0.5 * mean * scale});
+    cubic equation = {(e - 1) * scale, 0.5 * mean * scale};
+    lanes s = cubic_root(equation, two_thirds_power(cubic_radical(equation)));
     lanes square = s * s;
     s += 0.071 * s * square / (1 + 0.45 * square) * square / ((1 + 4 * square) * e);
     return s * (3 + 4 * s * s);

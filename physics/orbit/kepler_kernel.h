@@ -1,211 +1,132 @@
-/* From conics and times to states, LANE_COUNT at once. Each of kepler_scalar.c, kepler_sse2.c and
- * kepler_avx2.c builds this file at its own width.
+/* A batch of conics of every form. Each of kepler_scalar.c, kepler_sse2.c and kepler_avx2.c builds
+ * this file at its own width.
  *
- * One solution is a chain of some two hundred dependent operations, too long for the processor to
- * overlap with the next. So it is cut into stages, and each stage runs over many packs in turn. */
+ * Most orbits are ellipses, so neighbours are solved as such where they lie, with no sorting. The
+ * lanes that held anything else are then put right: hyperbolas in packs, and the rest one by one.
+ */
 #ifndef PHYSICS_ORBIT_KEPLER_KERNEL_H
 #define PHYSICS_ORBIT_KEPLER_KERNEL_H
 
-#include "physics/orbit/conic.h"
-#include "physics/orbit/kepler_equation.h"
+#include <float.h>
 
-/* Orbits sorted and solved together: few enough to stay in the first-level cache. */
-enum { BLOCK_SIZE = 128, CACHE_LINE = 64 };
+#include "physics/orbit/kepler_stages.h"
 
-/* Orbits of one form, with their times and where their states go. */
-typedef struct queue {
-    const conic *const *orbits;
-    const double *times;
-    state_vector *const *states;
-} queue;
+/* Orbits that are solved together: few enough to stay in the first-level cache. */
+enum { BLOCK_SIZE = 64, BIN_SIZE = 32 };
 
-/* What LANE_COUNT orbits carry from stage to stage. */
-typedef struct pack {
-    lanes eccentricity, motion; /* mean motion [rad/s] */
-    lanes side, mean;           /* the sign and size of the mean anomaly */
-    elliptic_cubic start;
-    anomaly anomaly;
-} pack;
-
-LANES_INLINE queue queue_at(queue all, size_t pack_index) {
-    size_t first = pack_index * LANE_COUNT;
-    return (queue){all.orbits + first, all.times + first, all.states + first};
-}
-
-/* Finds the mean anomaly. The product of the leading halves of frequency and time is exact, so its
- * whole turns are dropped before anything is rounded. */
-LANES_INLINE void load_pack(double sign, queue in, pack *out) {
-    lanes time = lanes_load(in.times);
-    lanes epoch = LANES_GATHER(in.orbits, epoch);
-    lanes elapsed = time - epoch;
-    /* What that subtraction lost (Knuth's two-sum). Without it a moon whose epoch is far off would
-     * move in jerks, and could jump over a vessel that has just left its sphere. */
-    lanes epoch_taken = time - elapsed;
-    lanes lost = (time - (elapsed + epoch_taken)) + (epoch_taken - epoch);
-    lanes head = LANES_GATHER(in.orbits, frequency_head);
-    lanes tail = LANES_GATHER(in.orbits, frequency_tail);
-    lanes leading = lanes_leading_half(elapsed);
-    lanes bulk = head * leading;
-    lanes rest = head * ((elapsed - leading) + lost) + tail * elapsed;
-    lanes initial = (head + tail) * LANES_GATHER(in.orbits, since_apsis);
-    lanes turns = ((sign > 0 ? bulk - lanes_round(bulk) : bulk) + initial) + rest;
-    if (sign > 0) {
-        turns -= lanes_round(turns);
-    }
-    out->eccentricity = LANES_GATHER(in.orbits, eccentricity);
-    out->motion = TAU * (head + tail);
-    out->side = lanes_copysign(lanes_of(1), turns);
-    /* Past 2^51 turns the rounding fails. The phase means nothing by then, but must be in range. */
-    out->mean = TAU * (sign > 0 ? lanes_min(lanes_abs(turns), lanes_of(0.5)) : lanes_abs(turns));
-}
-
-typedef struct lanes3 {
-    lanes x, y, z;
-} lanes3;
-
-LANES_INLINE lanes3 combine_axes(lanes x, lanes3 major, lanes y, lanes3 minor) {
-    return (lanes3){x * major.x + y * minor.x, x * major.y + y * minor.y,
-                    x * major.z + y * minor.z};
-}
-
-LANES_INLINE void store_pack(double sign, const pack *solved, queue out) {
-    lanes a = LANES_GATHER(out.orbits, semi_major_axis);
-    lanes b = LANES_GATHER(out.orbits, semi_minor_axis);
-    lanes3 major = {LANES_GATHER(out.orbits, major.x), LANES_GATHER(out.orbits, major.y),
-                    LANES_GATHER(out.orbits, major.z)};
-    lanes3 minor = {LANES_GATHER(out.orbits, minor.x), LANES_GATHER(out.orbits, minor.y),
-                    LANES_GATHER(out.orbits, minor.z)};
-    lanes e = solved->eccentricity;
-    lanes sine = solved->side * solved->anomaly.sine;
-    lanes cosine = solved->anomaly.cosine;
-    lanes rate = solved->motion / (1 - e * cosine);
-    lanes3 r = combine_axes(a * (cosine - e), major, b * sine, minor);
-    lanes3 v = combine_axes(-a * sine * rate, major, sign * b * cosine * rate, minor);
-#pragma GCC unroll 4
-    for (int i = 0; i < LANE_COUNT; i++) {
-        *out.states[i] = (state_vector){{LANE(r.x, i), LANE(r.y, i), LANE(r.z, i)},
-                                        {LANE(v.x, i), LANE(v.y, i), LANE(v.z, i)}};
-    }
-}
-
-LANES_INLINE void correct_pack(double sign, pack *p) {
-    lanes step = kepler_correction(sign, p->eccentricity, p->mean, p->anomaly);
-    p->anomaly = anomaly_advance(sign, p->anomaly, step);
-}
-
-/* The next block, which is fetched an orbit at a time while this one is solved. Asking for it all
- * at once would stall on the memory system. */
-typedef struct lookahead {
-    const conic *const *orbits;
-    state_vector *states;
-    size_t next, end;
-} lookahead;
-
-LANES_INLINE void look_ahead(lookahead *ahead) {
-    if (ahead->next < ahead->end) {
-        const conic *orbit = ahead->orbits[ahead->next];
-        __builtin_prefetch(orbit);
-        __builtin_prefetch((const char *)orbit + CACHE_LINE);
-        __builtin_prefetch(&orbit->minor.z);
-        __builtin_prefetch(&ahead->states[ahead->next++], 1);
-    }
-}
-
-/* Solves the first `count` packs of `work`, with `packs` as room to do it in. */
-LANES_INLINE void solve_ellipses(queue work, size_t count, pack *packs, lookahead ahead) {
-    for (size_t i = 0; i < count; i++) {
-        look_ahead(&ahead);
-        load_pack(ELLIPSE, queue_at(work, i), &packs[i]);
-    }
-    for (pack *p = packs; p < packs + count; p++) {
-        look_ahead(&ahead);
-        p->start = elliptic_start(p->eccentricity, p->mean);
-    }
-    for (pack *p = packs; p < packs + count; p++) {
-        look_ahead(&ahead);
-        p->anomaly.angle = (cubic_root(p->start.equation) + p->mean) * p->start.scale;
-    }
-    for (pack *p = packs; p < packs + count; p++) {
-        look_ahead(&ahead);
-        p->anomaly = elliptic_anomaly(p->anomaly.angle);
-    }
-    for (pack *p = packs; p < packs + count; p++) {
-        look_ahead(&ahead);
-        correct_pack(ELLIPSE, p);
-    }
-    for (size_t i = 0; i < count; i++) {
-        store_pack(ELLIPSE, &packs[i], queue_at(work, i));
-    }
-}
-
-LANES_INLINE void solve_hyperbolas(queue work, size_t count, pack *packs) {
-    for (size_t i = 0; i < count; i++) {
-        load_pack(HYPERBOLA, queue_at(work, i), &packs[i]);
-        packs[i].anomaly.sine = hyperbolic_start(packs[i].eccentricity, packs[i].mean);
-    }
-    for (pack *p = packs; p < packs + count; p++) {
-        p->anomaly = hyperbolic_anomaly(p->anomaly.sine);
-    }
-    for (size_t i = 0; i < count; i++) {
-        /* Mikkola's start is ten times further out than Markley's. */
-        correct_pack(HYPERBOLA, &packs[i]);
-        correct_pack(HYPERBOLA, &packs[i]);
-        store_pack(HYPERBOLA, &packs[i], queue_at(work, i));
-    }
-}
-
-/* The orbits of one form within a block. */
+/* Orbits that do not fill packs where they lie. Their states are solved here, and then sent home.
+ */
 typedef struct bin {
-    const conic *orbits[BLOCK_SIZE];
-    double times[BLOCK_SIZE];
-    state_vector *states[BLOCK_SIZE];
+    size_t count;
+    const conic *orbits[BIN_SIZE];
+    double times[BIN_SIZE];
+    state_vector states[BIN_SIZE], *homes[BIN_SIZE];
 } bin;
 
-LANES_INLINE void bin_put(bin *into, size_t slot, const conic *orbit, double time,
-                          state_vector *state) {
-    into->orbits[slot] = orbit;
-    into->times[slot] = time;
-    into->states[slot] = state;
+typedef struct batch {
+    const conic *const *orbits;
+    const double *times;
+    state_vector *states;
+    size_t count;
+} batch;
+
+typedef struct workshop {
+    pack packs[BLOCK_SIZE / LANE_COUNT];
+    size_t doubtful[BLOCK_SIZE / LANE_COUNT]; /* Where each pack starts that has a lane to redo. */
+    bin tail, hyperbolas;
+} workshop;
+
+LANES_INLINE void bin_put(bin *into, batch all, size_t index) {
+    into->orbits[into->count] = all.orbits[index];
+    into->times[into->count] = all.times[index];
+    into->homes[into->count++] = &all.states[index];
 }
 
-/* Fills the last pack of a bin of `count` with repeats of its first orbit; returns the packs. */
-LANES_INLINE size_t bin_close(bin *full, size_t count) {
-    for (; count % LANE_COUNT != 0; count++) {
-        bin_put(full, count, full->orbits[0], full->times[0], full->states[0]);
+/* Returns the end of the packs that it loads. The last is filled with repeats of the first orbit.
+ */
+LANES_INLINE pack *bin_load(double sign, bin *from, pack *next) {
+    for (size_t i = from->count; i % LANE_COUNT != 0; i++) {
+        from->orbits[i] = from->orbits[0];
+        from->times[i] = from->times[0];
     }
-    return count / LANE_COUNT;
+    for (size_t i = 0; i < from->count; i += LANE_COUNT) {
+        load_pack(sign, &from->orbits[i], &from->times[i], &from->states[i], next++);
+    }
+    return next;
 }
 
-LANES_INLINE queue bin_queue(const bin *full) {
-    return (queue){full->orbits, full->times, full->states};
+LANES_INLINE void bin_deliver(bin *solved) {
+    for (size_t i = 0; i < solved->count; i++) {
+        *solved->homes[i] = solved->states[i];
+    }
+    solved->count = 0;
 }
 
-LANES_INLINE size_t block_end(size_t first, size_t count) {
-    return count - first > BLOCK_SIZE ? first + BLOCK_SIZE : count;
+static inline void finish_hyperbolas(workshop *room) {
+    solve_hyperbolas(room->packs, bin_load(HYPERBOLA, &room->hyperbolas, room->packs));
+    bin_deliver(&room->hyperbolas);
+}
+
+/* Solves the orbits from `first` to `end` as ellipses. Returns how many packs are doubtful. */
+LANES_INLINE size_t solve_block(batch all, size_t first, size_t end, workshop *room) {
+    size_t doubts = 0, i = first, lead = all.count - end >= BLOCK_SIZE ? BLOCK_SIZE : 0;
+    pack *next = room->packs;
+    for (; i + LANE_COUNT <= end; i += LANE_COUNT) {
+        __builtin_prefetch(&all.times[i + lead]);
+        __builtin_prefetch(&all.orbits[all.count - i > 2 * lead ? i + 2 * lead : i]);
+        int ellipses = 0;
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < LANE_COUNT; lane++) {
+            ellipses += all.orbits[i + lane]->form == CONIC_ELLIPTIC;
+        }
+        lanes elapsed = load_pack(ELLIPSE, all.orbits + i, all.times + i, all.states + i, next);
+        next += ellipses > 0;
+        room->doubtful[doubts] = i;
+        bool at_epoch = lanes_any(DBL_MIN - lanes_abs(elapsed));
+        doubts += (ellipses < LANE_COUNT) | at_epoch;
+    }
+    if (i < end) {
+        room->doubtful[doubts++] = i;
+        for (; i < end; i++) {
+            bin_put(&room->tail, all, i);
+        }
+        next = bin_load(ELLIPSE, &room->tail, next);
+    }
+    solve_ellipses(room->packs, next, lead);
+    bin_deliver(&room->tail);
+    return doubts;
+}
+
+LANES_INLINE void put_right(batch all, size_t index, workshop *room) {
+    const conic *orbit = all.orbits[index];
+    if (orbit->form > CONIC_HYPERBOLIC || all.times[index] == orbit->epoch) {
+        all.states[index] = conic_state_at(orbit, all.times[index]);
+    } else if (orbit->form == CONIC_HYPERBOLIC) {
+        bin_put(&room->hyperbolas, all, index);
+        if (room->hyperbolas.count == BIN_SIZE) {
+            finish_hyperbolas(room);
+        }
+    }
 }
 
 /* Does the work of conic_states_at. */
 LANES_INLINE void kepler_states(size_t count, const conic *const *orbits, const double *times,
                                 state_vector *states) {
-    bin ellipses, hyperbolas;
-    pack packs[BLOCK_SIZE / LANE_COUNT];
+    const batch all = {orbits, times, states, count};
+    workshop room;
+    memset(room.doubtful, 0, sizeof room.doubtful);
+    room.tail.count = room.hyperbolas.count = 0;
     for (size_t first = 0; first < count; first += BLOCK_SIZE) {
-        size_t ellipse_count = 0, hyperbola_count = 0;
-        size_t end = block_end(first, count);
-        for (size_t i = first; i < end; i++) {
-            const conic *orbit = orbits[i];
-            if (orbit->form > CONIC_HYPERBOLIC || times[i] == orbit->epoch) {
-                states[i] = conic_state_at(orbit, times[i]);
-            } else if (orbit->form == CONIC_ELLIPTIC) {
-                bin_put(&ellipses, ellipse_count++, orbit, times[i], &states[i]);
-            } else {
-                bin_put(&hyperbolas, hyperbola_count++, orbit, times[i], &states[i]);
+        size_t end = count - first > BLOCK_SIZE ? first + BLOCK_SIZE : count;
+        size_t doubts = solve_block(all, first, end, &room);
+        for (size_t doubt = 0; doubt < doubts; doubt++) {
+            size_t start = room.doubtful[doubt];
+            for (size_t i = start; i < start + LANE_COUNT && i < end; i++) {
+                put_right(all, i, &room);
             }
         }
-        solve_ellipses(bin_queue(&ellipses), bin_close(&ellipses, ellipse_count), packs,
-                       (lookahead){orbits, states, end, block_end(end, count)});
-        solve_hyperbolas(bin_queue(&hyperbolas), bin_close(&hyperbolas, hyperbola_count), packs);
     }
+    finish_hyperbolas(&room);
 }
 
 #endif

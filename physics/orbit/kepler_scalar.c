@@ -12,15 +12,15 @@ void kepler_batch_scalar(size_t count, const conic *const *orbits, const double 
 
 state_vector kepler_solve(const conic *orbit, double time) {
     state_vector state = orbit->start;
-    state_vector *destination = &state;
-    queue work = {&orbit, &time, &destination};
     pack room;
     switch (orbit->form) {
     case CONIC_ELLIPTIC:
-        solve_ellipses(work, 1, &room, (lookahead){0});
+        load_pack(ELLIPSE, &orbit, &time, &state, &room);
+        solve_ellipses(&room, &room + 1, 0);
         break;
     case CONIC_HYPERBOLIC:
-        solve_hyperbolas(work, 1, &room);
+        load_pack(HYPERBOLA, &orbit, &time, &state, &room);
+        solve_hyperbolas(&room, &room + 1);
         break;
     case CONIC_UNIVERSAL:
         state = universal_state_at(orbit, time);

@@ -47,7 +47,7 @@ static void batches_give_the_same_bits_at_every_level(void **state) {
         times[i] = i % 11 == 0 ? 100 : sample_decades(&random, 0, 13) * (i % 2 ? 1 : -1);
         want[i] = conic_state_at(&orbits[i], times[i]);
     }
-    static const size_t COUNTS[] = {0, 1, 2, 3, 5, 63, 64, 65, COUNT};
+    static const size_t COUNTS[] = {0, 1, 2, 3, 5, 63, 64, 65, 127, 128, 130, COUNT};
     for (simd_level level = SIMD_SCALAR; level <= simd_best_level(); level++) {
         for (size_t i = 0; i < sizeof COUNTS / sizeof *COUNTS; i++) {
             state_vector got[COUNT + 1] = {0};

@@ -19,12 +19,6 @@ typedef struct corners {
     vec3 low, high;
 } corners;
 
-bool crowd_admits(const swept_box *box) {
-    return vec3_is_finite(box->centre) && vec3_is_finite(box->travel) &&
-           vec3_is_finite(box->half_size) && box->half_size.x >= 0 && box->half_size.y >= 0 &&
-           box->half_size.z >= 0;
-}
-
 /* Takes the median travel of a sample, so that a stray bullet does not drag the frame along. */
 static crowd_frame choose_frame(const swept_box *boxes, const lattice_box *members, size_t count) {
     vec3 sorted[FRAME_SAMPLES];
@@ -63,10 +57,6 @@ HOT_INLINE void round_to_lattice(vec3 point, vec3 origin, vec3 scale, uint32_t s
     steps[2] = (uint32_t)((point.z - origin.z) * scale.z);
 }
 
-static double sum_of(vec3 v) {
-    return v.x + v.y + v.z;
-}
-
 crowd_survey crowd_fit(const swept_box *boxes, lattice_box *members, size_t count) {
     crowd_frame frame = choose_frame(boxes, members, count);
     corners all = swept_corners(&boxes[members[0].index], &frame);
@@ -75,8 +65,8 @@ crowd_survey crowd_fit(const swept_box *boxes, lattice_box *members, size_t coun
         const swept_box *box = &boxes[members[i].index];
         corners own = swept_corners(box, &frame);
         all = (corners){vec3_lesser(all.low, own.low), vec3_greater(all.high, own.high)};
-        size += sum_of(box->half_size);
-        travel += sum_of(vec3_abs(vec3_subtract(box->travel, frame.travel)));
+        size += vec3_sum(box->half_size);
+        travel += vec3_sum(vec3_abs(vec3_subtract(box->travel, frame.travel)));
     }
     vec3 scale = {steps_per_metre(all.low.x, all.high.x), steps_per_metre(all.low.y, all.high.y),
                   steps_per_metre(all.low.z, all.high.z)};

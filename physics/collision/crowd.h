@@ -19,7 +19,12 @@ typedef struct crowd_survey {
 } crowd_survey;
 
 /* Returns whether `box` is finite, with no negative size. No other may join a crowd. */
-bool crowd_admits(const swept_box *box);
+HOT_INLINE bool crowd_admits(const swept_box *box) {
+    /* Anything finite, times zero, is zero. */
+    vec3 nothing = vec3_add(vec3_add(vec3_scale(0, box->centre), vec3_scale(0, box->travel)),
+                            vec3_scale(0, box->half_size));
+    return vec3_least(box->half_size) >= vec3_sum(nothing);
+}
 
 /* Fills in the corners of `members`, whose indices are into `boxes`. There is at least one. */
 crowd_survey crowd_fit(const swept_box *boxes, lattice_box *members, size_t count);

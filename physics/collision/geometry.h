@@ -29,6 +29,14 @@ static inline double vec3_squared(vec3 v) {
     return vec3_dot(v, v);
 }
 
+static inline double vec3_sum(vec3 v) {
+    return v.x + v.y + v.z;
+}
+
+static inline double vec3_least(vec3 v) {
+    return lesser(lesser(v.x, v.y), v.z);
+}
+
 static inline vec3 vec3_negate(vec3 v) {
     return (vec3){-v.x, -v.y, -v.z};
 }

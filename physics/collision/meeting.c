@@ -8,15 +8,6 @@
 /* Most searches take under five steps. One that skims a spinning face or edge may take hundreds. */
 enum { EXACT_ADVANCES = 256, MOST_ADVANCES = 4096 };
 
-/* The slop is this share of the smaller part's size, or of a metre if that is less. */
-static const double SLOP = 5e-4;
-
-/* Parts touch when they are within this share of the slop. */
-static const double TOUCHING = 1e-3;
-
-/* Parts are slow if they travel under TOUCH_MARGIN, and under this share of the smaller's size. */
-static const double SLOW = 0.25;
-
 /* A search looks this many times as far ahead as its last step went. */
 static const double LOOK_AHEAD = 4;
 
@@ -58,10 +49,10 @@ static void begin(const meeting *pair, search *hunt, snapshot *start) {
     start->time = 0;
     vec3 drift = vec3_subtract(velocities[1], velocities[0]);
     double travel = (vec3_length(drift) + swing) * duration;
-    double slop = SLOP * lesser(size, 1), noise = ROUND_OFF * (span + travel);
+    double slop = MEETING_SLOP * lesser(size, 1), noise = ROUND_OFF * (span + travel);
     bool boxes = !pair->ground && start->parts[0].shape->kind == SOLID_BOX &&
                  start->parts[1].shape->kind == SOLID_BOX;
-    *hunt = (search){pair,  boxes, duration, size, slop + noise, TOUCHING * slop + noise,
+    *hunt = (search){pair,  boxes, duration, size, slop + noise, MEETING_TOUCHING * slop + noise,
                      drift, swing, travel};
 }
 
@@ -255,7 +246,7 @@ bool meeting_find(const meeting *pair, touch *found) {
     found->parts[1] = pair->paths[1].part->id;
     found->depth = greater(-separation, 0);
 
-    bool slow = hunt.travel <= lesser(TOUCH_MARGIN, SLOW * hunt.size);
+    bool slow = hunt.travel <= lesser(TOUCH_MARGIN, MEETING_SLOW * hunt.size);
     bool flying = !slow && separation > hunt.slop;
     if (flying) {
         snapshot impact = start;

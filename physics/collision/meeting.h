@@ -5,6 +5,15 @@
 #include "physics/collision/course.h"
 #include "physics/collision/touch.h"
 
+/* The slop is this share of the smaller part's size, or of a metre if that is less. */
+#define MEETING_SLOP 5e-4
+
+/* Parts touch when they are within this share of the slop. */
+#define MEETING_TOUCHING 1e-3
+
+/* Parts are slow if they travel under TOUCH_MARGIN, and under this share of the smaller's size. */
+#define MEETING_SLOW 0.25
+
 typedef struct meeting {
     const ground_shape
         *ground; /* If not null it is the first, whose body is still and has no part. */

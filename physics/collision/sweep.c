@@ -76,12 +76,8 @@ static bool sort_words(sweeper *scratch, uint64_t *words, size_t count, unsigned
 /* Records two boxes if they meet. Returns false if memory has run out, as all below do. */
 static bool try_pair(sweeper *scratch, const swept_box *boxes, uint32_t one, uint32_t other) {
     uint32_t first = one < other ? one : other, second = one < other ? other : one;
-    const swept_box *a = &boxes[first], *b = &boxes[second];
-    bool meet = a->owner != b->owner &&
-                stretch_narrow_to_box(&(stretch){0, 1}, vec3_subtract(b->centre, a->centre),
-                                      vec3_subtract(b->travel, a->travel),
-                                      vec3_add(a->half_size, b->half_size));
-    return !meet || ARRAY_ADD(scratch->found, word_of(first, second));
+    return !swept_boxes_meet(&boxes[first], &boxes[second]) ||
+           ARRAY_ADD(scratch->found, word_of(first, second));
 }
 
 static bool try_every_pair(sweeper *scratch, const swept_box *boxes, const lattice_box *members,

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "physics/math/vector.h"
+#include "physics/collision/geometry.h"
 #include "physics/memory/array.h"
 
 /* A box along the axes, which moves in a straight line. Lengths are in metres. */
@@ -13,6 +13,19 @@ typedef struct swept_box {
     vec3 travel;
     uint32_t owner; /* Boxes with one owner never pair. */
 } swept_box;
+
+/* A box that meets none, as does any that is not finite. */
+#define SWEPT_NOTHING ((swept_box){.half_size = {NAN, NAN, NAN}})
+
+/* Returns whether two finite boxes overlap at some instant of their travel. */
+HOT_INLINE bool swept_boxes_meet(const swept_box *a, const swept_box *b) {
+    vec3 offset = vec3_subtract(b->centre, a->centre), width = vec3_add(a->half_size, b->half_size);
+    bool at_once =
+        (fabs(offset.x) <= width.x) & (fabs(offset.y) <= width.y) & (fabs(offset.z) <= width.z);
+    return a->owner != b->owner &&
+           (at_once || stretch_narrow_to_box(&(stretch){0, 1}, offset,
+                                             vec3_subtract(b->travel, a->travel), width));
+}
 
 typedef struct box_pair {
     uint32_t first, second; /* Indices, the lower first. */

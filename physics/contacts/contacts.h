@@ -1,8 +1,9 @@
-/* The two contact solvers, which share one law (law.h).
+/* The two contact solvers, which follow one law (law.h).
  *
- * contacts_substep is for crowds of lone links: short steps of one sweep each, in lanes, colour by
- * colour. contacts_converge sweeps until nothing changes, and takes linkages: an impulse on one
- * link moves the others as the joints' factors say, so a light foot bears a heavy tank at once.
+ * contacts_substep is for crowds of lone links: short steps of one sweep each, in lanes of single
+ * precision, colour by colour. contacts_converge sweeps until nothing changes, and takes linkages:
+ * an impulse on one link moves the others as the joints' factors say, so a light foot bears a heavy
+ * tank at once.
  *
  * Vectors are in inertial axes, relative to a frame that falls or turns with the group. */
 #ifndef PHYSICS_CONTACTS_CONTACTS_H
@@ -19,7 +20,7 @@
 /* A link, or something that keeps its motion. Those of one linkage are in a row, and each has the
  * motion of its centre of mass: the joints add the rest. */
 typedef struct contact_body {
-    twist velocity; /* At the start. The solvers change it. */
+    twist velocity; /* At the start. contacts_converge changes it. */
     twist shift;    /* Zero, and then how far it has moved [m] and turned [rad]. */
     twist acceleration;
     vec3 brake; /* N m. A lone link's acceleration has it already; a linkage's pushes do not. */
@@ -36,7 +37,7 @@ typedef struct contact_point {
     double separation; /* m */
     bool deferred;     /* Unless it arrives, it is not slowed for the step after. */
     vec3 impulse;      /* N s, on the first body: a guess, and then the guess for the next step */
-    vec3 total;        /* Zero, and then the result. */
+    vec3 total;        /* The converging solver's own. */
 } contact_point;
 
 typedef struct contact_constraint {
@@ -46,6 +47,7 @@ typedef struct contact_constraint {
     double least_bounce; /* m/s; anything slower sticks */
     double mass;         /* kg, by which its stiffness is sized */
     double most_impulse; /* N s, at each point; may be INFINITY */
+    wrench given[2]; /* The result: each body's impulse, with its moment about the body's centre. */
     uint32_t count;
     contact_point points[MOST_TOUCH_POINTS];
 } contact_constraint;
@@ -58,6 +60,7 @@ typedef struct contact_batch {
     contact_constraint *constraints;
     size_t constraint_count;
     double duration; /* s */
+    bool thorough;   /* Each substep sweeps several times, for a blow. */
     bool rehearsal;  /* Only the bodies' shifts are wanted, so linkages are left as they are. */
 } contact_batch;
 

@@ -43,7 +43,7 @@ static spatial velocity_at_start(const coupled_body *body) {
 }
 
 static void load(coupled_manifold *to, const coupling *group, const contact_constraint *from) {
-    manifold_load(&to->manifold, 0, from, group->batch->duration, 1);
+    manifold_load(&to->manifold, from, group->batch->duration);
     to->sides[0] = coupling_find(group, from->bodies[0]);
     to->sides[1] = coupling_find(group, from->bodies[1]);
     to->count = from->count;
@@ -148,7 +148,7 @@ static bool has_guess(const contact_batch *batch) {
 /* Leaves the constraint as the next slice is to find it. */
 static void store(const coupled_manifold *from, contact_constraint *to) {
     const contact_constraint before = *to;
-    manifold_store(&from->manifold, 0, to, 1);
+    manifold_store(&from->manifold, to);
     for (uint32_t i = 0; i < to->count; i++) {
         contact_point *point = &to->points[i];
         point->total = vec3_add(before.points[i].total, point->total);

@@ -1,6 +1,6 @@
-/* The contact kernel, four lanes wide. */
-#define LANE_COUNT 4
+/* The contact kernel, eight lanes wide. */
+#define SINGLE_COUNT 8
 
 #include "physics/contacts/kernel.h"
 
-const contact_kernel CONTACT_KERNEL_AVX2 = {sizeof(contact_block), blocks_run};
+const contact_kernel CONTACT_KERNEL_AVX2 = {SINGLE_COUNT, sizeof(contact_block), blocks_run};

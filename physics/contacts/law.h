@@ -1,4 +1,4 @@
-/* What one point of contact does, in lanes.
+/* What one point of contact does.
  *
  * A point that is still apart may close by its gap and no more, so nothing tunnels. One that
  * overlaps is a stiff, heavily damped spring, taken implicitly. That push would leave a velocity
@@ -7,28 +7,12 @@
 #ifndef PHYSICS_CONTACTS_LAW_H
 #define PHYSICS_CONTACTS_LAW_H
 
-#include "physics/contacts/contacts.h"
+#include "physics/contacts/spring.h"
 #include "physics/math/lane_spatial.h"
-
-/* A point bearing its two bodies' whole mass rings at this frequency [rad/s], and so sinks 0.07 mm
- * under 1 g. The damping makes an overlap fade in about a twentieth of a second. */
-#define CONTACT_FREQUENCY (60 * TAU)
-#define CONTACT_DAMPING_RATIO 10.0
 
 /* [m] Solved to convergence, a point this near is a spring already. Otherwise a gap of a micron,
  * such as the ground's curve leaves, would decide which foot bears the load. */
 #define SPRUNG_GAP 1e-4
-
-/* [m] The sweeps leave a point that has arrived with less of a gap. */
-#define ARRIVED_GAP 1e-6
-
-/* [m/s] An overlap is pushed out no faster. */
-#define MOST_PUSH_OUT 2.0
-
-/* With one sweep a substep, a point's impulse lags its overlap, and a tall stack sways ever wider
- * unless softness / mobility > push rate × substep / 2 (Routh and Hurwitz, on the slowest mode).
- * This takes the place of that half, with a margin. */
-#define STEADYING 0.75
 
 typedef enum contact_phase {
     PHASE_WARM,  /* The guess is applied. */
@@ -42,68 +26,54 @@ typedef struct lane_point {
     lanes separation;
     lanes foresight; /* m; once the bodies have moved, it presses no harder across a wider gap */
     lvec response;   /* The relative velocity that a unit impulse along the normal gives. */
-    lanes firm_mass, soft_mass, sliding_mass; /* All 0 where there is no point. */
-    lanes softness; /* The velocity that gives way to each unit of impulse. */
+    lanes firm_mass, soft_mass, sliding_mass;
     lanes pressure; /* The impulse along the normal... */
-    lvec grip;      /* ...and across it, in this substep. */
+    lvec grip;      /* ...and across it, in this slice. */
     lvec total;
-    lanes most_impulse, allowance; /* In the whole step, and in this substep. */
+    lanes most_impulse, allowance; /* In the whole step, and in this slice. */
     lanes rebound;                 /* m/s */
 } lane_point;
 
 typedef struct lane_manifold {
     lvec normal;
     lanes friction;
-    lanes softness;   /* The least of any point... */
-    lanes steadying;  /* ...and likewise, as a share of the point's mobility. */
-    lanes sprung_gap; /* m */
-    lanes rate;       /* 1 / the substep. */
-    lanes push_rate;  /* 1/s, at which an overlap is pushed out */
+    lanes softness;  /* The velocity that gives way to each unit of impulse. */
+    lanes rate;      /* 1 / the slice. */
+    lanes push_rate; /* 1/s, at which an overlap is pushed out */
     lane_point points[MOST_TOUCH_POINTS];
 } lane_manifold;
 
-/* Copies a constraint, or with null nothing, into a lane, for `substeps` steps of `duration`. */
-static inline void manifold_load(lane_manifold *to, int lane, const contact_constraint *from,
-                                 double duration, int substeps) {
-    static const contact_constraint none = {.mass = 1};
-    static const contact_point nowhere;
-    from = from ? from : &none;
-    double stiffness =
-        CONTACT_FREQUENCY * (2 * CONTACT_DAMPING_RATIO + duration * CONTACT_FREQUENCY);
-    double push_rate = CONTACT_FREQUENCY * CONTACT_FREQUENCY / stiffness;
-    LANE_PUT(to->normal, lane, from->normal);
-    LANE(to->friction, lane) = from->friction;
-    LANE(to->softness, lane) = 1 / (from->mass * duration * stiffness);
-    LANE(to->sprung_gap, lane) = substeps > 1 ? 0 : SPRUNG_GAP;
-    LANE(to->rate, lane) = 1 / duration;
-    LANE(to->push_rate, lane) = push_rate;
-    LANE(to->steadying, lane) = substeps > 1 ? STEADYING * push_rate * duration : 0;
-    for (uint32_t i = 0; i < MOST_TOUCH_POINTS; i++) {
-        const contact_point *source = i < from->count ? &from->points[i] : &nowhere;
+/* Copies a constraint, for a slice of `duration` [s]. */
+static inline void manifold_load(lane_manifold *to, const contact_constraint *from,
+                                 double duration) {
+    contact_spring spring = contact_spring_over(duration);
+    LANE_PUT(to->normal, 0, from->normal);
+    to->friction = from->friction;
+    to->softness = spring.softness / from->mass;
+    to->rate = 1 / duration;
+    to->push_rate = spring.push_rate;
+    for (uint32_t i = 0; i < from->count; i++) {
+        const contact_point *source = &from->points[i];
         lane_point *point = &to->points[i];
-        vec3 guess = vec3_scale(1.0 / substeps, source->impulse);
-        double pressure = vec3_dot(guess, from->normal);
-        vec3 grip = vec3_add_scaled(guess, -pressure, from->normal);
-        LANE_PUT(point->arms, lane, source->arms);
-        LANE_PUT(point->grip, lane, grip);
-        LANE_PUT(point->total, lane, nowhere.total);
-        LANE(point->separation, lane) = source->separation;
-        LANE(point->foresight, lane) = source->deferred ? ARRIVED_GAP : INFINITY;
-        LANE(point->pressure, lane) = pressure > 0 ? pressure : 0;
-        LANE(point->most_impulse, lane) =
-            i < from->count ? from->most_impulse - vec3_dot(source->total, from->normal) : 0;
+        double pressure = vec3_dot(source->impulse, from->normal);
+        vec3 grip = vec3_add_scaled(source->impulse, -pressure, from->normal);
+        LANE_PUT(point->arms, 0, source->arms);
+        LANE_PUT(point->grip, 0, grip);
+        point->total = (lvec){0, 0, 0};
+        point->separation = source->separation;
+        point->foresight = source->deferred ? ARRIVED_GAP : INFINITY;
+        point->pressure = pressure > 0 ? pressure : 0;
+        point->most_impulse = from->most_impulse - vec3_dot(source->total, from->normal);
     }
 }
 
-static inline void manifold_store(const lane_manifold *from, int lane, contact_constraint *to,
-                                  int substeps) {
+static inline void manifold_store(const lane_manifold *from, contact_constraint *to) {
     for (uint32_t i = 0; i < to->count; i++) {
         const lane_point *point = &from->points[i];
         vec3 grip;
-        LANE_TAKE(grip, point->grip, lane);
-        LANE_TAKE(to->points[i].total, point->total, lane);
-        to->points[i].impulse =
-            vec3_scale(substeps, vec3_add_scaled(grip, LANE(point->pressure, lane), to->normal));
+        LANE_TAKE(grip, point->grip, 0);
+        LANE_TAKE(to->points[i].total, point->total, 0);
+        to->points[i].impulse = vec3_add_scaled(grip, point->pressure, to->normal);
     }
 }
 
@@ -120,9 +90,8 @@ LANES_INLINE void point_weigh(lane_point *point, const lane_manifold *manifold, 
     lanes spread = lanes_sqrt(lanes_max(lanes_of(0), squares / 2 - across * across / 4));
     point->response = response;
     point->firm_mass = lanes_inverse_or_zero(along);
-    point->softness = lanes_max(manifold->softness, manifold->steadying * along);
     point->soft_mass =
-        lanes_if_less(lanes_of(0), along, 1 / (along + point->softness), lanes_of(0));
+        lanes_if_less(lanes_of(0), along, 1 / (along + manifold->softness), lanes_of(0));
     point->sliding_mass = lanes_inverse_or_zero(across / 2 + spread);
 }
 
@@ -187,10 +156,10 @@ LANES_INLINE lvec point_impulse(lane_point *point, const lane_manifold *manifold
     if (phase == PHASE_PUSH) {
         lanes push = lanes_max(gap * manifold->push_rate, lanes_of(-MOST_PUSH_OUT));
         push = lanes_if_less(zero, gap, room, push);
-        lanes soft = -(parting + push + point->softness * point->pressure) * point->soft_mass;
-        wanted = lanes_if_less(manifold->sprung_gap, gap, wanted, soft);
+        lanes soft = -(parting + push + manifold->softness * point->pressure) * point->soft_mass;
+        wanted = lanes_if_less(SPRUNG_GAP, gap, wanted, soft);
     } else {
-        wanted = lanes_if_less(manifold->sprung_gap, gap, wanted, -parting * point->firm_mass);
+        wanted = lanes_if_less(SPRUNG_GAP, gap, wanted, -parting * point->firm_mass);
         wanted = lanes_if_less(point->foresight, gap, lanes_min(wanted, zero), wanted);
     }
     lanes pressed = point_press(point, wanted);

@@ -81,6 +81,26 @@ static void scale_guesses(const contact_batch *batch, double factor) {
     }
 }
 
+static void clear_totals(const contact_batch *batch) {
+    for (size_t i = 0; i < batch->constraint_count; i++) {
+        for (uint32_t j = 0; j < batch->constraints[i].count; j++) {
+            batch->constraints[i].points[j].total = (vec3){0, 0, 0};
+        }
+    }
+}
+
+static void sum_totals(contact_constraint *solved) {
+    for (int side = 0; side < 2; side++) {
+        wrench sum = {0};
+        for (uint32_t i = 0; i < solved->count; i++) {
+            const contact_point *point = &solved->points[i];
+            vec3 impulse = vec3_scale(side == 0 ? 1 : -1, point->total);
+            sum = wrench_add(sum, (wrench){impulse, vec3_cross(point->arms[side], impulse)});
+        }
+        solved->given[side] = sum;
+    }
+}
+
 /* Returns the length [s] of equal slices of what is `left`, each no longer than `longest`. */
 static double plan_slice(const contact_batch *batch, double left, double longest) {
     double count = ceil(left / longest);
@@ -95,6 +115,7 @@ bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, boo
     if (!keep_linkages(batch, scratch)) {
         return false;
     }
+    clear_totals(batch);
     contact_batch slice = *batch;
     double whole = batch->duration, left = whole, longest = whole;
     for (int tries = 0; left > 0 && tries < MOST_TRIES && longest >= LEAST_SLICE * whole; tries++) {
@@ -112,6 +133,9 @@ bool contacts_converge(const contact_batch *batch, contact_scratch *scratch, boo
         longest = solved ? GROWTH * duration : duration / CUT;
     }
     scale_guesses(batch, whole / slice.duration);
+    for (size_t i = 0; i < batch->constraint_count; i++) {
+        sum_totals(&batch->constraints[i]);
+    }
     *failed = left > 0;
     if (*failed || batch->rehearsal) {
         restore_linkages(batch, scratch);

@@ -7,8 +7,8 @@
 enum {
     COLOUR_COUNT = 64,
     LEFT_OVER = COLOUR_COUNT, /* Those that found no colour: a block each, and one thread. */
+    THOROUGH_SWEEPS = 8,
     BOUNCE_PASSES = 8,
-    CONSTRAINTS_A_TASK = 64,
     BODIES_A_TASK = 512
 };
 
@@ -20,7 +20,7 @@ enum { FEWEST_SUBSTEPS = 4, MOST_SUBSTEPS = 64 };
 typedef struct substepper {
     const contact_kernel *kernel;
     thread_pool *pool;
-    size_t width;
+    size_t width, body_count;
     block_work work;
     size_t starts[LEFT_OVER + 2]; /* Each colour's first block. */
 } substepper;
@@ -71,53 +71,110 @@ static bool colour(substepper *run, const contact_batch *batch, contact_scratch 
         scratch->order.items[slots[hue]] = (uint32_t)i;
         slots[hue] += hue == LEFT_OVER ? run->width : 1;
     }
-    run->work = (block_work){.batch = batch,
-                             .order = scratch->order.items,
-                             .blocks = scratch->manifolds.items,
-                             .substeps = substep_count(batch->duration)};
+    run->work.order = scratch->order.items;
+    run->work.blocks = scratch->manifolds.items;
     return true;
 }
 
-static void run_blocks(substepper *run, thread_pool *pool, block_pass pass, size_t first,
-                       size_t end) {
+static void run_blocks(substepper *run, block_pass pass, size_t first, size_t end) {
     run->work.pass = pass;
     run->work.offset = first;
-    if (end > first) {
-        parallel_for(pool, end - first, CONSTRAINTS_A_TASK / run->width, run->kernel->run,
-                     &run->work);
-    }
+    parallel_for(run->pool, end - first, BLOCKS_A_TASK, run->kernel->run, &run->work);
 }
 
 static void run_colours(substepper *run, block_pass pass) {
-    for (size_t hue = 0; hue <= LEFT_OVER; hue++) {
-        run_blocks(run, hue == LEFT_OVER ? NULL : run->pool, pass, run->starts[hue],
-                   run->starts[hue + 1]);
+    const size_t *starts = run->starts;
+    for (size_t hue = 0; starts[hue] < starts[LEFT_OVER]; hue++) {
+        run_blocks(run, pass, starts[hue], starts[hue + 1]);
+    }
+    for (size_t alone = starts[LEFT_OVER]; alone < starts[LEFT_OVER + 1]; alone++) {
+        run_blocks(run, pass, alone, alone + 1);
     }
 }
 
-static void add_twist(twist *sum, double factor, const twist *rate) {
-    sum->velocity = vec3_add_scaled(sum->velocity, factor, rate->velocity);
-    sum->angular_velocity = vec3_add_scaled(sum->angular_velocity, factor, rate->angular_velocity);
+static void put_in_row(float *row, vec3 v) {
+    row[0] = (float)v.x;
+    row[1] = (float)v.y;
+    row[2] = (float)v.z;
 }
 
-static void accelerate(void *context, size_t first, size_t end, size_t worker) {
-    const block_work *work = context;
-    const contact_batch *batch = work->batch;
-    (void)worker;
-    for (size_t i = first; i < end; i++) {
+static vec3 take_from_row(const float *row) {
+    return (vec3){row[0], row[1], row[2]};
+}
+
+/* Each begins with the first substep's acceleration. */
+static bool pack_bodies(substepper *run, const contact_batch *batch, contact_scratch *scratch) {
+    if (!ARRAY_RESERVE(scratch->bodies, batch->member_count * sizeof(packed_body))) {
+        return false;
+    }
+    run->work.bodies = (packed_body *)scratch->bodies.items;
+    for (size_t i = 0; i < batch->member_count; i++) {
         contact_body *body = &batch->bodies[batch->members[i]];
-        add_twist(&body->velocity, batch->duration / work->substeps, &body->acceleration);
+        if (body->moves) {
+            body->scratch = run->body_count++;
+            packed_body *packed = &run->work.bodies[body->scratch];
+            *packed = (packed_body){0};
+            put_in_row(packed->gain + ROW_LINEAR,
+                       vec3_scale(run->work.substep, body->acceleration.velocity));
+            put_in_row(packed->gain + ROW_ANGULAR,
+                       vec3_scale(run->work.substep, body->acceleration.angular_velocity));
+        }
+    }
+    return true;
+}
+
+/* The guess for a substep is the impulses of the last, and its acceleration is the same too. So a
+ * body gains again just what it gained then, and no constraint need be visited. */
+static void repeat_gains(void *context, size_t first, size_t end, size_t worker) {
+    packed_body *bodies = context;
+    (void)worker;
+    for (packed_body *body = bodies + first; body < bodies + end; body++) {
+        for (int i = 0; i < ROW_SIZE; i++) {
+            float gain = body->gain[i];
+            body->gain[i] += gain - body->before[i];
+            body->before[i] = gain;
+        }
     }
 }
 
 static void move(void *context, size_t first, size_t end, size_t worker) {
+    packed_body *bodies = context;
+    (void)worker;
+    for (packed_body *body = bodies + first; body < bodies + end; body++) {
+        for (int i = 0; i < ROW_SIZE; i++) {
+            body->shift[i] += body->gain[i];
+        }
+    }
+}
+
+static void unpack_bodies(void *context, size_t first, size_t end, size_t worker) {
     const block_work *work = context;
     const contact_batch *batch = work->batch;
     (void)worker;
     for (size_t i = first; i < end; i++) {
+        static const packed_body still;
         contact_body *body = &batch->bodies[batch->members[i]];
-        add_twist(&body->shift, batch->duration / work->substeps, &body->velocity);
+        const float *shift = (body->moves ? &work->bodies[body->scratch] : &still)->shift;
+        body->shift.velocity = vec3_add_scaled(vec3_scale(batch->duration, body->velocity.velocity),
+                                               work->substep, take_from_row(shift + ROW_LINEAR));
+        body->shift.angular_velocity =
+            vec3_add_scaled(vec3_scale(batch->duration, body->velocity.angular_velocity),
+                            work->substep, take_from_row(shift + ROW_ANGULAR));
     }
+}
+
+static void take_substep(substepper *run) {
+    if (run->work.moves == 0) {
+        run_colours(run, PASS_WARM);
+    } else {
+        parallel_for(run->pool, run->body_count, BODIES_A_TASK, repeat_gains, run->work.bodies);
+    }
+    for (int left = run->work.batch->thorough ? THOROUGH_SWEEPS : 1; left > 0; left--) {
+        run_colours(run, PASS_PUSH);
+    }
+    parallel_for(run->pool, run->body_count, BODIES_A_TASK, move, run->work.bodies);
+    run->work.moves++;
+    run_colours(run, PASS_RELAX);
 }
 
 static bool any_bounce(const contact_batch *batch) {
@@ -133,21 +190,25 @@ bool contacts_substep(const contact_batch *batch, simd_level simd, thread_pool *
                       contact_scratch *scratch) {
     static const contact_kernel *const BUILDS[SIMD_LEVEL_COUNT] = {
         &CONTACT_KERNEL_SCALAR, &CONTACT_KERNEL_SSE2, &CONTACT_KERNEL_AVX2};
-    substepper run = {.kernel = BUILDS[simd], .pool = pool, .width = simd_lane_count(simd)};
-    if (!colour(&run, batch, scratch)) {
+    int substeps = substep_count(batch->duration);
+    substepper run = {.kernel = BUILDS[simd],
+                      .pool = pool,
+                      .width = BUILDS[simd]->width,
+                      .work = {.batch = batch,
+                               .substeps = substeps,
+                               .substep = batch->duration / substeps,
+                               .spring = contact_spring_over(batch->duration / substeps)}};
+    if (!colour(&run, batch, scratch) || !pack_bodies(&run, batch, scratch)) {
         return false;
     }
-    run_blocks(&run, pool, PASS_LOAD, 0, run.starts[LEFT_OVER + 1]);
-    for (int i = 0; i < run.work.substeps; i++) {
-        parallel_for(pool, batch->member_count, BODIES_A_TASK, accelerate, &run.work);
-        run_colours(&run, PASS_WARM);
-        run_colours(&run, PASS_PUSH);
-        parallel_for(pool, batch->member_count, BODIES_A_TASK, move, &run.work);
-        run_colours(&run, PASS_RELAX);
+    run_blocks(&run, PASS_LOAD, 0, run.starts[LEFT_OVER + 1]);
+    while (run.work.moves < substeps) {
+        take_substep(&run);
     }
     for (int i = any_bounce(batch) ? BOUNCE_PASSES : 0; i > 0; i--) {
         run_colours(&run, PASS_BOUNCE);
     }
-    run_blocks(&run, pool, PASS_STORE, 0, run.starts[LEFT_OVER + 1]);
+    run_blocks(&run, PASS_STORE, 0, run.starts[LEFT_OVER + 1]);
+    parallel_for(pool, batch->member_count, BODIES_A_TASK, unpack_bodies, &run.work);
     return true;
 }

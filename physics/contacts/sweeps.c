@@ -158,7 +158,7 @@ static void propose(coupled_manifold *each, contact_phase phase, double mass) {
     for (uint32_t i = 0; i < each->count; i++) {
         lane_point trial = each->manifold.points[i];
         trial.firm_mass = trial.sliding_mass = mass;
-        trial.soft_mass = mass / (1 + mass * trial.softness);
+        trial.soft_mass = mass / (1 + mass * each->manifold.softness);
         trial.response = (lvec){0, 0, 0};
         lvec velocity = point_relative(&trial, each->sides[0]->velocity, each->sides[1]->velocity);
         each->proposals[i] =

@@ -78,7 +78,15 @@ typedef struct contact_key {
     uint32_t parts[2];
 } contact_key;
 
-int contact_key_compare(const contact_key *a, const contact_key *b);
+static inline int contact_key_compare(const contact_key *a, const contact_key *b) {
+    const uint32_t *first = a->mechanisms, *second = b->mechanisms;
+    if (first[0] == second[0] && first[1] == second[1]) {
+        first = a->parts;
+        second = b->parts;
+    }
+    int differing = first[0] == second[0];
+    return (first[differing] > second[differing]) - (first[differing] < second[differing]);
+}
 
 /* What a step hands on to the next about two parts that touch. */
 typedef struct contact_memory {

@@ -24,6 +24,7 @@ typedef struct hull {
     scene *stage;
     uint32_t index;
     const mechanism *thing;
+    soaking *soaked;
     vec3 up, pace; /* The velocity is over the water. */
     double gravity;
     size_t first_load;
@@ -62,7 +63,7 @@ static twist velocity_at_end(const hull *boat) {
     vec3 velocity = vec3_add_scaled(boat->pace, h, thing->acceleration), centre = {0, 0, 0};
     vec3 momentum = vec3_subtract(vec3_add_scaled(thing->angular_momentum, h, thing->torque),
                                   mat3_apply(inertia, thing->under.spin));
-    wrench expected = boat->stage->actors.items[boat->index].expected;
+    wrench expected = boat->soaked->expected;
     velocity = vec3_add_scaled(velocity, 1 / mass, expected.force);
     momentum = vec3_add(momentum, expected.torque);
     for (size_t i = 0; i < count; i++) {
@@ -101,7 +102,7 @@ static vec3 flapping(const hull *boat, const water_load *load, const wetting *we
 static void apply_water(hull *boat) {
     scene *stage = boat->stage;
     const mechanism *thing = boat->thing;
-    actor *role = &stage->actors.items[boat->index];
+    soaking *soaked = boat->soaked;
     twist end = velocity_at_end(boat);
     vec3 whole_spin =
         mat3_apply(mat3_inverse_symmetric(whole_inertia(thing)), thing->angular_momentum);
@@ -112,13 +113,13 @@ static void apply_water(hull *boat) {
         vec3 force = vec3_add(vec3_add_scaled(wet.lift, -wet.resistance, velocity),
                               flapping(boat, load, &wet, whole_spin));
         vec3 torque = vec3_scale(-wet.resistance * wet.spread, end.angular_velocity);
-        wrench *push = &stage->pushes.items[role->first_push + load->link];
+        wrench *push = &stage->pushes.items[soaked->first_push + load->link];
         load->load =
             (wrench){force, vec3_add(torque, vec3_cross(stage->immersions.items[i].arm, force))};
         *push = wrench_add(*push, load->load);
-        role->acceleration = vec3_add_scaled(role->acceleration, 1 / thing->frame->mass,
-                                             locks_clear(thing->move_locks, force));
-        role->torque = vec3_add(role->torque, vec3_add(torque, vec3_cross(wet.arm, force)));
+        soaked->acceleration = vec3_add_scaled(soaked->acceleration, 1 / thing->frame->mass,
+                                               locks_clear(thing->move_locks, force));
+        soaked->torque = vec3_add(soaked->torque, vec3_add(torque, vec3_cross(wet.arm, force)));
     }
 }
 
@@ -180,20 +181,16 @@ static bool float_one(scene *stage, uint32_t index) {
         stage,
         index,
         thing,
+        &stage->soakings.items[role->soaking],
         up,
         vec3_subtract(thing->centre.velocity, carried),
         fmax(0, thing->under.gravity + vec3_dot(vec3_cross(thing->under.spin, carried), up)),
         stage->water.count};
-    vec3 pace = vec3_add_scaled(boat.pace, stage->def.duration, thing->acceleration);
-    if (vec3_length(position) - thing->under.sea_radius >
-        role->reach + vec3_length(pace) * stage->def.duration) {
-        return true;
-    }
     if (!immerse(&boat)) {
         return false;
     }
     role->wet = stage->immersions.count > 0;
-    role->first_push = stage->pushes.count;
+    boat.soaked->first_push = stage->pushes.count;
     for (size_t i = 0; role->wet && i < thing->frame->node_count; i++) {
         if (!ARRAY_ADD(stage->pushes, thing->pushes ? thing->pushes[i] : (wrench){0})) {
             return false;
@@ -205,13 +202,14 @@ static bool float_one(scene *stage, uint32_t index) {
     return true;
 }
 
-static void expect_contact(scene *stage, const found_touch *found, const contact_memory *memory) {
+static void expect_contact(scene *stage, const found_touch *found) {
     const uint32_t *ends = found->key.mechanisms;
-    for (int side = 0; side < 2 && ends[side] != CONTACT_GROUND; side++) {
+    for (int side = 0; !found->ignored && side < 2 && ends[side] != CONTACT_GROUND; side++) {
         const mechanism *thing = &stage->def.mechanisms[ends[side]];
-        wrench *sum = &stage->actors.items[ends[side]].expected;
-        for (uint32_t i = 0; thing->under.sea_radius > 0 && i < memory->count; i++) {
-            vec3 impulse = vec3_scale(side == 0 ? 1 : -1, memory->impulses[i]);
+        const actor *role = &stage->actors.items[ends[side]];
+        for (uint32_t i = 0; role->near_sea && i < found->shape->count; i++) {
+            wrench *sum = &stage->soakings.items[role->soaking].expected;
+            vec3 impulse = vec3_scale(side == 0 ? 1 : -1, found_guess(found, i));
             vec3 arm = vec3_add(thing->links[found->links[side]].position,
                                 found->shape->points[i].arms[1 - side]);
             *sum = wrench_add(*sum, (wrench){impulse, vec3_cross(arm, impulse)});
@@ -219,15 +217,28 @@ static void expect_contact(scene *stage, const found_touch *found, const contact
     }
 }
 
+static bool begin_soaking(scene *stage, uint32_t index) {
+    const mechanism *thing = &stage->def.mechanisms[index];
+    stage->actors.items[index].soaking = (uint32_t)stage->soakings.count;
+    return ARRAY_ADD(stage->soakings,
+                     (soaking){.acceleration = thing->acceleration, .torque = thing->torque});
+}
+
 bool stage_float(scene *stage) {
-    stage->water.count = stage->pushes.count = 0;
+    stage->soakings.count = stage->water.count = stage->pushes.count = 0;
+    for (uint32_t i = 0; i < stage->def.count; i++) {
+        if (stage->actors.items[i].near_sea && !begin_soaking(stage, i)) {
+            return false;
+        }
+    }
+    if (stage->soakings.count == 0) {
+        return true;
+    }
     for (size_t i = 0; i < stage->found.count; i++) {
-        expect_contact(stage, &stage->found.items[i], &stage->contacts.items[i].memory);
+        expect_contact(stage, &stage->found.items[i]);
     }
     for (uint32_t i = 0; i < stage->def.count; i++) {
-        const mechanism *thing = &stage->def.mechanisms[i];
-        if (thing->shapes && !thing->guided && thing->under.sea_radius > 0 &&
-            !float_one(stage, i)) {
+        if (stage->actors.items[i].near_sea && !float_one(stage, i)) {
             return false;
         }
     }

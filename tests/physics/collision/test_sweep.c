@@ -1,5 +1,5 @@
 /* The broad phase against a test of every pair, worked another way. */
-#include "physics/collision/sweep.h"
+#include "physics/collision/neighbours.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -31,6 +31,20 @@ static bool meet(const swept_box *a, const swept_box *b) {
     return enter <= leave && a->owner != b->owner && is_finite(a) && is_finite(b);
 }
 
+static void check_pairs(const swept_box *boxes, uint32_t count, const box_pairs *pairs) {
+    size_t seen = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = i + 1; j < count; j++) {
+            if (meet(&boxes[i], &boxes[j])) {
+                assert_true(seen < pairs->count);
+                assert_int_equal(pairs->items[seen].first, i);
+                assert_int_equal(pairs->items[seen++].second, j);
+            }
+        }
+    }
+    assert_int_equal(pairs->count, seen);
+}
+
 /* Returns how many pairs there are. A second sweep must find the same, and in the same memory. */
 static size_t check_sweep(const swept_box *boxes, uint32_t count) {
     sweeper *scratch = sweeper_create();
@@ -39,20 +53,10 @@ static size_t check_sweep(const swept_box *boxes, uint32_t count) {
     const box_pair *first_items = pairs.items;
     assert_true(sweep_find_pairs(scratch, boxes, count, &pairs));
     assert_ptr_equal(pairs.items, first_items);
-    size_t seen = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = i + 1; j < count; j++) {
-            if (meet(&boxes[i], &boxes[j])) {
-                assert_true(seen < pairs.count);
-                assert_int_equal(pairs.items[seen].first, i);
-                assert_int_equal(pairs.items[seen++].second, j);
-            }
-        }
-    }
-    assert_int_equal(pairs.count, seen);
+    check_pairs(boxes, count, &pairs);
     free(pairs.items);
     sweeper_destroy(scratch);
-    return seen;
+    return pairs.count;
 }
 
 static void test_crowds_far_apart_and_fast(void **state) {
@@ -121,12 +125,65 @@ static void test_boxes_that_are_vast_or_not_finite_spoil_nothing(void **state) {
     sweeper_destroy(NULL);
 }
 
+/* They mostly creep within a crowd that flies, so that old pairs serve for several steps. */
+static void stir(random_source *source, swept_box *boxes, uint32_t count) {
+    vec3 flight = random_vec3(source, 500), gain = random_vec3(source, 50);
+    for (swept_box *box = boxes; box < boxes + count; box++) {
+        box->centre = vec3_add(vec3_add(box->centre, flight), random_vec3(source, 0.01));
+        box->travel = vec3_add(vec3_add(box->travel, gain), random_vec3(source, 0.01));
+    }
+    swept_box *odd = &boxes[random_below(source, 3)];
+    switch (random_below(source, 24)) {
+    case 0:
+        odd->half_size.y = isnan(odd->half_size.y) ? 0.5 : NAN;
+        break;
+    case 1:
+        odd->half_size.x += 0.3;
+        break;
+    case 2:
+        odd->travel.z += 1;
+        break;
+    case 3:
+        odd->owner = (uint32_t)random_below(source, 2);
+        break;
+    default:
+        break;
+    }
+}
+
+static void test_pairs_that_are_kept_from_step_to_step_miss_nothing(void **state) {
+    (void)state;
+    enum { COUNT = 60 };
+    random_source source = random_start(__func__);
+    neighbours known = {0};
+    box_pairs pairs = {0};
+    for (int trial = 0; trial < 40; trial++) {
+        swept_box boxes[COUNT];
+        uint32_t count = COUNT - (uint32_t)random_below(&source, 2);
+        vec3 middle = random_vec3(&source, pow(10, random_uniform(&source, 0, 13)));
+        for (uint32_t i = 0; i < count; i++) {
+            boxes[i] = (swept_box){vec3_add(middle, random_vec3(&source, 2)),
+                                   {0.5, 0.5, 0.5},
+                                   .owner = (uint32_t)random_below(&source, 4)};
+        }
+        for (int step = 0; step < 50; step++) {
+            stir(&source, boxes, count);
+            assert_true(neighbours_find_pairs(&known, boxes, count, &pairs));
+            check_pairs(boxes, count, &pairs);
+        }
+    }
+    assert_true(pairs.count > 0);
+    free(pairs.items);
+    neighbours_release(&known);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_crowds_far_apart_and_fast),
         cmocka_unit_test(test_a_pile_pairs_each_cube_with_those_that_it_just_touches),
         cmocka_unit_test(test_paths_that_cross_at_different_times_do_not_pair),
         cmocka_unit_test(test_boxes_that_are_vast_or_not_finite_spoil_nothing),
+        cmocka_unit_test(test_pairs_that_are_kept_from_step_to_step_miss_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,24 @@ static void test_a_stack_stands_without_creep(void **state) {
     playground_destroy(field);
 }
 
+static void test_cubes_that_land_on_each_other_stay_where_they_land(void **state) {
+    (void)state;
+    const double speeds[] = {1, 5, 19};
+    for (int trial = 0; trial < 6; trial++) {
+        double speed = speeds[trial / 2], offset = trial % 2 ? 0.3 : 0;
+        playground *field = rough_land();
+        playground_add_solid(field, cube(1), 100, (vec3){0, 0, 0.5});
+        toy *dropped = playground_add_solid(field, cube(1), 100, (vec3){offset, 0, 2});
+        toy_launch(dropped, (vec3){0, 0, -speed}, NOWHERE);
+        playground_run(field, 2 * STEPS_A_SECOND);
+        /* Sweeps that stop short let it slip in the blow, by under a fortieth of a step's travel.
+         */
+        assert_vec3_near(toy_position(dropped), (vec3){offset, 0, 1.5}, speed * STEP / 40);
+        check_stays(field, dropped, 1, 1e-5); /* As for the stack. */
+        playground_destroy(field);
+    }
+}
+
 static void test_a_heavy_cube_rests_on_a_light_one(void **state) {
     (void)state;
     const double ratios[] = {10, 100, 1000, 10000};
@@ -233,6 +251,7 @@ static void test_a_table_bears_a_hundred_cubes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_stack_stands_without_creep),
+        cmocka_unit_test(test_cubes_that_land_on_each_other_stay_where_they_land),
         cmocka_unit_test(test_a_heavy_cube_rests_on_a_light_one),
         cmocka_unit_test(test_heavy_cubes_rest_on_light_ones_in_a_crowd),
         cmocka_unit_test(test_a_heavy_lander_rests_on_its_light_feet),

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "tools/bench/measure.h"
+#include "tools/bench/rigid/served.h"
 
 enum { MOST_RUNS = 9, TEXT_SIZE = 128 };
 
@@ -105,6 +106,47 @@ static bool run_two_threads(report *out, trial run, const score *ours) {
     return done;
 }
 
+/* Returns the greatest distance [m] of a craft's centre of mass from where `now` has it. */
+static double widest_gap(const layout *plan, const rigid_motion *now, const vec3 *centres) {
+    double widest = 0;
+    for (size_t i = 0; i < plan->crafts.count; i++) {
+        const craft *whole = &plan->crafts.items[i];
+        double mass = 0;
+        vec3 moment = {0, 0, 0};
+        for (uint32_t j = whole->first_box; j < whole->first_box + whole->box_count; j++) {
+            mass += plan->boxes.items[j].mass;
+            moment = vec3_add_scaled(moment, plan->boxes.items[j].mass,
+                                     vec3_subtract(now[j].position, centres[i]));
+        }
+        widest = worse(widest, vec3_length(moment) / mass);
+    }
+    return widest;
+}
+
+/* `run` still holds where our engine left the boxes, which shows that the two fly the same scene.
+ */
+static bool run_service(report *out, const trial *run) {
+    const layout *plan = run->setup.plan;
+    vec3 *centres = calloc(plan->crafts.count, sizeof *centres);
+    double seconds = 0;
+    error err;
+    if (!centres) {
+        return false;
+    }
+    bool done = served_fly(plan, run->rules->steps, &seconds, centres, &err) == STATUS_OK;
+    if (done) {
+        report_variant(out, "service", "ms", 1e3 * seconds / run->rules->steps,
+                       "ms a step, with effects, anchors and events");
+        report_variant(out, "service", "gap", 1e3 * widest_gap(plan, run->now, centres),
+                       "mm from ours at the end, at worst");
+    } else {
+        char text[ERROR_TEXT_SIZE];
+        fprintf(stderr, "vesseld-bench: %s\n", error_describe(&err, text));
+    }
+    free(centres);
+    return done;
+}
+
 static bool run_rival(report *out, const trial *run, const rival *other, const score *ours) {
     if (!other->runner->create) {
         report_skipped(out, other->name);
@@ -131,7 +173,8 @@ static bool run_all(report *out, const trial *run) {
         report_aimed(out, "real", "time", STEP_DURATION / ours.step_time,
                      "times faster than real time, on one thread", rules->real_time_target);
     }
-    bool done = run_scalar(out, *run, &ours) && run_two_threads(out, *run, &ours);
+    bool done = run_scalar(out, *run, &ours) && run_two_threads(out, *run, &ours) &&
+                (!rules->served || run_service(out, run));
     for (int i = 0; done && i < MOST_RIVALS && rules->rivals[i].name; i++) {
         done = run_rival(out, run, &rules->rivals[i], &ours);
     }

@@ -28,9 +28,10 @@ typedef struct contest {
     check checks[MOST_CHECKS];
     rival rivals[MOST_RIVALS];
     const char *scalar_target, *threads_target, *real_time_target;
+    bool served; /* It is flown through the whole service too. */
 } contest;
 
-/* Returns false if memory has run out. */
+/* Returns false if memory has run out, or if the service has failed. */
 bool contest_run(report *out, const contest *rules);
 
 #endif

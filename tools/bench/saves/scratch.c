@@ -51,3 +51,16 @@ status scratch_request(host *saves, const char *method, const char *body, error 
     buffer_release(&reply.body);
     return result;
 }
+
+status scratch_post(host *saves, const char *method, const char *id, const char *route,
+                    buffer *body, error *err) {
+    TRY(buffer_check(body, err));
+    for (size_t i = 0; i < body->length; i++) {
+        if (body->bytes[i] == '\'') {
+            body->bytes[i] = '"';
+        }
+    }
+    TRY(scratch_request(saves, method, body->bytes, err, "/v1/saves/%s%s", id, route));
+    buffer_clear(body);
+    return STATUS_OK;
+}

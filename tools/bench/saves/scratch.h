@@ -2,6 +2,7 @@
 #ifndef TOOLS_BENCH_SAVES_SCRATCH_H
 #define TOOLS_BENCH_SAVES_SCRATCH_H
 
+#include "schema/base/buffer.h"
 #include "service/host/host.h"
 #include "storage/files.h"
 
@@ -23,5 +24,10 @@ status scratch_host(const scratch_saves *scratch, host **opened, error *err);
  * is a printf pattern, and `body` may be null. */
 status scratch_request(host *saves, const char *method, const char *body, error *err,
                        const char *target, ...) PRINTF_LIKE(5, 6);
+
+/* Sends `body`, with its single quotes made double, to `route` under the save `id`, and empties it.
+ */
+status scratch_post(host *saves, const char *method, const char *id, const char *route,
+                    buffer *body, error *err);
 
 #endif

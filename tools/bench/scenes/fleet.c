@@ -78,6 +78,7 @@ bool scene_fleet(report *out) {
     static const contest RULES = {
         .lay_out = lay_out_stacks,
         .steps = STEPS,
+        .served = true,
         .checks = {{&GAUGE_JOINT_ERROR, "under 0.01"}},
         .rivals = {{"ode", &ENGINE_ODE_QUICK, "10"}, {"bullet", &ENGINE_BULLET, NULL}},
         .scalar_target = "2.5",
@@ -89,6 +90,7 @@ bool scene_fleet(report *out) {
 bool scene_fleet_rigid(report *out) {
     static const contest RULES = {.lay_out = lay_out_rigid_stacks,
                                   .steps = STEPS,
+                                  .served = true,
                                   .checks = {{&GAUGE_JOINT_ERROR, NULL}},
                                   .rivals = {{"ode", &ENGINE_ODE_QUICK, "100"}}};
     return contest_run(out, &RULES);
@@ -98,6 +100,7 @@ bool scene_fleet_mixed(report *out) {
     static const contest RULES = {
         .lay_out = lay_out_trees,
         .steps = STEPS,
+        .served = true,
         .checks = {{&GAUGE_JOINT_ERROR, NULL}},
         .rivals = {{"ode", &ENGINE_ODE_QUICK, "7"}, {"bullet", &ENGINE_BULLET, NULL}}};
     return contest_run(out, &RULES);

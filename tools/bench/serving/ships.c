@@ -12,7 +12,7 @@ static const double DECK_HEIGHT = 1, POD_ARM = 1.3, SPACING = 500;
 static const double LOWEST_WING = 100e3, WING_RISE = 50e3;
 static const double WING_TILT_DEG = 9;
 
-/* Here JSON is written with single quotes, which `post` turns into double ones. */
+/* Here JSON is written with single quotes, which scratch_post turns into double ones. */
 static const char ENGINE[] =
     "'components': [{'type': 'engine', 'thrust': 200000, 'isp': 320, 'gimbal_deg': 3,"
     " 'propellants': {'fuel': 9, 'oxidizer': 11}, 'active': true}]";
@@ -84,33 +84,19 @@ static void write_launch(buffer *out, size_t number) {
     }
 }
 
-/* Sends `body` to `route` under the save, and empties it. */
-static status post(host *saves, const char *method, const char *id, const char *route, buffer *body,
-                   error *err) {
-    TRY(buffer_check(body, err));
-    for (size_t i = 0; i < body->length; i++) {
-        if (body->bytes[i] == '\'') {
-            body->bytes[i] = '"';
-        }
-    }
-    TRY(scratch_request(saves, method, body->bytes, err, "/v1/saves/%s%s", id, route));
-    buffer_clear(body);
-    return STATUS_OK;
-}
-
 static status launch(host *saves, const char *id, size_t count, buffer *body, error *err) {
     write_design(body);
-    TRY(post(saves, "POST", id, "/designs", body, err));
+    TRY(scratch_post(saves, "POST", id, "/designs", body, err));
     for (size_t i = 0; i < count; i++) {
         write_launch(body, i);
-        TRY(post(saves, "POST", id, "/vessels", body, err));
+        TRY(scratch_post(saves, "POST", id, "/vessels", body, err));
     }
     buffer_append_text(body, "{'observers': [");
     for (size_t i = 0; i < count; i++) {
         buffer_append_format(body, "%s'" SHIP_ID "'", i ? "," : "", i);
     }
     buffer_append_text(body, "]}");
-    return post(saves, "PATCH", id, "", body, err);
+    return scratch_post(saves, "PATCH", id, "", body, err);
 }
 
 status ships_launch(host *saves, const char *id, size_t count, error *err) {

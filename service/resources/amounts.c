@@ -1,24 +1,37 @@
 #include "service/resources/amounts.h"
 
+static void take_spent(const pool_record *pool, pool_state *state) {
+    double left = fmax(0, state->amount - pool->spent);
+    state->kept *= left < state->amount ? left / state->amount : 1;
+    state->amount = left;
+}
+
 status amounts_of_pools(const economy_record *economy, ledger *book, double time,
                         pool_state **states, arena *memory, error *err) {
     ledger_page page = ledger_at(book, time);
     TRY(ARENA_NEW(memory, *states, economy->pools.count, err));
     for (size_t i = 0; i < economy->pools.count; i++) {
-        pool_state *state = &(*states)[i];
-        *state = page.pools[i];
-        double left = fmax(0, state->amount - economy->pools.items[i].spent);
-        state->kept *= left < state->amount ? left / state->amount : 1;
-        state->amount = left;
+        (*states)[i] = page.pools[i];
+        take_spent(&economy->pools.items[i], &(*states)[i]);
     }
     return STATUS_OK;
 }
 
+/* Gives each pool's amount and `kept`. Where the economy starts, they need no light worked out. */
 static status walk_to(const track *path, double time, pool_state **states, arena *memory,
                       error *err) {
-    ledger *book = NULL;
-    TRY(ledger_open(path->anchor->economy, path, &book, memory, err));
-    return amounts_of_pools(path->anchor->economy, book, time, states, memory, err);
+    const economy_record *economy = path->anchor->economy;
+    if (time > economy->time) {
+        ledger *book = NULL;
+        TRY(ledger_open(economy, path, &book, memory, err));
+        return amounts_of_pools(economy, book, time, states, memory, err);
+    }
+    TRY(ARENA_NEW(memory, *states, economy->pools.count, err));
+    for (size_t i = 0; i < economy->pools.count; i++) {
+        (*states)[i] = (pool_state){economy->pools.items[i].amount, .kept = 1, .emptied = NAN};
+        take_spent(&economy->pools.items[i], &(*states)[i]);
+    }
+    return STATUS_OK;
 }
 
 status amounts_of_vessel(const track *path, double time, stock_list *stocks, double *mass,

@@ -48,14 +48,15 @@ static darkness eclipses(const shadow *cast, const body *moon, double reach) {
 
 /* A body, as the planet that it is or belongs to. */
 typedef struct family_member {
-    const body *planet;   /* Null if the body does not go round the star. */
-    double offset, speed; /* The most that it has relative to the planet. */
-    shell range;          /* From the star. */
+    const body *member;
+    const body *planet; /* Null if the body does not go round the star. */
+    double offset;      /* [m] The farthest that it is from the planet. */
+    shell range;        /* From the star. */
     bool on_conics;
 } family_member;
 
 static family_member member_of(const body *member, const body *star) {
-    family_member found = {member, .on_conics = !member->follows};
+    family_member found = {member, member, .on_conics = !member->follows};
     for (; found.planet->parent != star; found.planet = found.planet->parent) {
         if (!found.planet->parent) {
             return (family_member){0};
@@ -63,7 +64,6 @@ static family_member member_of(const body *member, const body *star) {
         found.offset += found.planet->range.most;
         found.on_conics &= !found.planet->parent->follows;
     }
-    found.speed = course_bounds_between(member, found.planet).speed;
     found.range =
         (shell){found.planet->range.least - found.offset, found.planet->range.most + found.offset};
     return found;
@@ -75,18 +75,18 @@ static darkness transits(family_member caster, family_member home, const body *s
     vec3 pole = vec3_unit(momentum_of(&home.planet->orbit));
     vec3 momentum = momentum_of(&caster.planet->orbit);
     double speed = course_bounds_between(caster.planet, star).speed;
+    double wobble = course_bounds_between(caster.member, caster.planet).speed;
     double least_momentum =
-        vec3_dot(momentum, pole) - caster.offset * speed - caster.range.most * caster.speed;
+        vec3_dot(momentum, pole) - caster.offset * speed - caster.range.most * wobble;
     double nearest_to_pole =
         caster.planet->range.least * vec3_dot(vec3_unit(momentum), pole) - caster.offset;
     if (!(nearest_to_pole > 0 && home.range.least > reach)) {
         return UNBOUNDED;
     }
-    double fleeing =
-        (course_bounds_between(home.planet, star).speed + home.speed) / home.range.least;
+    double fleeing = course_bounds_between(home.member, star).speed / home.range.least;
     return passages(asin(reach / home.range.least),
                     (turning){least_momentum / (caster.range.most * caster.range.most) - fleeing,
-                              (speed + caster.speed) / nearest_to_pole + fleeing});
+                              (speed + wobble) / nearest_to_pole + fleeing});
 }
 
 /* Two moons of one planet can stand still in each other's sky, so their eclipses have no bound. */
@@ -98,8 +98,7 @@ static darkness shade_of(const light_course *course, family_member home, const s
         return UNBOUNDED;
     }
     if (caster.planet != home.planet) {
-        bool beyond = caster.range.least > home.range.most + course->range.most;
-        return beyond ? NO_SHADE : transits(caster, home, cast->star, reach);
+        return transits(caster, home, cast->star, reach);
     }
     if (cast->caster == centre) {
         return own_nights(course, cast);
@@ -108,6 +107,11 @@ static darkness shade_of(const light_course *course, family_member home, const s
         return eclipses(cast, cast->caster, reach);
     }
     return centre->parent == cast->caster ? eclipses(cast, centre, reach) : UNBOUNDED;
+}
+
+bool darkness_can_fall(const light_course *course, const shadow *cast) {
+    family_member caster = member_of(cast->caster, cast->star);
+    return !caster.planet || caster.range.least <= darkness_farthest(course, cast->star);
 }
 
 darkness darkness_bound(const light_course *course, shadow_list shadows) {

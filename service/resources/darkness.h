@@ -7,6 +7,9 @@
 
 #include "service/resources/season.h"
 
+/* Returns false if the caster is always farther from the star than the vessel is. */
+bool darkness_can_fall(const light_course *course, const shadow *cast);
+
 /* Of any L seconds, at most lump + share × L are dark. A share of 1 or more says nothing. */
 typedef struct darkness {
     double lump, share;

@@ -29,15 +29,18 @@ static bool is_star(const body *planet) {
     return planet->record->luminosity > 0;
 }
 
-static status gather_shadows(const track *path, light_source *source, arena *memory, error *err) {
+static status gather_shadows(const light_course *course, light_source *source, arena *memory,
+                             error *err) {
+    const track *path = &course->path;
     const planets *all = path->planets;
     shadow_list *shadows = &source->shadows;
     TRY(ARENA_NEW(memory, shadows->items, all->bodies.count, err));
     size_t home = (size_t)(path->body - all->bodies.items);
     for (size_t i = 0; i < all->bodies.count; i++) {
         const body *caster = &all->bodies.items[(home + i) % all->bodies.count];
-        if (caster != source->star && caster->radius > 0) {
-            shadows->items[shadows->count++] = (shadow){.star = source->star, .caster = caster};
+        shadow cast = {.star = source->star, .caster = caster};
+        if (caster != source->star && caster->radius > 0 && darkness_can_fall(course, &cast)) {
+            shadows->items[shadows->count++] = cast;
         }
     }
     return STATUS_OK;
@@ -55,7 +58,7 @@ static status gather_sources(sunlight *light, arena *memory, error *err) {
         if (is_star(star)) {
             light_source *source = &light->sources.items[light->sources.count++];
             source->star = star;
-            TRY(gather_shadows(path, source, memory, err));
+            TRY(gather_shadows(&light->course, source, memory, err));
         }
     }
     return STATUS_OK;

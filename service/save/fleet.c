@@ -70,7 +70,7 @@ static status enter(world *live, const vessel_record *stub, const assembly *buil
     TRY(restart_vessel(live, craft, NULL, RESTART_CHANGED, err));
     TRY(store_write_vessel(live->records, &craft->record, err));
     live->parts_pending = true;
-    TRY(store_write_structure(live->records, stub->id, &built->structure, err));
+    TRY(store_add_structure(live->records, stub->id, &built->structure, err));
     craft->changed = false;
     event_record event = event_of(EVENT_LAUNCHED, stub->id, live->now);
     event.body = craft->record.anchor.path.type == PATH_NOWHERE
@@ -78,7 +78,11 @@ static status enter(world *live, const vessel_record *stub, const assembly *buil
                      : present_pose(live, craft).body->name;
     TRY(journal_log(live, event, err, "was launched%s%s", event.body ? " at " : "",
                     event.body ? event.body : ""));
-    return watch_look(live, craft, err);
+    TRY(watch_look(live, craft, err));
+    if (craft->record.simulation == SIMULATION_BACKGROUND && !craft->changed) {
+        vessel_drop_detail(craft); /* The next of a batch can use its memory. */
+    }
+    return STATUS_OK;
 }
 
 static status launch_one(world *live, const launch_record *launch, blueprint *plan,

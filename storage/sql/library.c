@@ -1,5 +1,9 @@
 #include "storage/sql/library.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "schema/base/text.h"
 #include "storage/sql/query.h"
 
 status store_find_design(store *save, const char *id, design_record **design, arena *memory,
@@ -34,7 +38,12 @@ status store_find_part(store *save, const char *ref, int64_t revision, catalog_p
                            &STORED_CATALOG_PART, WITH(sql_text(ref))};
     const query pinned = {"SELECT {columns} FROM catalog WHERE ref = ?1 AND revision = ?2",
                           &STORED_CATALOG_PART, WITH(sql_text(ref), sql_integer(revision))};
-    return query_first(save, revision == NO_INTEGER ? &current : &pinned, part, memory, err);
+    if (revision == NO_INTEGER) {
+        return query_first(save, &current, part, memory, err);
+    }
+    char key[ID_SIZE + sizeof "-9223372036854775808"];
+    snprintf(key, sizeof key, "%" PRId64 " %s", revision, ref);
+    return query_recall(save, &save->parts, key, &pinned, part, memory, err);
 }
 
 status store_list_parts(store *save, const char *after, int64_t limit, catalog_list *parts,
@@ -62,6 +71,7 @@ status store_retire_part(store *save, const char *ref, error *err) {
                           "WHERE parts.ref = ?1 AND parts.ref_revision = catalog.revision)",
                           WITH(sql_text(ref))};
     const query used = {"UPDATE catalog SET retired = 1 WHERE ref = ?1", WITH(sql_text(ref))};
+    memo_release(&save->parts);
     TRY(query_run(save, &unused, NULL, err));
     return query_run(save, &used, NULL, err);
 }

@@ -140,7 +140,8 @@ status query_recall(struct store *save, memo *kept, const char *key, const query
     TRY(memo_recall(kept, key, request->row, &row, memory, err));
     if (!row) {
         TRY(query_first(save, request, &row, memory, err));
-        TRY(row && save->reads_only ? memo_keep(kept, key, request->row, row, err) : STATUS_OK);
+        bool keeps = save->reads_only || kept == &save->parts;
+        TRY(row && keeps ? memo_keep(kept, key, request->row, row, err) : STATUS_OK);
     }
     memcpy(record, &row, sizeof row);
     return STATUS_OK;

@@ -14,6 +14,7 @@ struct store {
     name_map statements; /* By template. */
     bool reads_only;
     memo saves, stubs; /* Used only if so. */
+    memo parts; /* Of the catalogue, by ref and revision. A writer keeps them for a transaction. */
 };
 
 /* In `text`, {columns} stands for the columns of `row`, {values} for their parameters, which

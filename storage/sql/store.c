@@ -35,6 +35,7 @@ void store_close(store *save) {
         name_map_release(&save->statements);
         memo_release(&save->saves);
         memo_release(&save->stubs);
+        memo_release(&save->parts);
         free(save->path);
         free(save);
     }
@@ -50,6 +51,7 @@ status store_begin(store *save, error *err) {
     TRY(save->reads_only ? sql_version(save->connection, &version, err) : STATUS_OK);
     memo_renew(&save->saves, version);
     memo_renew(&save->stubs, version);
+    memo_renew(&save->parts, save->reads_only ? version : save->parts.version + 1);
     return STATUS_OK;
 }
 
@@ -107,6 +109,7 @@ status store_clear(store *save, error *err) {
         "DELETE FROM ledger",  "DELETE FROM contracts", "DELETE FROM alarms",
         "DELETE FROM crew",
     };
+    memo_release(&save->parts);
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         TRY(query_run(save, &(query){.text = statements[i]}, NULL, err));
     }

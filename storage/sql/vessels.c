@@ -115,9 +115,8 @@ status store_read_structure(store *save, const char *id, structure_record *struc
     return store_read_occupants(save, id, structure->parts, memory, err);
 }
 
-status store_write_structure(store *save, const char *id, const structure_record *structure,
-                             error *err) {
-    TRY(delete_structure(save, id, err));
+status store_add_structure(store *save, const char *id, const structure_record *structure,
+                           error *err) {
     for (const struct structure_table *table = TABLES; table < TABLES + COUNT_OF(TABLES); table++) {
         any_list rows;
         memcpy(&rows, (const char *)structure + table->list_offset, sizeof rows);
@@ -129,6 +128,12 @@ status store_write_structure(store *save, const char *id, const structure_record
     }
     TRY(store_write_loads(save, id, structure->graph.edges, err));
     return store_write_occupants(save, id, structure->parts, err);
+}
+
+status store_write_structure(store *save, const char *id, const structure_record *structure,
+                             error *err) {
+    TRY(delete_structure(save, id, err));
+    return store_add_structure(save, id, structure, err);
 }
 
 status store_write_motion(store *save, const char *id, const structure_record *structure,

@@ -48,6 +48,10 @@ status store_read_structure(store *save, const char *id, structure_record *struc
 status store_write_structure(store *save, const char *id, const structure_record *structure,
                              error *err);
 
+/* The same, for a vessel that has none. */
+status store_add_structure(store *save, const char *id, const structure_record *structure,
+                           error *err);
+
 /* Writes only what a physics step changes: the islands' rows, and the state of the edges. */
 status store_write_motion(store *save, const char *id, const structure_record *structure,
                           error *err);

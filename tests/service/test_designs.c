@@ -237,6 +237,23 @@ static void a_launch_pins_its_design_and_catalogue_parts(void **state) {
     assert_json(game_list(copy, "/states"), "", "[{'id': 'new', 'mass': 20}, {'mass': 10}]");
 }
 
+static void each_launch_runs_the_revision_that_it_pinned(void **state) {
+    game *save = game_new(state, VOID);
+    for (int rate = 1; rate <= 2; rate++) {
+        game_send(save, rate == 1 ? 201 : 200, "PUT", "/parts/pod",
+                  "{" CUBE ", 'mass': 10, 'resources': {'charge': {'capacity': 100}},"
+                  "'components': [{'type': 'converter', 'inputs': {'charge': %d}}]}",
+                  rate);
+        game_launch(save, rate == 1 ? "a" : "b", "{'parts': [{'ref': 'pod'}]}", ADRIFT,
+                    rate == 1 ? "[0, 0, 0]" : "[9, 0, 0]", "[0, 0, 0]");
+    }
+    game_advance(save, 10);
+    game_observe(save, "['a']");
+    game_advance(save, 20);
+    assert_near(number_at(game_state(save, "a"), "resources/charge/amount"), 80, 1e-9);
+    assert_near(number_at(game_state(save, "b"), "resources/charge/amount"), 60, 1e-9);
+}
+
 static void ids_are_generated_and_never_taken_twice(void **state) {
     game *save = game_new(state, VOID);
     game_send(save, 201, "PUT", "/designs/design-1", PROBE);
@@ -257,6 +274,7 @@ int main(void) {
         game_test(joints_divide_islands_unless_a_rigid_edge_bridges_them),
         game_test(each_mistake_is_named_and_changes_nothing),
         game_test(a_launch_pins_its_design_and_catalogue_parts),
+        game_test(each_launch_runs_the_revision_that_it_pinned),
         game_test(ids_are_generated_and_never_taken_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

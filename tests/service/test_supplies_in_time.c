@@ -1,5 +1,6 @@
 /* A vessel's resources over time: converters, sunlight, shortages, the past and the future. */
 #include "tests/service/supplies.h"
+#include "tests/support/database.h"
 
 #define FLAT_BATTERY "'charge': {'amount': 0, 'capacity': 1e7}"
 #define WATER "'water': {'capacity': 100}"
@@ -255,6 +256,38 @@ static void a_fixed_panel_gives_its_due_however_often_it_is_commanded(void **sta
     }
 }
 
+/* Its cooler has water for 100 days, which is too little for it to be weighed again meanwhile. */
+static game *with_a_relay(void **state) {
+    game *save = game_new(state, "{}");
+    game_launch(save, "v",
+                cabin(save, "'charge': {'capacity': 1e6}, 'water': {'capacity': 0.864}",
+                      "{'type': 'solar_panel', 'rate': 500},"
+                      "{'type': 'converter', 'inputs': {'charge': 10}},"
+                      "{'type': 'converter', 'inputs': {'charge': 5, 'water': 1e-7}}"),
+                "'orbit': {'body': 'Kerbin', 'altitude': 1e5}");
+    return save;
+}
+
+static const char *day_due(game *save) {
+    return database_run(save->space, save->database,
+                        "SELECT coalesce(CAST(due / 86400 AS INTEGER), 'never') FROM vessels");
+}
+
+static void a_vessel_with_light_enough_is_due_only_for_its_other_stores(void **state) {
+    game *whole = with_a_relay(state), *sliced = with_a_relay(state);
+    assert_string_equal(day_due(whole), "99");
+    game_advance(whole, 200 * DAY);
+    for (int slice = 1; slice <= 16; slice++) {
+        game_advance(sliced, slice * 12.5 * DAY);
+        game_restart(sliced);
+    }
+    assert_string_equal(day_due(whole), "never");
+    json_t *shortages = game_events(whole, "v", "resource_empty");
+    assert_int_equal(json_array_size(shortages), 1);
+    assert_near(number_at(shortages, "0/time"), 100 * DAY, 1e-3);
+    assert_string_equal(game_export(whole), game_export(sliced));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_full_output_stops_a_converter_unless_it_is_dumped),
@@ -271,6 +304,7 @@ int main(void) {
         game_test(a_rate_that_is_edited_by_hand_holds_from_the_import),
         game_test(editing_one_tank_leaves_the_others_as_they_were),
         game_test(a_fixed_panel_gives_its_due_however_often_it_is_commanded),
+        game_test(a_vessel_with_light_enough_is_due_only_for_its_other_stores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,7 +39,7 @@ orbit_record crowd_orbit(crowd_def def, size_t number) {
 
 typedef struct batch {
     crowd_def def;
-    size_t first, count;
+    size_t first, stride, count; /* Of the relays' numbers. */
     arena memory;
 } batch;
 
@@ -50,25 +50,39 @@ static status launch_batch(world *live, void *context, error *err) {
     TRY(ARENA_NEW(&next->memory, launches, next->count, err));
     TRY(ARENA_NEW(&next->memory, views, next->count, err));
     for (size_t i = 0; i < next->count; i++) {
+        size_t number = next->first + i * next->stride;
         launch_record *launch = &launches[i];
         record_init(&LAUNCH_RECORD, launch);
         launch->design.name = "relay";
-        TRY(ALLOCATED(launch->id = arena_format(&next->memory, CROWD_ID, next->first + i), err));
+        TRY(ALLOCATED(launch->id = arena_format(&next->memory, CROWD_ID, number), err));
         TRY(ARENA_NEW(&next->memory, launch->orbit, 1, err));
-        *launch->orbit = (orbit_placement){
-            "Kerbin", crowd_orbit(next->def, next->first + i), {0, MOMENT_FROM_NOW}, NAN};
+        *launch->orbit =
+            (orbit_placement){"Kerbin", crowd_orbit(next->def, number), {0, MOMENT_FROM_NOW}, NAN};
     }
     size_t failed = 0;
     return fleet_launch(live, launches, next->count, views, &failed, &next->memory, err);
 }
 
-status crowd_launch(host *saves, const char *id, crowd_def def, error *err) {
-    TRY(scratch_request(saves, "PUT", RELAY, err, "/v1/saves/%s/designs/relay", id));
-    for (size_t first = 0; first < def.count; first += BATCH) {
-        batch next = {def, first, .count = def.count - first < BATCH ? def.count - first : BATCH};
+static status launch_all(host *saves, const char *id, batch all, error *err) {
+    for (size_t done = 0; done < all.count; done += BATCH) {
+        batch next = {all.def, all.first + done * all.stride, all.stride,
+                      .count = all.count - done < BATCH ? all.count - done : BATCH};
         status result = host_write(saves, id, launch_batch, &next, err);
         arena_release(&next.memory);
         TRY(result);
     }
     return STATUS_OK;
+}
+
+status crowd_launch(host *saves, const char *id, crowd_def def, error *err) {
+    TRY(scratch_request(saves, "PUT", RELAY, err, "/v1/saves/%s/designs/relay", id));
+    return launch_all(saves, id, (batch){def, .stride = 1, .count = def.count}, err);
+}
+
+status crowd_add_crossers(host *saves, const char *id, size_t count, error *err) {
+    batch all = {{count, .crosses_mun = true},
+                 count + ONE_CROSSER_IN - 1 - count % ONE_CROSSER_IN,
+                 ONE_CROSSER_IN,
+                 .count = count / ONE_CROSSER_IN};
+    return launch_all(saves, id, all, err);
 }

@@ -21,4 +21,8 @@ orbit_record crowd_orbit(crowd_def def, size_t number);
  * crowd in batches, as POST /vessels does. */
 status crowd_launch(host *saves, const char *id, crowd_def def, error *err);
 
+/* To a crowd of `count` that has none, adds one for each hundred on a path that crosses the Mun's.
+ */
+status crowd_add_crossers(host *saves, const char *id, size_t count, error *err);
+
 #endif

@@ -25,26 +25,29 @@ const route *const RESOURCES[] = {SERVICE_ROUTES,
                                   DESIGN_IMPORT_ROUTES,
                                   NULL};
 
-/* If there is no route, `allow` is left with the methods that the path does have. */
-static const route *find_route(const char *method, const char *target, span *parameters,
-                               char allow[API_HEADER_SIZE]) {
+static const route *find_route(const char *method, const char *target, span *parameters) {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    allow[0] = '\0';
     for (const route *const *resource = RESOURCES; *resource; resource++) {
         for (const route *row = *resource; row->method; row++) {
-            if (!target_matches(target, row->path, parameters)) {
-                continue;
-            }
-            if (strcmp(row->method, wanted) == 0) {
-                allow[0] = '\0';
+            if (strcmp(row->method, wanted) == 0 && target_matches(target, row->path, parameters)) {
                 return row;
             }
-            size_t length = strlen(allow);
-            snprintf(allow + length, API_HEADER_SIZE - length, "%s%s", length ? ", " : "",
-                     strcmp(row->method, "GET") == 0 ? "GET, HEAD" : row->method);
         }
     }
     return NULL;
+}
+
+static void list_methods(const char *target, char allow[API_HEADER_SIZE]) {
+    span parameters[TARGET_MOST_PARAMETERS];
+    for (const route *const *resource = RESOURCES; *resource; resource++) {
+        for (const route *row = *resource; row->method; row++) {
+            size_t length = strlen(allow);
+            if (target_matches(target, row->path, parameters)) {
+                snprintf(allow + length, API_HEADER_SIZE - length, "%s%s", length ? ", " : "",
+                         strcmp(row->method, "GET") == 0 ? "GET, HEAD" : row->method);
+            }
+        }
+    }
 }
 
 bool route_has_content(const route *row) {
@@ -68,14 +71,12 @@ static size_t body_limit_of(const route *row) {
 
 size_t api_body_limit(const char *method, const char *target) {
     span parameters[TARGET_MOST_PARAMETERS];
-    char allow[API_HEADER_SIZE];
-    return body_limit_of(find_route(method, target, parameters, allow));
+    return body_limit_of(find_route(method, target, parameters));
 }
 
 bool api_streams(const char *method, const char *target) {
     span parameters[TARGET_MOST_PARAMETERS];
-    char allow[API_HEADER_SIZE];
-    const route *row = find_route(method, target, parameters, allow);
+    const route *row = find_route(method, target, parameters);
     return row && row->streams;
 }
 
@@ -121,6 +122,7 @@ static status run_handler(world *live, void *context, error *err) {
 static status refuse_target(const call *request, error *err) {
     const api_request *raw = request->request;
     int length = (int)strcspn(raw->target, "?");
+    list_methods(raw->target, request->reply->allow);
     if (request->reply->allow[0]) {
         return FAIL(err, STATUS_WRONG_METHOD, "%.*s takes %s, not %.20s", length, raw->target,
                     request->reply->allow, raw->method);
@@ -132,7 +134,7 @@ static status refuse_target(const call *request, error *err) {
 static status dispatch(call *request, error *err) {
     const api_request *raw = request->request;
     span parameters[TARGET_MOST_PARAMETERS];
-    const route *row = find_route(raw->method, raw->target, parameters, request->reply->allow);
+    const route *row = find_route(raw->method, raw->target, parameters);
     if (!row) {
         return refuse_target(request, err);
     }

@@ -11,6 +11,8 @@
 #include "api/api.h"
 #include "api/origin.h"
 #include "api/stream/peer.h"
+#include "schema/base/number.h"
+#include "schema/records/limits.h"
 
 enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 13, MOST_PORT = 65535, HTTP_NO_CONTENT = 204 };
 
@@ -74,10 +76,13 @@ static status read_request(struct mg_connection *connection, buffer *target, buf
                            error *err) {
     const struct mg_request_info *info = mg_get_request_info(connection);
     TRY(origin_check(mg_get_header(connection, "Host"), mg_get_header(connection, "Origin"), err));
-    buffer_append_format(target, "%s?%s", info->local_uri_raw ? info->local_uri_raw : "",
-                         info->query_string ? info->query_string : "");
+    buffer_append_text(target, info->local_uri_raw ? info->local_uri_raw : "");
+    buffer_append_text(target, "?");
+    buffer_append_text(target, info->query_string ? info->query_string : "");
     TRY(buffer_check(target, err));
-    return read_body(connection, api_body_limit(info->request_method, target->bytes), body, err);
+    bool bodiless = info->content_length <= 0 && !mg_get_header(connection, "Transfer-Encoding");
+    size_t limit = bodiless ? MOST_BODY_BYTES : api_body_limit(info->request_method, target->bytes);
+    return read_body(connection, limit, body, err);
 }
 
 static bool prefers_async(const struct mg_connection *connection) {
@@ -87,7 +92,10 @@ static bool prefers_async(const struct mg_connection *connection) {
 
 static void append_header(buffer *out, const char *name, const char *value) {
     if (value && value[0]) {
-        buffer_append_format(out, "%s: %s\r\n", name, value);
+        buffer_append_text(out, name);
+        buffer_append_text(out, ": ");
+        buffer_append_text(out, value);
+        buffer_append_text(out, "\r\n");
     }
 }
 
@@ -105,7 +113,7 @@ static void send_reply(struct mg_connection *connection, const api_reply *reply,
     buffer_append_format(&out, "HTTP/1.1 %d %s\r\n", reply->status,
                          mg_get_response_code_text(connection, reply->status));
     if (reply->status != HTTP_NO_CONTENT) {
-        buffer_append_format(&out, "Content-Length: %zu\r\n", reply->body.length);
+        append_header(&out, "Content-Length", number_format((double)reply->body.length).text);
     }
     append_header(&out, "Content-Type", reply->content_type);
     append_header(&out, "Location", reply->location);

@@ -10,6 +10,15 @@
 #include "schema/base/text.h"
 #include "schema/codec/decode.h"
 
+/* For text this short, strcspn costs more to set up than to run. */
+static size_t segment_length(const char *text) {
+    size_t length = 0;
+    while (text[length] && text[length] != '/' && text[length] != '?') {
+        length++;
+    }
+    return length;
+}
+
 bool target_matches(const char *target, const char *pattern,
                     span parameters[TARGET_MOST_PARAMETERS]) {
     size_t count = 0;
@@ -20,13 +29,13 @@ bool target_matches(const char *target, const char *pattern,
             }
             continue;
         }
-        size_t length = strcspn(target, "/?");
+        size_t length = segment_length(target);
         if (length == 0 || count == TARGET_MOST_PARAMETERS) {
             return false;
         }
         parameters[count++] = (span){target, length};
         target += length;
-        pattern += strcspn(pattern, "/");
+        pattern += segment_length(pattern);
     }
     for (; count < TARGET_MOST_PARAMETERS; count++) {
         parameters[count] = (span){"", 0};

@@ -1,15 +1,12 @@
 #include "schema/base/buffer.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { FIRST_CAPACITY = 1024 };
 
-/* Makes room for `more` bytes and a NUL. */
-static bool reserve(buffer *out, size_t more) {
+bool buffer_reserve(buffer *out, size_t more) {
     if (out->failure == STATUS_OK && more > BUFFER_MOST_BYTES - out->length) {
         out->failure = STATUS_TOO_LARGE;
     }
@@ -23,6 +20,7 @@ static bool reserve(buffer *out, size_t more) {
     while (capacity <= out->length + more) {
         capacity *= 2;
     }
+    capacity = capacity <= BUFFER_MOST_BYTES ? capacity : BUFFER_MOST_BYTES + 1;
     char *bytes = realloc(out->bytes, capacity);
     if (!bytes) {
         out->failure = STATUS_NO_MEMORY;
@@ -33,24 +31,12 @@ static bool reserve(buffer *out, size_t more) {
     return true;
 }
 
-void buffer_append(buffer *out, const void *bytes, size_t length) {
-    if (length > 0 && reserve(out, length)) {
-        memcpy(out->bytes + out->length, bytes, length);
-        out->length += length;
-        out->bytes[out->length] = '\0';
-    }
-}
-
-void buffer_append_text(buffer *out, const char *text) {
-    buffer_append(out, text, strlen(text));
-}
-
 void buffer_append_format(buffer *out, const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
     int length = vsnprintf(NULL, 0, pattern, arguments);
     va_end(arguments);
-    if (length > 0 && reserve(out, (size_t)length)) {
+    if (length > 0 && buffer_reserve(out, (size_t)length)) {
         va_start(arguments, pattern);
         vsnprintf(out->bytes + out->length, (size_t)length + 1, pattern, arguments);
         va_end(arguments);

@@ -3,6 +3,9 @@
 #ifndef SCHEMA_BASE_BUFFER_H
 #define SCHEMA_BASE_BUFFER_H
 
+#include <stdbool.h>
+#include <string.h>
+
 #include "schema/base/status.h"
 
 #define BUFFER_MOST_BYTES ((size_t)1 << 30)
@@ -14,8 +17,24 @@ typedef struct buffer {
     status failure;
 } buffer;
 
-void buffer_append(buffer *out, const void *bytes, size_t length);
-void buffer_append_text(buffer *out, const char *text);
+/* Makes room for `more` bytes and a NUL, or returns false. */
+bool buffer_reserve(buffer *out, size_t more);
+
+/* These two are inline because JSON is written a few bytes at a time, mostly from constants. */
+static inline void buffer_append(buffer *out, const void *bytes, size_t length) {
+    bool fits = out->bytes && out->failure == STATUS_OK && length < out->capacity - out->length;
+    if (length > 0 && (fits || buffer_reserve(out, length))) {
+        char *end = out->bytes + out->length;
+        out->length += length;
+        memcpy(end, bytes, length);
+        end[length] = '\0';
+    }
+}
+
+static inline void buffer_append_text(buffer *out, const char *text) {
+    buffer_append(out, text, strlen(text));
+}
+
 void buffer_append_format(buffer *out, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
 /* Returns the contents, never null. */

@@ -55,7 +55,7 @@ static void encode_members(json_writer *writer, const value_type *type, const ch
             encode_members(writer, entry->type, record + entry->offset);
         } else if (field_applies(entry, type, record) &&
                    (type->writes_nulls || !is_left_out(entry, record))) {
-            writer_key(writer, entry->name);
+            writer_plain_key(writer, entry->name);
             encode_field(writer, entry, record);
         }
     }

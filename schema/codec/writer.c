@@ -22,7 +22,10 @@ static void begin_item(json_writer *writer) {
         return;
     }
     if (writer->has_items) {
-        buffer_append_text(writer->out, writer->indented && !breaks_lines(writer) ? ", " : ",");
+        buffer_append_text(writer->out, ",");
+    }
+    if (writer->has_items && writer->indented && !breaks_lines(writer)) {
+        buffer_append_text(writer->out, " ");
     }
     if (writer->depth > 0 && breaks_lines(writer)) {
         new_line(writer, writer->depth);
@@ -31,7 +34,8 @@ static void begin_item(json_writer *writer) {
 }
 
 static void open_container(json_writer *writer, const char *bracket) {
-    writer_raw(writer, bracket);
+    begin_item(writer);
+    buffer_append(writer->out, bracket, 1);
     writer->depth++;
     writer->has_items = false;
 }
@@ -97,7 +101,8 @@ void writer_text(json_writer *writer, const char *text) {
         writer_raw(writer, "null");
         return;
     }
-    writer_raw(writer, "\"");
+    begin_item(writer);
+    buffer_append_text(writer->out, "\"");
     while (*text) {
         size_t length = plain_length(text);
         buffer_append(writer->out, text, length);
@@ -109,10 +114,25 @@ void writer_text(json_writer *writer, const char *text) {
     buffer_append(writer->out, "\"", 1);
 }
 
+static void end_key(json_writer *writer) {
+    buffer_append_text(writer->out, ":");
+    if (writer->indented) {
+        buffer_append_text(writer->out, " ");
+    }
+    writer->after_key = true;
+}
+
 void writer_key(json_writer *writer, const char *key) {
     writer_text(writer, key);
-    buffer_append_text(writer->out, writer->indented ? ": " : ":");
-    writer->after_key = true;
+    end_key(writer);
+}
+
+void writer_plain_key(json_writer *writer, const char *key) {
+    begin_item(writer);
+    buffer_append_text(writer->out, "\"");
+    buffer_append_text(writer->out, key);
+    buffer_append_text(writer->out, "\"");
+    end_key(writer);
 }
 
 void writer_number(json_writer *writer, double value) {

@@ -27,6 +27,9 @@ void writer_begin_short_array(json_writer *writer);
 void writer_end_array(json_writer *writer);
 void writer_key(json_writer *writer, const char *key);
 
+/* The same, for a key that is known to need no escape. */
+void writer_plain_key(json_writer *writer, const char *key);
+
 /* Null text is written as null, and bytes that are not UTF-8 as U+FFFD. */
 void writer_text(json_writer *writer, const char *text);
 

@@ -2,6 +2,7 @@
 #include "storage/sql/driver.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,9 +131,16 @@ static status configure(sql_connection *connection, sql_access access, error *er
     return format < newest_format() ? migrate(connection, format, err) : STATUS_OK;
 }
 
+/* To count its memory, SQLite would take one lock for the whole process at every allocation. */
+static void configure_library(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 /* A reader opens the file for writing too, where it may, so that the last to leave can clear the
  * write-ahead log away. */
 status sql_open(const char *path, sql_access access, sql_connection **opened, error *err) {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_library);
     sql_connection *connection = calloc(1, sizeof *connection);
     TRY(ALLOCATED(connection, err));
     connection->writes = access != SQL_READ;

@@ -58,7 +58,8 @@ static void a_buffer_remembers_a_refused_append(void **state) {
     buffer text = {0};
     error err;
     buffer_append_format(&text, "%1000s", "end");
-    buffer_append(&text, "", BUFFER_MOST_BYTES);
+    volatile size_t too_many = BUFFER_MOST_BYTES; /* Or the compiler warns of the copy. */
+    buffer_append(&text, "", too_many);
     buffer_append_text(&text, "more");
     assert_int_not_equal(buffer_check(&text, &err), STATUS_OK);
     assert_string_equal(text.bytes + 997, "end");

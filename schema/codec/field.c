@@ -222,3 +222,58 @@ status record_adopt(const value_type *type, void *record, arena *memory, error *
     }
     return STATUS_OK;
 }
+
+static bool same_text(const void *a, const void *b) {
+    const char *first = pointer_at(a), *second = pointer_at(b);
+    return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
+static bool same_value(const value_type *type, const void *a, const void *b) {
+    if (!a || !b) {
+        return a == b;
+    }
+    if (type->kind == VALUE_RECORD) {
+        return record_same(type, a, b);
+    }
+    return is_text(type) ? same_text(a, b) : memcmp(a, b, type->size) == 0;
+}
+
+static bool same_items(const field *entry, const void *a, const void *b) {
+    any_list first, second;
+    memcpy(&first, a, sizeof first);
+    memcpy(&second, b, sizeof second);
+    bool same = first.count == second.count && !first.items == !second.items;
+    for (size_t i = 0; same && first.items && i < first.count; i++) {
+        const char *own = (const char *)first.items + i * entry->type->size;
+        const char *other = (const char *)second.items + i * entry->type->size;
+        same = (entry->form != FORM_MAP || same_text(own, other)) &&
+               same_value(entry->type, own, other);
+    }
+    return same;
+}
+
+static bool same_field(const field *entry, const char *a, const char *b) {
+    const size_t inner = offsetof(any_named, record);
+    switch (entry->form) {
+    case FORM_OPTIONAL:
+        return same_value(entry->type, pointer_at(a), pointer_at(b));
+    case FORM_NAMED:
+        return same_text(a, b) &&
+               same_value(entry->type, pointer_at(a + inner), pointer_at(b + inner));
+    case FORM_LIST:
+    case FORM_MAP:
+        return same_items(entry, a, b);
+    default:
+        return same_value(entry->type, a, b);
+    }
+}
+
+bool record_same(const value_type *type, const void *a, const void *b) {
+    for (const field *entry = type->fields; entry < type->fields + type->count; entry++) {
+        if (field_applies(entry, type, a) &&
+            !same_field(entry, (const char *)a + entry->offset, (const char *)b + entry->offset)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -154,4 +154,7 @@ void record_inherit(const value_type *type, void *record, const void *base);
 /* Copies all that `record` points to into `memory`, so that it outlives its present owner. */
 status record_adopt(const value_type *type, void *record, arena *memory, error *err);
 
+/* Returns whether two records hold the same, with numbers compared bit for bit. */
+bool record_same(const value_type *type, const void *a, const void *b);
+
 #endif

@@ -21,6 +21,7 @@ typedef struct track {
     double ground; /* [m] The radius at which it meets the ground. */
     const flight_record *flight; /* If not null, times are from its last step on. */
     struct replay *replay;       /* If not null, saves integrating from the anchor each time. */
+    struct spell_log *spells;    /* If not null, saves finding its days and nights each time. */
     const drag_shape *drag;      /* In a physics step. If null, drag gives no torque. */
     double slip; /* [s] What rounding took from the time in hand, which would make mass ragged. */
     bool backwards; /* Its time is the negative of the save's. */

@@ -6,6 +6,7 @@
 #include "service/resources/darkness.h"
 #include "service/resources/exposure_span.h"
 #include "service/resources/season.h"
+#include "service/resources/spell_log.h"
 
 /* [s] So that a search ends even in a night that does not. */
 static const double LONGEST_SPELL = 1e8;
@@ -161,7 +162,7 @@ static void expose(sunlight *light, double start, double end, double *exposures)
 
 /* Where the track comes in pieces the mean, too, is taken from SHORTEST_SPELL on, since `start` may
  * lie in the piece before. */
-spell sunlight_spell(sunlight *light, double start, double *exposures) {
+static spell find_spell(sunlight *light, double start, double *exposures) {
     process_list processes = light->array.economy->processes;
     for (size_t i = 0; i < processes.count; i++) {
         exposures[i] = processes.items[i].solar ? 0 : 1;
@@ -182,6 +183,19 @@ spell sunlight_spell(sunlight *light, double start, double *exposures) {
     }
     spell result = find_end(light, &from, fmin(horizon, settled + LONGEST_SPELL));
     expose(light, isfinite(horizon) ? settled : start, result.end, exposures);
+    return result;
+}
+
+spell sunlight_spell(sunlight *light, double start, double *exposures) {
+    spell_log *known = light->course.path.spells;
+    spell result;
+    if (!known) {
+        return find_spell(light, start, exposures);
+    }
+    if (!spell_log_recall(known, start, &result, exposures)) {
+        result = find_spell(light, start, exposures);
+        spell_log_add(known, start, result, exposures);
+    }
     return result;
 }
 

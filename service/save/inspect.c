@@ -23,6 +23,7 @@ static status describe_one(world *live, const vessel_record *record, double time
     TRY_UNDER(snapshot_take(live, record, time, &taken, memory, err), err, "/time");
     TRY_UNDER(snapshot_require_place(&taken, record->id, err), err, "%s",
               err->status == STATUS_INVALID ? "/time" : "");
+    TRY(almanac_lend(&live->daylight, record->id, &taken.track, err));
     return state_describe(&taken, snapshot_state(&taken), frame, state, memory, err);
 }
 

@@ -6,6 +6,7 @@
 #include "schema/base/name_map.h"
 #include "schema/base/text.h"
 #include "schema/records/event.h"
+#include "service/world/almanac.h"
 #include "service/world/queue.h"
 #include "service/world/world.h"
 
@@ -32,6 +33,7 @@ struct world {
     bool packed_only; /* In a prediction of a path: no vessel wakes. */
     planets planets;
     arena planets_memory;
+    almanac daylight;
     size_t kernel_count; /* How many the save listed when `planets` was built. */
     double epoch;        /* As save_epoch gives it. */
     error *unready;      /* If not null, why nothing can be moved or placed: a kernel is missing. */

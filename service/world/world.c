@@ -67,6 +67,7 @@ void world_close(world *live) {
     if (live) {
         forget(live);
         prefetcher_close(live->slow_lane);
+        almanac_release(&live->daylight);
         arena_release(&live->save_memory);
         arena_release(&live->planets_memory);
         free(live);
@@ -87,6 +88,7 @@ status world_set_system(world *live, const system_record *system, error *err) {
     } else {
         TRY(attached);
     }
+    almanac_release(&live->daylight);
     live->planets = built;
     live->kernel_count = live->save.kernels.count;
     return STATUS_OK;

@@ -122,6 +122,29 @@ static void past_and_predicted_amounts_are_those_of_an_advance(void **state) {
     }
 }
 
+/* One vessel's state is read with the spells that were found before; a list's never is. */
+static void check_against_the_list(game *save, double time) {
+    json_t *listed = json_array_get(game_list(save, "/states?time=%s", EXACT(time)), 0);
+    assert_near(amount_in(save, game_state_at(save, "v", time), "charge"),
+                amount_in(save, listed, "charge"), 0);
+}
+
+static void an_amount_does_not_depend_on_what_was_asked_before(void **state) {
+    static const double times[] = {5000, 700, 5000, 90000, 1500, 3100};
+    game *save = game_new(state, SUNLIT);
+    game_launch(save, "v",
+                cabin(save, "'charge': {'amount': 0, 'capacity': 1e9}",
+                      "{'type': 'solar_panel', 'rate': 10}"),
+                LOW_ORBIT);
+    for (int kicks = 0; kicks < 2; kicks++) {
+        for (size_t i = 0; i < COUNT_OF(times); i++) {
+            check_against_the_list(save, times[i]);
+        }
+        game_send(save, 201, "PUT", "/vessels/v/effects/kick",
+                  "{'type': 'delta_velocity', 'value': [0, 200, 0]}");
+    }
+}
+
 static void a_battery_that_dies_every_night_is_news_once(void **state) {
     game *save = with_outpost(state);
     game_advance(save, 10 * DAY);
@@ -295,6 +318,7 @@ int main(void) {
         game_test(panels_on_the_ground_rest_at_night),
         game_test(a_fixed_panel_follows_the_attitude_hold),
         game_test(past_and_predicted_amounts_are_those_of_an_advance),
+        game_test(an_amount_does_not_depend_on_what_was_asked_before),
         game_test(a_battery_that_dies_every_night_is_news_once),
         game_test(running_out_is_news_again_after_a_day_without),
         game_test(resources_run_under_every_propagator),

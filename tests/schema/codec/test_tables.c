@@ -140,12 +140,34 @@ static void the_schema_states_the_table(void **state) {
     buffer_release(&text);
 }
 
+static void two_records_are_the_same_by_their_contents(void **state) {
+    (void)state;
+    char name[] = "desk", tag[] = "red";
+    lamp first, others[5];
+    record_init(&LAMP, &first);
+    first.name = "desk";
+    first.tags = (text_list){(const char *[]){"red"}, 1};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        others[i] = first;
+    }
+    others[0].name = name;
+    others[0].tags.items = (const char *[]){tag};
+    others[1].name = NULL;
+    others[2].tags.items = (const char *[]){"blue"};
+    others[3].tags.count = 0;
+    others[4].mount.place.z = 1;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        assert_int_equal(record_same(&LAMP, &first, &others[i]), i == 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(writes_back_what_it_read),
         cmocka_unit_test(indents_but_keeps_a_vector_on_one_line),
         cmocka_unit_test(points_at_each_fault),
         cmocka_unit_test(a_patch_restores_a_default_with_null),
+        cmocka_unit_test(two_records_are_the_same_by_their_contents),
         cmocka_unit_test(the_schema_states_the_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,7 +52,8 @@ static status gather_figures(studio *work, error *err) {
 }
 
 static status draw_islands(studio *work, figure *drawn, const pose *at, error *err) {
-    const assembly *built = &drawn->craft->detail->built;
+    const assembly nothing = assembly_of_nothing();
+    const assembly *built = drawn->craft->detail ? &drawn->craft->detail->built : &nothing;
     island_list islands = built->structure.islands;
     frame_vessel *view = &drawn->view;
     rigid_motion *links = NULL;
@@ -86,7 +87,7 @@ static status draw(studio *work, figure *drawn, error *err) {
                                   .angular_velocity = track_spin(&drawn->taken.track, &at)}};
     TRY(keep_text(work, craft->id, &drawn->view.id, err));
     TRY(residents_load_detail(work->live, craft, err));
-    return craft->detail ? draw_islands(work, drawn, &at, err) : STATUS_OK;
+    return draw_islands(work, drawn, &at, err);
 }
 
 /* Takes a copy of a view from its vessel's body to another. */

@@ -88,6 +88,9 @@ static void a_published_frame_is_the_stored_one(void **state) {
     assert_false(tableau_frame(own.latest, "close", 200, &frame));
     game_delete(save, "/vessels/close");
     check_frame(&own, save, "eye", 3000, 2);
+    game_send(save, 201, "POST", "/vessels",
+              "{'propagator': 'custom', 'near': {'vessel': 'eye', 'offset': [0, 50, 0]}}");
+    check_frame(&own, save, "eye", 3000, 3);
     game_send(save, 200, "PATCH", "", "{'clock': {'running': false}}");
     assert_null(own.latest);
     leave(&own, save);

@@ -13,10 +13,18 @@
 #include "tools/bench/serving/samples.h"
 #include "tools/bench/serving/venue.h"
 
-enum { RELAYS = 20000, FOLLOWED = 1000, SHIPS = 5, ROUNDS = 7, LINES = 4, TARGET_SIZE = 128 };
+enum {
+    RELAYS = 20000,
+    FOLLOWED = 1000,
+    SHIPS = 5,
+    ROUNDS = 25,
+    LONG_ROUNDS = 5,
+    LINES = 4,
+    TARGET_SIZE = 128
+};
 
-/* [s] */
-static const double ROUND = 0.4, LOOK_AHEAD = 3600, ENDLESS = 1e7;
+/* [s] A long round takes in several of an advance's commits. */
+static const double ROUND = 0.15, LONG_ROUND = 0.6, LOOK_AHEAD = 3600, ENDLESS = 1e7;
 static const double MICROSECONDS = 1e6;
 
 /* One kind of request, over all its rounds. */
@@ -25,14 +33,16 @@ typedef struct series {
     uint32_t vessels; /* It asks about this many. */
     size_t lines;
     samples rates, delays;
+    double processor; /* [s] Of the client and the server. */
 } series;
 
 typedef struct trial {
     const venue *place;
     line lines[LINES];
     bare_server yardstick;
-    series bare, cached, cold, idle, busy;
-    double advanced; /* [s] */
+    series bare, cached, cold;     /* With several requests in flight. */
+    series bare_alone, idle, busy; /* With one. */
+    double advanced;               /* [s] */
     uint64_t seed;
     arena memory;
 } trial;
@@ -71,11 +81,11 @@ static status dial(trial *run, const series *kind, error *err) {
 }
 
 /* A delay is the time from one reply to the next. */
-static status run_round(trial *run, series *kind, error *err) {
+static status run_round(trial *run, series *kind, double duration, error *err) {
     size_t answered = 0;
     TRY(dial(run, kind, err));
-    double began = measure_now(), now = began;
-    while (now < began + ROUND) {
+    double began = measure_now(), now = began, used = measure_processor();
+    while (now < began + duration) {
         line *next = &run->lines[answered++ % kind->lines];
         double before = now;
         TRY(line_await(next, err));
@@ -83,6 +93,7 @@ static status run_round(trial *run, series *kind, error *err) {
         TRY(ask(run, next, kind->vessels, err));
         TRY(samples_add(&kind->delays, now - before, &run->memory, err));
     }
+    kind->processor += measure_processor() - used;
     return samples_add(&kind->rates, (double)answered / (now - began), &run->memory, err);
 }
 
@@ -107,7 +118,7 @@ static status run_busy_round(trial *run, error *err) {
     if (pthread_create(&thread, NULL, advance, &job) != 0) {
         return FAIL(err, STATUS_NO_MEMORY, "no thread can be started for the advance");
     }
-    status result = run_round(run, &run->busy, err);
+    status result = run_round(run, &run->busy, LONG_ROUND, err);
     atomic_store(&job.cancelled, true);
     pthread_join(thread, NULL);
     run->advanced += job.covered;
@@ -127,6 +138,7 @@ static status set_up(trial *run, error *err) {
     TRY(line_await(run->lines, err));
     TRY(bare_start(&run->yardstick, run->lines->received.bytes, err));
     run->bare = (series){run->yardstick.port, FOLLOWED, .lines = LINES};
+    run->bare_alone = (series){run->yardstick.port, FOLLOWED, .lines = 1};
     return STATUS_OK;
 }
 
@@ -138,14 +150,24 @@ static double tail_of(const series *kind) {
     return MICROSECONDS * samples_quantile(kind->delays, 0.99);
 }
 
+static double cost_of(const series *kind) {
+    return MICROSECONDS * kind->processor / (double)kind->delays.count;
+}
+
 static void report_trial(report *out, const trial *run) {
     double bare = rate_of(&run->bare);
     report_figure(out, "reply_bytes", (double)run->yardstick.reply.length, "with its headers");
     report_figure(out, "bare_rate", bare, "requests a second");
     report_figure(out, "state_rate", rate_of(&run->cached), "a second, about 1,000 vessels");
-    report_figure(out, "state_vs_bare", rate_of(&run->cached) / bare, "(target 0.5)");
+    report_figure(out, "state_vs_bare", rate_of(&run->cached) / bare,
+                  "four at a time (target 0.5)");
     report_figure(out, "cold_vs_bare", rate_of(&run->cold) / bare,
                   "about 20,000, which is more than are cached");
+    report_figure(out, "serial_vs_bare", rate_of(&run->idle) / rate_of(&run->bare_alone),
+                  "one request at a time (target 0.5)");
+    report_figure(out, "bare_cost", cost_of(&run->bare), "us of processor, with the client's");
+    report_figure(out, "state_cost", cost_of(&run->cached), "us");
+    report_figure(out, "cold_cost", cost_of(&run->cold), "us");
     report_figure(out, "idle_p99", tail_of(&run->idle), "us");
     report_figure(out, "advancing_p99", tail_of(&run->busy), "us");
     report_figure(out, "advancing_vs_idle", tail_of(&run->busy) / tail_of(&run->idle),
@@ -156,10 +178,15 @@ static void report_trial(report *out, const trial *run) {
 static status run_trial(trial *run, report *out, error *err) {
     TRY(set_up(run, err));
     for (int i = 0; i < ROUNDS; i++) {
-        TRY(run_round(run, &run->bare, err));
-        TRY(run_round(run, &run->cold, err));
-        TRY(run_round(run, &run->idle, err));
-        TRY(run_round(run, &run->cached, err));
+        TRY(run_round(run, &run->bare, ROUND, err));
+        TRY(run_round(run, &run->cached, ROUND, err));
+    }
+    for (int i = 0; i < ROUNDS; i++) {
+        TRY(run_round(run, &run->cold, ROUND, err));
+    }
+    for (int i = 0; i < LONG_ROUNDS; i++) {
+        TRY(run_round(run, &run->bare_alone, LONG_ROUND, err));
+        TRY(run_round(run, &run->idle, LONG_ROUND, err));
         TRY(run_busy_round(run, err));
     }
     report_trial(out, run);

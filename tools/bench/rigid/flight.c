@@ -61,14 +61,15 @@ void flight_free(flight *own, mechanism *body) {
     free(body->joints);
 }
 
-/* The thrust turns with its link, and is taken where that will be half way through the step. */
+/* The thrust turns with its link, and is taken half way through the step. Force and lever turn
+ * together, as in the service, so that a thrust through the centre of mass gives no torque. */
 static void apply_thrust(flight *own, mechanism *body) {
     const craft_model *model = &own->model;
     const box *thruster = &model->boxes[model->design->thruster];
     const rigid_motion *link = &body->links[thruster->island];
     quat turn = quat_from_rotation_vector(vec3_scale(STEP_DURATION / 2, link->angular_velocity));
     quat rotation = quat_multiply(turn, link->rotation);
-    vec3 position = vec3_add_scaled(link->position, STEP_DURATION / 2, link->velocity);
+    vec3 position = quat_rotate(turn, link->position);
     vec3 arm = vec3_subtract(thruster->centre, model->masses[thruster->island].center);
     vec3 force = quat_rotate(rotation, model->design->thrust);
     vec3 torque = vec3_cross(quat_rotate(rotation, arm), force);

@@ -52,10 +52,42 @@ twist joint_stages_velocity(const joint_stages *stages, size_t link) {
     return twist_of(node_of(stages, link)->motion.velocity);
 }
 
+/* In a tree, an impulse passes inward along one path, and its effect is followed outward only as
+ * far as `links`. Bond i holds node i + 1. */
+static void tree_respond(pack *all, size_t link, spatial owed, const uint32_t *links,
+                         size_t count) {
+    const uint32_t *nodes = all->jobs->frame->node_of;
+    for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
+        LANES_SET(joint->owed, spatial_zero());
+        joint->asked = false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t at = nodes[links[i]]; at > 0 && !all->bonds[at - 1].asked;
+             at = all->bonds[at - 1].parents[0]) {
+            all->bonds[at - 1].asked = true;
+        }
+    }
+    for (uint32_t at = nodes[link]; at > 0; at = all->bonds[at - 1].parents[0]) {
+        owed = bond_pass_inward(&all->bonds[at - 1], owed);
+    }
+    all->nodes->change = bond_yield(&all->bonds[all->bond_count], owed);
+    for (const lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
+        if (joint->asked) {
+            bond_pass_outward(all, joint);
+        }
+    }
+}
+
 void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, const uint32_t *links,
                           size_t count, twist *responses) {
-    LANE_PUT(node_of(stages, link)->owed, 0, impulse);
-    pack_solve(stages, false);
+    spatial given;
+    LANE_PUT(given, 0, impulse);
+    if (stages->jobs->frame->loops) {
+        node_of(stages, link)->owed = given;
+        pack_solve(stages, false);
+    } else {
+        tree_respond(stages, link, given, links, count);
+    }
     for (size_t i = 0; i < count; i++) {
         responses[i] = twist_of(node_of(stages, links[i])->change);
     }

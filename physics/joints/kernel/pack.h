@@ -79,6 +79,7 @@ typedef struct lane_bond {
 
     uint32_t child, parents[LANE_COUNT];
     bool one_parent;
+    bool asked; /* A response is wanted from its child, or from beyond. */
     axis_plan plans[LANE_COUNT];
 } lane_bond;
 

@@ -75,24 +75,34 @@ LANES_INLINE spatial bond_impulse(const lane_bond *joint, spatial change) {
     return spatial_subtract(inertia_apply(&joint->carried, change), joint->owed);
 }
 
+/* Gives the bond what its child is owed, and returns what that leaves the parent owed. */
+LANES_INLINE spatial bond_pass_inward(lane_bond *joint, spatial owed) {
+    joint->owed = impulse_from(owed, lvec_negate(joint->shape.child_arm));
+    spatial drawn = bond_impulse(joint, bond_follow(joint, joint->miss));
+    return impulse_from(spatial_negate(drawn), joint->lever);
+}
+
+/* Sets the child's `change` from the parent's, and returns the same change at the anchor. */
+LANES_INLINE spatial bond_pass_outward(pack *all, const lane_bond *joint) {
+    spatial parent;
+    PARENT_GET(parent, all->nodes, joint, change);
+    spatial change =
+        bond_follow(joint, spatial_add(velocity_at(parent, joint->lever), joint->miss));
+    all->nodes[joint->child].change = velocity_at(change, lvec_negate(joint->shape.child_arm));
+    return change;
+}
+
 /* Turns what is owed and missed into each node's `change`. If `keeps`, the bonds take their share.
  */
 static inline void tree_solve(pack *all, bool keeps) {
     for (size_t i = all->bond_count; i-- > 0;) {
         lane_bond *joint = &all->bonds[i];
-        joint->owed =
-            impulse_from(all->nodes[joint->child].owed, lvec_negate(joint->shape.child_arm));
-        spatial drawn = bond_impulse(joint, bond_follow(joint, joint->miss));
-        spatial reaction = impulse_from(spatial_negate(drawn), joint->lever);
+        spatial reaction = bond_pass_inward(joint, all->nodes[joint->child].owed);
         PARENT_ADD(all->nodes, joint, owed, reaction);
     }
     all->nodes->change = bond_yield(&all->bonds[all->bond_count], all->nodes->owed);
     for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
-        spatial parent;
-        PARENT_GET(parent, all->nodes, joint, change);
-        spatial change =
-            bond_follow(joint, spatial_add(velocity_at(parent, joint->lever), joint->miss));
-        all->nodes[joint->child].change = velocity_at(change, lvec_negate(joint->shape.child_arm));
+        spatial change = bond_pass_outward(all, joint);
         if (keeps) {
             joint->impulse = spatial_add(joint->impulse, bond_impulse(joint, change));
         }

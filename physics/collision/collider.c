@@ -35,7 +35,7 @@ static vec3 extents_along_axes(const placed_convex *part, double sign) {
                                    placed_extent(part, (vec3){0, 0, sign})});
 }
 
-static void bound_part(const placed_convex *part, vec3 *centre, vec3 *half_size) {
+HOT_INLINE void bound_part(const placed_convex *part, vec3 *centre, vec3 *half_size) {
     if (part->shape->kind == SOLID_BOX) {
         mat3 spread = mat3_abs(part->axes);
         *centre = part->centre;

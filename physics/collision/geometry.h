@@ -37,12 +37,21 @@ static inline double vec3_least(vec3 v) {
     return lesser(lesser(v.x, v.y), v.z);
 }
 
+static inline double vec3_greatest(vec3 v) {
+    return greater(greater(v.x, v.y), v.z);
+}
+
 static inline vec3 vec3_negate(vec3 v) {
     return (vec3){-v.x, -v.y, -v.z};
 }
 
 static inline vec3 vec3_abs(vec3 v) {
     return (vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
+}
+
+/* Returns a bound on its length, with no root. */
+static inline double vec3_span(vec3 v) {
+    return vec3_sum(vec3_abs(v));
 }
 
 static inline vec3 vec3_lesser(vec3 a, vec3 b) {

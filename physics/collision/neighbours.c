@@ -6,6 +6,9 @@
 /* A room is wider than its box by this share of the box's mean half size, on every side. */
 static const double SPARE = 0.4;
 
+/* A box that moves slowly among the rest has room ahead of it too, for this many travels. */
+static const double TRAVELS_AHEAD = 4;
+
 /* How all the rooms have been moved, which changes none of their pairs. */
 typedef struct drift {
     vec3 centre, travel;
@@ -27,16 +30,21 @@ HOT_INLINE bool is_inside(const swept_box *box, const swept_box *room, const dri
            (vec3_least(box->half_size) >= 0) & (box->owner == room->owner);
 }
 
-/* The rooms follow the first box, so things that fly together keep theirs. */
+/* The rooms follow this one, so things that fly together keep theirs. */
+static size_t find_leader(const swept_box *boxes, size_t count) {
+    size_t first = 0;
+    while (first + 1 < count && !crowd_admits(&boxes[first])) {
+        first++;
+    }
+    return first;
+}
+
 static bool all_are_inside(const neighbours *known, const swept_box *boxes, size_t count) {
     const swept_box *rooms = known->rooms.items;
     if (count != known->rooms.count) {
         return false;
     }
-    size_t first = 0;
-    while (first + 1 < count && !crowd_admits(&boxes[first])) {
-        first++;
-    }
+    size_t first = find_leader(boxes, count);
     drift moved = {vec3_subtract(boxes[first].centre, rooms[first].centre),
                    vec3_subtract(boxes[first].travel, rooms[first].travel),
                    4 * ROUND_OFF * (size_of(&boxes[first]) + known->size)};
@@ -49,6 +57,20 @@ static bool all_are_inside(const neighbours *known, const swept_box *boxes, size
     return true;
 }
 
+static swept_box room_for(const swept_box *box, const swept_box *leader) {
+    if (!crowd_admits(box)) {
+        return SWEPT_NOTHING;
+    }
+    double size = vec3_sum(box->half_size) / 3, spare = SPARE * size;
+    vec3 own = vec3_subtract(box->travel, leader->travel);
+    vec3 lead = vec3_span(own) < size ? vec3_scale(TRAVELS_AHEAD / 2, own) : (vec3){0, 0, 0};
+    swept_box room = *box;
+    room.centre = vec3_add(box->centre, lead);
+    room.half_size =
+        vec3_add(box->half_size, vec3_add(vec3_abs(lead), (vec3){spare, spare, spare}));
+    return room;
+}
+
 static bool sweep_rooms(neighbours *known, const swept_box *boxes, size_t count) {
     known->sweeps = known->sweeps ? known->sweeps : sweeper_create();
     known->rooms.count = 0;
@@ -56,12 +78,10 @@ static bool sweep_rooms(neighbours *known, const swept_box *boxes, size_t count)
     if (!known->sweeps || !ARRAY_RESERVE(known->rooms, count)) {
         return false;
     }
+    const swept_box *leader = &boxes[find_leader(boxes, count)];
     for (size_t i = 0; i < count; i++) {
-        swept_box *room = &known->rooms.items[i];
-        *room = crowd_admits(&boxes[i]) ? boxes[i] : SWEPT_NOTHING;
-        double spare = SPARE / 3 * vec3_sum(room->half_size);
-        room->half_size = vec3_add(room->half_size, (vec3){spare, spare, spare});
-        known->size = greater(size_of(room), known->size);
+        known->rooms.items[i] = room_for(&boxes[i], leader);
+        known->size = greater(size_of(&known->rooms.items[i]), known->size);
     }
     if (!sweep_find_pairs(known->sweeps, known->rooms.items, count, &known->near)) {
         return false;
@@ -80,11 +100,13 @@ bool neighbours_find_pairs(neighbours *known, const swept_box *boxes, size_t cou
         !ARRAY_RESERVE(*pairs, known->near.count)) {
         return false;
     }
+    size_t kept = 0;
     for (size_t i = 0; i < known->near.count; i++) {
         box_pair pair = known->near.items[i];
-        pairs->items[pairs->count] = pair;
-        pairs->count += swept_boxes_meet(&boxes[pair.first], &boxes[pair.second]);
+        pairs->items[kept] = pair;
+        kept += swept_boxes_meet(&boxes[pair.first], &boxes[pair.second]);
     }
+    pairs->count = kept;
     return true;
 }
 

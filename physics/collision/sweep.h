@@ -19,12 +19,16 @@ typedef struct swept_box {
 
 /* Returns whether two finite boxes overlap at some instant of their travel. */
 HOT_INLINE bool swept_boxes_meet(const swept_box *a, const swept_box *b) {
-    vec3 offset = vec3_subtract(b->centre, a->centre), width = vec3_add(a->half_size, b->half_size);
-    bool at_once =
-        (fabs(offset.x) <= width.x) & (fabs(offset.y) <= width.y) & (fabs(offset.z) <= width.z);
-    return a->owner != b->owner &&
-           (at_once || stretch_narrow_to_box(&(stretch){0, 1}, offset,
-                                             vec3_subtract(b->travel, a->travel), width));
+    vec3 offset = vec3_subtract(b->centre, a->centre), travel = vec3_subtract(b->travel, a->travel);
+    vec3 width = vec3_add(a->half_size, b->half_size),
+         clear = vec3_subtract(vec3_abs(offset), width);
+    /* Most overlap from the start or never come near, and are told apart with no branch. */
+    bool meet = vec3_greatest(clear) <= 0;
+    bool distant = vec3_greatest(vec3_subtract(clear, vec3_abs(travel))) > 0;
+    if (meet == distant) {
+        meet = stretch_narrow_to_box(&(stretch){0, 1}, offset, travel, width);
+    }
+    return meet & (a->owner != b->owner);
 }
 
 typedef struct box_pair {

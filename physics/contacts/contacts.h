@@ -60,7 +60,7 @@ typedef struct contact_batch {
     contact_constraint *constraints;
     size_t constraint_count;
     double duration; /* s */
-    bool thorough;   /* Each substep sweeps several times, for a blow. */
+    bool thorough;   /* Each substep pushes with several sweeps, for a blow. */
     bool rehearsal;  /* Only the bodies' shifts are wanted, so linkages are left as they are. */
 } contact_batch;
 

@@ -12,6 +12,9 @@ static spatial body_response(const coupled_body *body, lvec arm, lvec impulse) {
 }
 
 static lmat body_mobility(const coupled_body *body, lvec arm) {
+    if (!body->source->moves) {
+        return (lmat){0};
+    }
     return (lmat){velocity_at(body_response(body, arm, (lvec){1, 0, 0}), arm).linear,
                   velocity_at(body_response(body, arm, (lvec){0, 1, 0}), arm).linear,
                   velocity_at(body_response(body, arm, (lvec){0, 0, 1}), arm).linear};

@@ -1,6 +1,8 @@
 /* Colours the constraints so that no two of a colour share a body, and takes the substeps. A colour
  * depends only on the earlier constraints of the same two bodies, and each body meets its
  * constraints in order of colour, so lanes, threads and batches change no bit. */
+#include <string.h>
+
 #include "physics/contacts/builds.h"
 #include "physics/contacts/scratch.h"
 
@@ -92,17 +94,22 @@ static void run_colours(substepper *run, block_pass pass) {
     }
 }
 
-static void put_in_row(float *row, vec3 v) {
-    row[0] = (float)v.x;
-    row[1] = (float)v.y;
-    row[2] = (float)v.z;
-}
-
 static vec3 take_from_row(const float *row) {
     return (vec3){row[0], row[1], row[2]};
 }
 
-/* Each begins with the first substep's acceleration. */
+static void put_in_row(float *row, vec3 v) {
+    memcpy(row, (const float[]){(float)v.x, (float)v.y, (float)v.z, 0}, ROW_ANGULAR * sizeof *row);
+}
+
+/* It begins with the first substep's acceleration. */
+static void pack_body(packed_body *packed, double substep, const twist *acceleration) {
+    put_in_row(packed->gain + ROW_LINEAR, vec3_scale(substep, acceleration->velocity));
+    put_in_row(packed->gain + ROW_ANGULAR, vec3_scale(substep, acceleration->angular_velocity));
+    memset(packed->shift, 0, sizeof packed->shift);
+    memset(packed->before, 0, sizeof packed->before);
+}
+
 static bool pack_bodies(substepper *run, const contact_batch *batch, contact_scratch *scratch) {
     if (!ARRAY_RESERVE(scratch->bodies, batch->member_count * sizeof(packed_body))) {
         return false;
@@ -112,12 +119,7 @@ static bool pack_bodies(substepper *run, const contact_batch *batch, contact_scr
         contact_body *body = &batch->bodies[batch->members[i]];
         if (body->moves) {
             body->scratch = run->body_count++;
-            packed_body *packed = &run->work.bodies[body->scratch];
-            *packed = (packed_body){0};
-            put_in_row(packed->gain + ROW_LINEAR,
-                       vec3_scale(run->work.substep, body->acceleration.velocity));
-            put_in_row(packed->gain + ROW_ANGULAR,
-                       vec3_scale(run->work.substep, body->acceleration.angular_velocity));
+            pack_body(&run->work.bodies[body->scratch], run->work.substep, &body->acceleration);
         }
     }
     return true;

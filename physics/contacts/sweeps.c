@@ -25,6 +25,9 @@ LANES_INLINE void give(const coupled_manifold *each, const lane_point *point, lv
                        spatial owed[2]) {
     for (int side = 0; side < 2; side++, impulse = lvec_negate(impulse)) {
         coupled_body *body = each->sides[side];
+        if (!body->source->moves) {
+            continue;
+        }
         spatial about = impulse_from((spatial){.linear = impulse}, point->arms[side]);
         body->velocity = spatial_add(body->velocity, inertia_apply(&body->mobility, about));
         owed[side] = spatial_add(owed[side], about);

@@ -1,7 +1,10 @@
 /* A loop is published by storing its number of runs in `unclaimed`, and a run is claimed by taking
  * one from that. Only then may a thread read the loop, which cannot end while the claim is open. So
  * nobody joins or leaves a loop, and a worker that is late or asleep holds nothing up. Threads
- * sleep on semaphores, which can be posted without a lock that a descheduled thread might hold. */
+ * sleep on semaphores, which can be posted without a lock that a descheduled thread might hold.
+ *
+ * The caller's runs count up from the first, and the workers' down from the last. So loop after
+ * loop over the same items, each thread mostly finds them in its own cache. */
 #include "physics/parallel/pool.h"
 
 #include <pthread.h>
@@ -38,6 +41,7 @@ struct thread_pool {
     /* What idle workers poll. */
     alignas(CACHE_LINE) atomic_ptrdiff_t unclaimed; /* Failed claims take it below zero. */
     atomic_size_t unfinished;
+    atomic_size_t workers_begin; /* The lowest run that a worker has taken. */
     pool_loop loop;
     atomic_bool stopping;
 
@@ -63,8 +67,9 @@ static void do_run(const pool_loop *loop, size_t run, size_t worker) {
 /* Does runs until none is left. Returns whether this thread was the one to end the loop. */
 static bool take_part(thread_pool *pool, size_t worker) {
     size_t done = 0;
-    for (ptrdiff_t left; (left = atomic_fetch_sub(&pool->unclaimed, 1)) > 0; done++) {
-        do_run(&pool->loop, pool->loop.runs - (size_t)left, worker);
+    for (; atomic_fetch_sub(&pool->unclaimed, 1) > 0; done++) {
+        size_t run = worker == 0 ? done : atomic_fetch_sub(&pool->workers_begin, 1) - 1;
+        do_run(&pool->loop, run, worker);
     }
     return done > 0 && atomic_fetch_sub(&pool->unfinished, done) == done;
 }
@@ -168,6 +173,7 @@ static void share_loop(thread_pool *pool, const pool_loop *loop) {
     }
     pool->loop = *loop;
     atomic_store_explicit(&pool->unfinished, loop->runs, memory_order_relaxed);
+    atomic_store_explicit(&pool->workers_begin, loop->runs, memory_order_relaxed);
     atomic_store(&pool->unclaimed, (ptrdiff_t)loop->runs);
     wake_sleepers(pool, wanted - 1);
     if (!take_part(pool, 0) && !spin_until(has_finished, pool)) {

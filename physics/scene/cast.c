@@ -1,5 +1,5 @@
 /* What follows from each mechanism alone: its spin, its bounds, and what it is near. */
-#include "physics/collision/geometry.h"
+#include "physics/collision/tree.h"
 #include "physics/scene/stage.h"
 
 enum { ACTORS_A_TASK = 64 };
@@ -8,7 +8,7 @@ enum { ACTORS_A_TASK = 64 };
 static const double PLACE_ROUND_OFF = 1e-15;
 
 /* Returns R m Rᵀ for a symmetric `m`, where R has `axes` for its columns. */
-static mat3 tensor_outward(const mat3 *axes, const mat3 *m) {
+HOT_INLINE mat3 tensor_outward(const mat3 *axes, const mat3 *m) {
     mat3 columns = mat3_transpose(*axes);
     vec3 x = mat3_apply(*m, columns.x), y = mat3_apply(*m, columns.y);
     double xy = vec3_dot(x, columns.y), xz = vec3_dot(x, columns.z), yz = vec3_dot(y, columns.z);
@@ -17,12 +17,14 @@ static mat3 tensor_outward(const mat3 *axes, const mat3 *m) {
                   {xz, yz, vec3_dot(mat3_apply(*m, columns.z), columns.z)}};
 }
 
-mat3 stage_inverse_inertia(const mechanism *thing, size_t link) {
+void stage_inverse_inertia(const mechanism *thing, size_t link, mat3 *inverse) {
     const node_shape *shape = link_shape(thing, link);
     mat3 axes = axes_of(thing->links[link].rotation);
-    return thing->turn_locks == 0 || is_jointed(thing)
-               ? tensor_outward(&axes, &shape->inverse_inertia)
-               : locks_inverse(thing->turn_locks, tensor_outward(&axes, &shape->inertia));
+    if (thing->turn_locks == 0 || is_jointed(thing)) {
+        *inverse = tensor_outward(&axes, &shape->inverse_inertia);
+    } else {
+        *inverse = locks_inverse(thing->turn_locks, tensor_outward(&axes, &shape->inertia));
+    }
 }
 
 joint_job stage_job(const scene *stage, size_t index) {
@@ -40,7 +42,9 @@ joint_job stage_job(const scene *stage, size_t index) {
 
 static vec3 lone_spin(const mechanism *thing) {
     if (thing->turn_locks != 0) {
-        return mat3_apply(stage_inverse_inertia(thing, 0), thing->angular_momentum);
+        mat3 inverse;
+        stage_inverse_inertia(thing, 0, &inverse);
+        return mat3_apply(inverse, thing->angular_momentum);
     }
     mat3 axes = axes_of(thing->links->rotation);
     vec3 own = mat3_apply(axes, thing->angular_momentum);
@@ -52,7 +56,7 @@ static double reach_of(const mechanism *thing, double duration) {
     double reach = 0;
     for (size_t i = 0; i < thing->frame->node_count; i++) {
         const rigid_motion *link = &thing->links[i];
-        reach = greater(vec3_length(link->position) + duration * vec3_length(link->velocity) +
+        reach = greater(vec3_length(link->position) + duration * vec3_span(link->velocity) +
                             collider_reach(thing->shapes[i]),
                         reach);
     }
@@ -71,19 +75,19 @@ HOT_INLINE swept_box box_of(const scene *stage, uint32_t index, state_vector par
     const mechanism *thing = &stage->def.mechanisms[index];
     state_vector centre = state_vector_add(thing->origin, thing->centre);
     vec3 velocity = swept_velocity(stage, index, vec3_add(centre.velocity, part.velocity));
-    margin += TOUCH_MARGIN + PLACE_ROUND_OFF * vec3_length(centre.position);
+    margin += TOUCH_MARGIN + PLACE_ROUND_OFF * vec3_span(centre.position);
     return (swept_box){vec3_add(centre.position, part.position),
                        vec3_add(half_size, (vec3){margin, margin, margin}),
                        vec3_scale(stage->def.duration, velocity), index};
 }
 
-swept_box stage_bound_link(const scene *stage, proxy which) {
+void stage_bound_link(const scene *stage, proxy which, swept_box *box) {
     const collider *shape = stage->def.mechanisms[which.mechanism].shapes[which.link];
     rigid_motion link = stage_link(stage, which);
     vec3 centre, half_size;
     collider_bounds(shape, link.rotation, &centre, &half_size);
     double turn = lesser(vec3_length(link.angular_velocity) * stage->def.duration, 2);
-    return box_of(stage, which.mechanism,
+    *box = box_of(stage, which.mechanism,
                   (state_vector){vec3_add(link.position, centre), link.velocity}, half_size,
                   turn * collider_reach(shape));
 }
@@ -108,7 +112,7 @@ static void look_below(scene *stage, uint32_t index, double reach) {
     actor *role = &stage->actors.items[index];
     vec3 pace =
         vec3_subtract(thing->centre.velocity, vec3_cross(under->spin, thing->centre.position));
-    double stride = vec3_length(swept_velocity(stage, index, pace)) * stage->def.duration;
+    double stride = vec3_span(swept_velocity(stage, index, pace)) * stage->def.duration;
     double lowest = vec3_length(thing->centre.position) - (reach + stride + TOUCH_MARGIN);
     role->near_ground = under->ground_radius > 0 && lowest < under->ground_radius;
     role->near_sea = under->sea_radius > 0 && lowest < under->sea_radius;
@@ -123,8 +127,11 @@ static void bound(scene *stage, uint32_t index) {
     }
     bool above = !thing->guided && (thing->under.ground_radius > 0 || thing->under.sea_radius > 0);
     double reach = above || is_jointed(thing) ? reach_of(thing, stage->def.duration) : 0;
-    *box = is_jointed(thing) ? box_of(stage, index, (state_vector){0}, (vec3){0, 0, 0}, reach)
-                             : stage_bound_link(stage, (proxy){index, 0});
+    if (is_jointed(thing)) {
+        *box = box_of(stage, index, (state_vector){0}, (vec3){0, 0, 0}, reach);
+    } else {
+        stage_bound_link(stage, (proxy){index, 0}, box);
+    }
     if (above) {
         look_below(stage, index, reach);
     }
@@ -147,8 +154,20 @@ static void cast_one(scene *stage, uint32_t index) {
     bound(stage, index);
 }
 
+PREFETCH_INLINE void fetch_mechanisms(const scene *stage, size_t first, size_t end) {
+    const mechanism *all = stage->def.mechanisms;
+    for (const mechanism *thing = all + first; thing < all + end; thing++) {
+        prefetch(thing->frame->nodes, sizeof(node));
+        prefetch(thing->links, sizeof(rigid_motion));
+        if (thing->shapes) {
+            prefetch(thing->shapes[0], sizeof(collider) + sizeof(tree_part) + sizeof(tree_node));
+        }
+    }
+}
+
 static void cast_again(void *context, size_t first, size_t end, size_t worker) {
     (void)worker;
+    fetch_mechanisms(context, first, end);
     for (size_t i = first; i < end; i++) {
         cast_one(context, (uint32_t)i);
     }

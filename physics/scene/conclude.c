@@ -60,9 +60,11 @@ static void bear(const troupe *cast, const contact *met) {
     player *players = cast->own->players.items;
     for (int side = 0; side < 2 && ends[side] != CONTACT_GROUND; side++) {
         player *bearer = &players[troupe_place(cast, ends[side])];
-        vec3 arm = cast->stage->def.mechanisms[ends[side]].links[met->links[side]].position;
         wrench load = met->loads[side];
-        load.torque = vec3_add(load.torque, vec3_cross(arm, load.force));
+        if (cast->stage->actors.items[ends[side]].link_count > 1) {
+            vec3 arm = cast->stage->def.mechanisms[ends[side]].links[met->links[side]].position;
+            load.torque = vec3_add(load.torque, vec3_cross(arm, load.force));
+        }
         bearer->load = wrench_add(bearer->load, load);
         bearer->pushed = bearer->pushed || !vec3_is_zero(load.force) || !vec3_is_zero(load.torque);
     }
@@ -124,12 +126,12 @@ static void conclude_pushed(const troupe *cast, size_t place) {
     vec3 frame = troupe_group(cast, index)->frame_acceleration;
     vec3 travel =
         vec3_add_scaled(vec3_add_scaled(body->shift.velocity, -h, own->pace), h * h / 2, frame);
-    vec3 acceleration =
-        vec3_add_scaled(stage_acceleration(stage, index), 1 / thing->frame->mass, own->load.force);
+    vec3 acceleration = vec3_add_scaled(stage_acceleration(stage, index),
+                                        1 / stage->actors.items[index].mass, own->load.force);
     thing->result.pushed = true;
     thing->result.travel = unlocked_part(thing->move_locks, travel);
     thing->result.kick = unlocked_part(thing->move_locks, vec3_scale(h, acceleration));
-    if (is_jointed(thing)) {
+    if (body->job) {
         thing->angular_momentum = cast->own->jobs.items[place].angular_momentum;
         return;
     }

@@ -6,6 +6,8 @@
  * been clear since their last, which gravity would otherwise keep rattling. */
 static const double LEAST_FIRST_BOUNCE = 1e-3, LEAST_LATER_BOUNCE = 0.5;
 
+enum { TOUCHES_AHEAD = 4 }; /* So many are on their way from memory. */
+
 /* One of the two things that touch. */
 typedef struct party {
     const material *surface;
@@ -85,9 +87,21 @@ static void add_constraint(const troupe *cast, size_t index) {
     met->loads[0].torque = (vec3){0, 0, 0};
 }
 
+PREFETCH_INLINE void fetch_touch(const troupe *cast, size_t index) {
+    const found_touch *found = &cast->stage->found.items[cast->touches[index]];
+    prefetch(found->shape, sizeof(touch));
+    if (found->before) {
+        prefetch(found->before, sizeof(contact_memory));
+    }
+    prefetch(&cast->stage->contacts.items[cast->touches[index]], sizeof(contact));
+}
+
 static void add_constraints(void *context, size_t first, size_t end, size_t worker) {
     (void)worker;
     for (size_t i = first; i < end; i++) {
+        if (i + TOUCHES_AHEAD < end) {
+            fetch_touch(context, i + TOUCHES_AHEAD);
+        }
         add_constraint(context, i);
     }
 }

@@ -20,7 +20,7 @@ static void bound_links(void *context, size_t first, size_t end, size_t worker) 
     scene *stage = context;
     (void)worker;
     for (size_t i = first; i < end; i++) {
-        stage->boxes.items[i] = stage_bound_link(stage, stage->proxies.items[i]);
+        stage_bound_link(stage, stage->proxies.items[i], &stage->boxes.items[i]);
     }
 }
 

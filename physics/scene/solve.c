@@ -5,7 +5,7 @@
 
 enum {
     FLIERS_A_TASK = 256,
-    CONSTRAINTS_A_TROUPE = 128, /* Small groups are put together up to this, to fill the lanes. */
+    CONSTRAINTS_A_TROUPE = 64, /* Enough to fill the lanes, and few enough for the nearest cache. */
     LEAST_SHARED_CONSTRAINTS = 512, /* In `auto`, a smaller group is not worth sharing by colour. */
     LEAST_THREADED_BODIES = 128     /* A smaller scene is not worth waking a thread. */
 };

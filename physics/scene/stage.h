@@ -10,6 +10,7 @@
 #include "physics/collision/neighbours.h"
 #include "physics/contacts/contacts.h"
 #include "physics/joints/layout.h"
+#include "physics/memory/prefetch.h"
 #include "physics/scene/scene.h"
 
 #define NO_INDEX UINT32_MAX
@@ -229,8 +230,8 @@ static inline vec3 found_guess(const found_touch *found, uint32_t point) {
     return (vec3){0, 0, 0};
 }
 
-/* Returns the box in which a link stays throughout the step. */
-swept_box stage_bound_link(const scene *stage, proxy which);
+/* Gives the box in which a link stays throughout the step. */
+void stage_bound_link(const scene *stage, proxy which, swept_box *box);
 
 /* Returns a link as it moves freely over the sphere of `radius`, and gives that sphere. */
 moving_collider stage_link_over(const scene *stage, proxy which, double radius,
@@ -247,8 +248,8 @@ void stage_recall(const scene *stage, found_touch *found, size_t *hint);
 /* Returns whether `speed` [m/s] takes a mechanism further in the step than it may go unswept. */
 bool stage_is_too_far(const scene *stage, uint32_t index, double speed);
 
-/* Returns the inverse inertia of a link, in inertial axes. */
-mat3 stage_inverse_inertia(const mechanism *thing, size_t link);
+/* Gives the inverse inertia of a link, in inertial axes. */
+void stage_inverse_inertia(const mechanism *thing, size_t link, mat3 *inverse);
 
 /* Returns the mechanism's joints' job for this step. */
 joint_job stage_job(const scene *stage, size_t index);

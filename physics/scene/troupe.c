@@ -3,8 +3,6 @@
  * orbit then keep their orbit. Along an axis on which any member is locked, the frame is still. */
 #include "physics/scene/troupe.h"
 
-enum { CACHE_LINE = 64 };
-
 static vec3 frame_acceleration(const scene *stage, const contact_group *group) {
     vec3 mean = {0, 0, 0};
     double mass = 0;
@@ -43,7 +41,7 @@ static void add_link(const troupe *cast, proxy which, vec3 pace, contact_body *b
     body->brake = (vec3){0, 0, 0};
     body->inverse_mass = unlocked_part(is_jointed(thing) ? 0 : thing->move_locks,
                                        (vec3){inverse_mass, inverse_mass, inverse_mass});
-    body->inverse_inertia = stage_inverse_inertia(thing, which.link);
+    stage_inverse_inertia(thing, which.link, &body->inverse_inertia);
     body->acceleration =
         (twist){vec3_subtract(stage_acceleration(stage, which.mechanism), frame),
                 mat3_apply(body->inverse_inertia, stage_torque(stage, which.mechanism))};
@@ -80,20 +78,16 @@ static void add_player(const troupe *cast, size_t place) {
     }
 }
 
-static void prefetch(const void *start, size_t size) {
-    for (size_t offset = 0; offset < size + CACHE_LINE - 1; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)start + (offset < size ? offset : size - 1));
-    }
-}
-
-/* A group's members may be anywhere in memory. A short loop waits for many of them at once. */
-static void fetch_players(const troupe *cast, size_t first, size_t end) {
+PREFETCH_INLINE void fetch_players(const troupe *cast, size_t first, size_t end) {
     const mechanism *all = cast->stage->def.mechanisms;
+    for (size_t place = first; place < end; place++) {
+        prefetch(&all[cast->members[place]], sizeof(mechanism));
+    }
     for (size_t place = first; place < end; place++) {
         const mechanism *thing = &all[cast->members[place]];
         prefetch(thing->frame->nodes, sizeof(node));
         prefetch(thing->links, sizeof(rigid_motion));
-        __builtin_prefetch(thing->materials);
+        prefetch(thing->materials, sizeof(material));
     }
 }
 

@@ -1,4 +1,5 @@
-/* 2,000 loose cubes, in 20 layers of 10 × 10, dropped on the ground. */
+/* 2,000 loose cubes, in 20 layers of 10 × 10, dropped on the ground. They land as 100 crooked
+ * towers, which stand or fall as well as an engine holds its contacts. */
 #include "tools/bench/measure.h"
 #include "tools/bench/rigid/contest.h"
 #include "tools/bench/scenes.h"

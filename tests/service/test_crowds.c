@@ -138,10 +138,32 @@ static void each_of_a_crowd_enters_at_its_own_step(void **state) {
     }
 }
 
+/* All stand still on a ring, 128 km apart, so nothing is expected until the observer is kicked. */
+static void an_observer_that_swerves_meets_what_lies_in_its_new_way(void **state) {
+    enum { POSTS = 49 };
+    static const double radius = 1e6, speed = 2000, kicked = 10;
+    game *save = game_new(state, VOID);
+    vec3 places[POSTS];
+    for (int i = 0; i < POSTS; i++) {
+        places[i] = (vec3){radius * cos(TAU * i / POSTS), radius * sin(TAU * i / POSTS), 0};
+        game_launch(save, workspace_format(save->space, "v%d", i), PROBE, ADRIFT, EXACT(places[i]),
+                    "[0, 0, 0]");
+    }
+    game_observe(save, "['v0']");
+    game_advance(save, kicked);
+    vec3 way = vec3_subtract(places[1], places[0]);
+    push(save, "v0", "delta_velocity", vec3_scale(speed, vec3_unit(way)), "");
+    double entry = kicked + (vec3_length(way) - 20000) / speed;
+    game_advance(save, entry + 1);
+    assert_near(number_at(game_events(save, "v1", "simulation_change"), "0/time"), entry + 0.01,
+                0.01 + 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(the_rule_holds_through_burns_launches_and_restarts),
         game_test(each_of_a_crowd_enters_at_its_own_step),
+        game_test(an_observer_that_swerves_meets_what_lies_in_its_new_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

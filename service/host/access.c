@@ -1,22 +1,9 @@
 #include "service/host/access.h"
 
-#include <unistd.h>
-
 #include "service/host/clock.h"
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
 #include "storage/sql/outbox.h"
-
-enum { MOST_IDLE_READERS = 4 };
-
-static bool exists(const open_save *save) {
-    return access(save->path, F_OK) == 0;
-}
-
-static status require_save(const open_save *save, error *err) {
-    return exists(save) ? STATUS_OK
-                        : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", save->id);
-}
 
 /* The caller holds `writing`. */
 static status own(const host *saves, open_save *save, double patience, error *err) {
@@ -31,51 +18,10 @@ static status own_existing(const host *saves, open_save *save, double patience, 
     if (atomic_load(&save->owned)) {
         return STATUS_OK;
     }
-    TRY(require_save(save, err));
+    TRY(open_save_require(save, err));
     TRY(own(saves, save, patience, err));
-    atomic_store(&save->owned, exists(save));
-    return require_save(save, err);
-}
-
-static status take_reader(const host *saves, open_save *save, session **reader, error *err) {
-    pthread_mutex_lock(&save->idle_mutex);
-    *reader = save->idle_readers;
-    if (*reader) {
-        save->idle_readers = (*reader)->next_idle;
-        save->idle_count--;
-    }
-    pthread_mutex_unlock(&save->idle_mutex);
-    if (*reader) {
-        return STATUS_OK;
-    }
-    TRY(require_save(save, err));
-    return session_open(saves, save, SQL_READ, reader, err);
-}
-
-static void return_reader(open_save *save, session *reader, bool reusable) {
-    pthread_mutex_lock(&save->idle_mutex);
-    bool kept = reusable && save->idle_count < MOST_IDLE_READERS;
-    if (kept) {
-        reader->next_idle = save->idle_readers;
-        save->idle_readers = reader;
-        save->idle_count++;
-    }
-    pthread_mutex_unlock(&save->idle_mutex);
-    session_close(kept ? NULL : reader);
-}
-
-static status read_save(const host *saves, open_save *save, world_task *task, void *context,
-                        error *err) {
-    bool owned = atomic_load(&save->owned);
-    session *reader = NULL;
-    TRY(take_reader(saves, save, &reader, err));
-    status result = world_begin(reader->live, err);
-    if (result == STATUS_OK) {
-        result = task(reader->live, context, err);
-    }
-    world_abandon(reader->live);
-    return_reader(save, reader, owned);
-    return result;
+    atomic_store(&save->owned, open_save_exists(save));
+    return open_save_require(save, err);
 }
 
 static status read_by_id(host *saves, const char *id, bool takes, world_task *task, void *context,
@@ -87,7 +33,7 @@ static status read_by_id(host *saves, const char *id, bool takes, world_task *ta
         turnstile_leave(&save->writing);
     }
     pthread_rwlock_rdlock(&save->reading);
-    status result = read_save(saves, save, task, context, err);
+    status result = open_save_read(saves, save, task, context, err);
     pthread_rwlock_unlock(&save->reading);
     host_release(saves, save);
     return result;
@@ -226,7 +172,7 @@ static status amend_borrowed(const open_save *save, double patience, store_task 
                              const void *context, error *err) {
     ownership lock = {0};
     store *records = NULL;
-    TRY(require_save(save, err));
+    TRY(open_save_require(save, err));
     TRY(ownership_take(save->path, "", patience, &lock, err));
     status result = task ? store_open(save->path, SQL_WRITE, &records, err) : STATUS_OK;
     if (records) {
@@ -284,10 +230,10 @@ static status refill(store *records, import_job *job, error *err) {
 static status import_into(const host *saves, open_save *save, void *context, error *err) {
     import_job *job = context;
     TRY(saves->file[0] ? STATUS_OK : folder_create(saves->folder, err));
-    if (job->replace || !exists(save)) {
+    if (job->replace || !open_save_exists(save)) {
         TRY(own(saves, save, OWNER_PATIENCE, err));
     }
-    if (!exists(save)) {
+    if (!open_save_exists(save)) {
         return store_create(save->path, fill, job, err);
     }
     if (!job->replace) {
@@ -316,14 +262,14 @@ static status alone(host *saves, const char *id,
     turnstile_enter(&save->writing);
     pthread_rwlock_wrlock(&save->reading);
     status result = action(saves, save, context, err);
-    if (exists(save)) {
+    if (open_save_exists(save)) {
         atomic_store(&save->owned, save->lock.held);
     } else {
         open_save_disown(save);
     }
     pthread_rwlock_unlock(&save->reading);
     if (result == STATUS_OK) {
-        host_announce(saves, &(commit_news){.id = id, .deleted = !exists(save)});
+        host_announce(saves, &(commit_news){.id = id, .deleted = !open_save_exists(save)});
     }
     turnstile_leave(&save->writing);
     host_release(saves, save);

@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "service/host/open_save.h"
+#include "service/host/waiting.h"
 
 /* Each open save holds a dozen files or so; past this many, the longest unused is given up. */
 enum { MOST_OPEN_SAVES = 48 };
@@ -76,6 +78,16 @@ void session_close(session *connection) {
     }
 }
 
+bool open_save_exists(const open_save *save) {
+    return access(save->path, F_OK) == 0;
+}
+
+status open_save_require(const open_save *save, error *err) {
+    return open_save_exists(save)
+               ? STATUS_OK
+               : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", save->id);
+}
+
 /* The writer goes last, so that it is the one to fold the log into the file. */
 void open_save_disconnect(open_save *save) {
     while (save->idle_readers) {
@@ -100,6 +112,7 @@ static void close_save(open_save *save) {
     rider_queue_destroy(&save->riders);
     pthread_rwlock_destroy(&save->reading);
     pthread_mutex_destroy(&save->idle_mutex);
+    pthread_cond_destroy(&save->reader_returned);
     free(save);
 }
 
@@ -141,6 +154,7 @@ static open_save *make_entry(const char *id, const char *path) {
         /* By default a steady stream of readers would keep a deletion waiting for ever. */
         save->reading = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
         pthread_mutex_init(&save->idle_mutex, NULL);
+        waiting_init(&save->reader_returned);
     }
     return save;
 }

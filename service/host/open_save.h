@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "schema/base/text.h"
+#include "service/host/access.h"
 #include "service/host/host.h"
 #include "service/host/job_board.h"
 #include "service/host/listeners.h"
@@ -35,7 +36,8 @@ typedef struct open_save {
     pthread_rwlock_t reading; /* Held alone by whoever replaces or deletes the file. */
     pthread_mutex_t idle_mutex;
     session *idle_readers; /* Kept only while the save is owned, when nobody else can replace it. */
-    size_t idle_count;
+    size_t idle_count, lent_count;
+    pthread_cond_t reader_returned;
     atomic_bool owned;
 
     /* Guarded by the host's mutex: */
@@ -68,6 +70,15 @@ status session_open(const host *saves, const open_save *save, sql_access access,
 
 /* Takes null. */
 void session_close(session *connection);
+
+bool open_save_exists(const open_save *save);
+
+/* Gives STATUS_NOT_FOUND if it does not. */
+status open_save_require(const open_save *save, error *err);
+
+/* Runs `task` on a reader. The caller holds `reading`. */
+status open_save_read(const host *saves, open_save *save, world_task *task, void *context,
+                      error *err);
 
 /* Closes every connection of a save that nobody else is using. */
 void open_save_disconnect(open_save *save);

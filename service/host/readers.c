@@ -1,0 +1,73 @@
+/* A save's reading connections, which are kept from one read to the next with all they remember. */
+#include "service/host/open_save.h"
+#include "service/host/waiting.h"
+#include "service/world/run.h"
+
+enum { MOST_IDLE_READERS = 4 };
+
+/* [s] With that many readers out, most have only lost their core in the middle of a short read. So
+ * one of them is waited for this long: a new one is slow to open, and remembers nothing. */
+static const double READER_PATIENCE = 0.01;
+
+static session *take_idle_reader(open_save *save) {
+    pthread_mutex_lock(&save->idle_mutex);
+    bool waits =
+        !save->idle_readers && save->lent_count >= MOST_IDLE_READERS && atomic_load(&save->owned);
+    double deadline = waits ? wall_clock() + READER_PATIENCE : 0;
+    while (waits && !save->idle_readers && wall_clock() < deadline) {
+        waiting_until(&save->reader_returned, &save->idle_mutex, deadline);
+    }
+    session *reader = save->idle_readers;
+    if (reader) {
+        save->idle_readers = reader->next_idle;
+        save->idle_count--;
+    }
+    save->lent_count++;
+    pthread_mutex_unlock(&save->idle_mutex);
+    return reader;
+}
+
+/* Return `*reader` whether or not this succeeds. */
+static status take_reader(const host *saves, open_save *save, session **reader, error *err) {
+    *reader = take_idle_reader(save);
+    if (*reader) {
+        return STATUS_OK;
+    }
+    TRY(open_save_require(save, err));
+    return session_open(saves, save, SQL_READ, reader, err);
+}
+
+static void return_reader(open_save *save, session *reader, bool reusable) {
+    pthread_mutex_lock(&save->idle_mutex);
+    save->lent_count--;
+    bool kept = reader && reusable && save->idle_count < MOST_IDLE_READERS;
+    if (kept) {
+        reader->next_idle = save->idle_readers;
+        save->idle_readers = reader;
+        save->idle_count++;
+    }
+    pthread_mutex_unlock(&save->idle_mutex);
+    pthread_cond_signal(&save->reader_returned);
+    session_close(kept ? NULL : reader);
+}
+
+static status run_reader(world *live, world_task *task, void *context, error *err) {
+    status result = world_begin(live, err);
+    if (result == STATUS_OK) {
+        result = task(live, context, err);
+    }
+    world_abandon(live);
+    return result;
+}
+
+status open_save_read(const host *saves, open_save *save, world_task *task, void *context,
+                      error *err) {
+    bool owned = atomic_load(&save->owned);
+    session *reader = NULL;
+    status result = take_reader(saves, save, &reader, err);
+    if (result == STATUS_OK) {
+        result = run_reader(reader->live, task, context, err);
+    }
+    return_reader(save, reader, owned);
+    return result;
+}

@@ -9,7 +9,7 @@
 enum {
     COLOUR_COUNT = 64,
     LEFT_OVER = COLOUR_COUNT, /* Those that found no colour: a block each, and one thread. */
-    THOROUGH_SWEEPS = 8,
+    THOROUGH_SWEEPS = 16,     /* With fewer, a blow slips further than if it were converged. */
     BOUNCE_PASSES = 8,
     BODIES_A_TASK = 512
 };

@@ -1,10 +1,9 @@
 #include "tools/bench/measure.h"
 
 #include <math.h>
-#include <sys/resource.h>
 #include <time.h>
 
-enum { REPEATS = 9, KIBIBYTE = 1024 };
+enum { REPEATS = 9 };
 
 static double read_clock(clockid_t which) {
     struct timespec now;
@@ -18,12 +17,6 @@ double measure_now(void) {
 
 double measure_processor(void) {
     return read_clock(CLOCK_PROCESS_CPUTIME_ID);
-}
-
-double measure_peak_bytes(void) {
-    struct rusage used;
-    getrusage(RUSAGE_SELF, &used);
-    return KIBIBYTE * (double)used.ru_maxrss;
 }
 
 double measure_seconds(void (*work)(void *context), void *context) {

@@ -10,9 +10,6 @@ double measure_now(void);
 /* Returns the processor time [s] that this process has used. */
 double measure_processor(void);
 
-/* Returns the most memory [bytes] that this process has had resident. */
-double measure_peak_bytes(void);
-
 /* Runs `work` several times and returns its shortest time [s], the one least disturbed. */
 double measure_seconds(void (*work)(void *context), void *context);
 

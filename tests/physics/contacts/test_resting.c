@@ -63,9 +63,10 @@ static void test_cubes_that_land_on_each_other_stay_where_they_land(void **state
         toy *dropped = playground_add_solid(field, cube(1), 100, (vec3){offset, 0, 2});
         toy_launch(dropped, (vec3){0, 0, -speed}, NOWHERE);
         playground_run(field, 2 * STEPS_A_SECOND);
-        /* Sweeps that stop short let it slip in the blow, by under a fortieth of a step's travel.
-         */
-        assert_vec3_near(toy_position(dropped), (vec3){offset, 0, 1.5}, speed * STEP / 40);
+        /* [m] A square blow has no reason to slip. One off the centre may, by a little of a step's
+         * travel, whichever solver takes it. */
+        double slip = offset == 0 ? 1e-3 : speed * STEP / 40;
+        assert_vec3_near(toy_position(dropped), (vec3){offset, 0, 1.5}, slip);
         check_stays(field, dropped, 1, 1e-5); /* As for the stack. */
         playground_destroy(field);
     }

@@ -2,7 +2,6 @@
  * a sync costs the same at both sizes, and would only hide growth. */
 #include "tools/bench/scaling/series.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "tools/bench/measure.h"
+#include "tools/bench/saves/footprint.h"
 
 enum { REPEATS = 3, NAME_SIZE = 48 };
 
@@ -27,10 +27,10 @@ typedef struct outcome {
 static void run_child(const series_stage *stage, const scratch_saves *scratch, size_t size,
                       outcome *shared) {
     trial now = {.folder = scratch->folder, .saves = scratch->saves, .size = size};
-    double bytes = measure_peak_bytes(), seconds = measure_processor();
+    double bytes = footprint_begin(), seconds = measure_processor();
     shared->result = stage->run(&now, &shared->err);
     host_let_go(now.saves);
-    shared->spent = (cost){measure_processor() - seconds, measure_peak_bytes() - bytes};
+    shared->spent = (cost){measure_processor() - seconds, footprint_peak() - bytes};
     _exit(0);
 }
 
@@ -40,8 +40,6 @@ static status run_stage(const series_stage *stage, const scratch_saves *scratch,
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     TRY(ALLOCATED(shared != MAP_FAILED, err));
     shared->result = FAIL(&shared->err, STATUS_STORAGE, "a stage's process did not finish");
-    /* Free memory that is still resident would serve the child without being counted. */
-    malloc_trim(0);
     pid_t child = fork();
     if (child == 0) {
         run_child(stage, scratch, size, shared);

@@ -8,14 +8,17 @@
 #include "schema/base/buffer.h"
 #include "service/host/host.h"
 
-enum { API_HEADER_SIZE = 256 };
+enum { API_HEADER_SIZE = 256, API_ETAG_SIZE = 36 };
 
 typedef struct api_request {
     const char *method;
     const char *target; /* The path and any query, still percent-encoded. */
     const char *body;
     size_t body_length;
-    const char *last_event_id;  /* The header, or null. */
+    const char *last_event_id, *idempotency_key, *if_match, *if_none_match; /* Headers, or null. */
+    const char *scope;          /* The one save that a list of them may show, or null for all. */
+    struct queues *queues;      /* If null, no request waits for others or is turned away. */
+    struct traffic *traffic;    /* What a server has counted, or null. */
     struct stream_hub *streams; /* If null, a stream ends with what there is now. */
     bool remote;                /* It came over HTTP, so its work is bounded. */
     bool prefers_async;
@@ -23,12 +26,15 @@ typedef struct api_request {
 
 typedef struct api_reply {
     int status;
-    bool started_job;         /* As the request preferred. */
-    const char *content_type; /* Null if there is no body. */
-    const char *policy;       /* A page's Content-Security-Policy, or null. */
+    bool started_job;          /* As the request preferred. */
+    bool replayed;             /* It is the reply to an earlier request with the same key. */
+    const struct route *route; /* That was asked for, or null. */
+    const char *content_type;  /* Null if there is no body. */
+    const char *policy;        /* A page's Content-Security-Policy, or null. */
     buffer body;
     struct stream *stream;          /* If not null, the body goes on, and the caller closes it. */
     char location[API_HEADER_SIZE]; /* Of what a 201 made, or empty. */
+    char etag[API_ETAG_SIZE];       /* With its quotes, or empty. */
     char allow[API_HEADER_SIZE];    /* The methods, with a 405. */
     char owner[API_HEADER_SIZE];    /* With a 503: the URL of the service that holds the save. */
 } api_reply;

@@ -14,12 +14,16 @@ typedef enum status {
     STATUS_INVALID,    /* The input is readable, but wrong. */
     STATUS_TOO_LARGE,
     STATUS_TOO_COSTLY,
+    STATUS_TOO_SLOW,     /* The input did not arrive in time. */
+    STATUS_UNAUTHORIZED, /* The caller is not known. */
     STATUS_FORBIDDEN,
     STATUS_NOT_FOUND,
     STATUS_WRONG_METHOD,
     STATUS_CONFLICT,
     STATUS_OCCUPIED,
-    STATUS_BUSY, /* Another process owns the save; the same call may work later. */
+    STATUS_CHANGED,    /* The record is not as the request's condition says. */
+    STATUS_KEY_REUSED, /* The idempotency key belongs to another request. */
+    STATUS_BUSY,       /* Another process owns the save, or a queue is full; it may work later. */
     STATUS_NO_ROOM,
     STATUS_NO_MEMORY,
     STATUS_STORAGE,

@@ -425,3 +425,17 @@ CREATE TABLE outbox (
   retry_at REAL,
   failure TEXT
 ) STRICT;
+
+-- What was answered to each recent request that had an Idempotency-Key. `key` and `request` are
+-- hashes. An advance that is not `settled` has its target in `body`, and a retry resumes it.
+-- `position` is a running total of the rows' sizes, by which the oldest are forgotten.
+CREATE TABLE receipts (
+  key TEXT PRIMARY KEY,
+  request TEXT NOT NULL,
+  settled INTEGER NOT NULL,
+  status INTEGER NOT NULL,
+  location TEXT,
+  etag TEXT,
+  body TEXT NOT NULL,
+  position INTEGER NOT NULL UNIQUE
+) STRICT;

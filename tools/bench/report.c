@@ -32,6 +32,14 @@ void report_skipped(const report *out, const char *peer) {
             "skipped");
 }
 
+bool report_outcome(status result, const error *err) {
+    char text[ERROR_TEXT_SIZE];
+    if (result != STATUS_OK) {
+        fprintf(stderr, "vesseld-bench: %s\n", error_describe(err, text));
+    }
+    return result == STATUS_OK;
+}
+
 void report_finish(const report *out) {
     if (out->json) {
         puts(out->count == 0 ? "{}" : "\n}");

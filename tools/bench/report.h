@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "schema/base/status.h"
+
 typedef struct report {
     bool json;
     const char *scene; /* the one that is running */
@@ -19,6 +21,9 @@ void report_variant(report *out, const char *variant, const char *name, double v
 
 /* Says that a peer was not there to be linked. With JSON, that goes to the error stream. */
 void report_skipped(const report *out, const char *peer);
+
+/* Returns whether `result` is a success, and otherwise says why not on the error stream. */
+bool report_outcome(status result, const error *err);
 
 void report_finish(const report *out);
 

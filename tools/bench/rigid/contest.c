@@ -9,7 +9,7 @@
 
 enum { MOST_RUNS = 9, TEXT_SIZE = 128 };
 
-static const double PATIENCE = 1; /* s of steps, after which an engine is not run again */
+static const double PATIENCE = 2; /* s of steps, after which an engine is not run again */
 
 typedef struct trial {
     const contest *rules;
@@ -133,15 +133,12 @@ static bool run_service(report *out, const trial *run) {
     if (!centres) {
         return false;
     }
-    bool done = served_fly(plan, run->rules->steps, &seconds, centres, &err) == STATUS_OK;
+    bool done = report_outcome(served_fly(plan, run->rules->steps, &seconds, centres, &err), &err);
     if (done) {
         report_variant(out, "service", "ms", 1e3 * seconds / run->rules->steps,
                        "ms a step, with effects, anchors and events");
         report_variant(out, "service", "gap", 1e3 * widest_gap(plan, run->now, centres),
                        "mm from ours at the end, at worst");
-    } else {
-        char text[ERROR_TEXT_SIZE];
-        fprintf(stderr, "vesseld-bench: %s\n", error_describe(&err, text));
     }
     free(centres);
     return done;

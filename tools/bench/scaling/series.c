@@ -1,5 +1,5 @@
-/* A stage runs in a child process, so that its peak memory is its own. Its time is processor time:
- * a sync costs the same at both sizes, and would only hide growth. */
+/* A stage runs in a child process, so that its peak memory is its own. Its time is one thread's
+ * processor time: a sync costs the same at both sizes, and would only hide growth. */
 #include "tools/bench/scaling/series.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 #include "tools/bench/measure.h"
 #include "tools/bench/saves/footprint.h"
 
-enum { REPEATS = 3, NAME_SIZE = 48 };
+enum { REPEATS = 4, NAME_SIZE = 48 };
 
 typedef struct cost {
     double seconds, bytes;
@@ -26,10 +26,14 @@ typedef struct outcome {
 
 static void run_child(const series_stage *stage, const scratch_saves *scratch, size_t size,
                       outcome *shared) {
-    trial now = {.folder = scratch->folder, .saves = scratch->saves, .size = size};
+    trial now = {.folder = scratch->folder, .size = size};
+    host_def def = {.folder = scratch->folder, .simd = simd_best_level(), .threads = 1};
     double bytes = footprint_begin(), seconds = measure_processor();
-    shared->result = stage->run(&now, &shared->err);
-    host_let_go(now.saves);
+    shared->result = host_open(&def, &now.saves, &shared->err);
+    if (shared->result == STATUS_OK) {
+        shared->result = stage->run(&now, &shared->err);
+    }
+    host_close(now.saves);
     shared->spent = (cost){measure_processor() - seconds, footprint_peak() - bytes};
     _exit(0);
 }

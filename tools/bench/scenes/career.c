@@ -146,8 +146,5 @@ bool scene_career(report *out) {
         result = measure_all(out, &scratch, &err);
         scratch_close(&scratch);
     }
-    if (result != STATUS_OK) {
-        fprintf(stderr, "vesseld-bench: %s\n", err.detail);
-    }
-    return result == STATUS_OK;
+    return report_outcome(result, &err);
 }

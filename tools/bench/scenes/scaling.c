@@ -1,6 +1,4 @@
 /* Ten times the vessels, parts, events or bytes should cost about ten times as much. */
-#include <stdio.h>
-
 #include "tools/bench/scaling/series.h"
 #include "tools/bench/scenes.h"
 
@@ -10,9 +8,7 @@ bool scene_scaling(report *out) {
     growth worst = {0};
     for (size_t i = 0; i < COUNT_OF(ALL); i++) {
         error err = {0};
-        if (series_run(out, ALL[i], &worst, &err) != STATUS_OK) {
-            fprintf(stderr, "%s: %s\n", ALL[i]->name,
-                    error_describe(&err, (char[ERROR_TEXT_SIZE]){0}));
+        if (!report_outcome(series_run(out, ALL[i], &worst, &err), &err)) {
             return false;
         }
     }

@@ -1,6 +1,5 @@
 #include "tools/bench/serving/venue.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,8 +33,5 @@ bool venue_run(const venue_def *def, report *out) {
         result = serve(def, scratch.saves, out, &err);
         scratch_close(&scratch);
     }
-    if (result != STATUS_OK) {
-        fprintf(stderr, "vesseld-bench: %s\n", error_describe(&err, text));
-    }
-    return result == STATUS_OK;
+    return report_outcome(result, &err);
 }

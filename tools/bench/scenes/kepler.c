@@ -117,8 +117,8 @@ static double take_error(workload *work, size_t count) {
     double worst = 0;
     for (size_t i = 0; i < count; i++) {
         vec3 want = work->expected[i];
-        double error = vec3_distance(work->states[i].position, want) / vec3_length(want);
-        worst = isnan(error) ? INFINITY : fmax(worst, error);
+        double miss = vec3_distance(work->states[i].position, want) / vec3_length(want);
+        worst = isnan(miss) ? INFINITY : fmax(worst, miss);
         work->states[i] = (state_vector){0};
     }
     return worst;

@@ -27,7 +27,6 @@ static status serve(const venue_def *def, host *saves, report *out, error *err) 
 bool venue_run(const venue_def *def, report *out) {
     scratch_saves scratch;
     error err = {0};
-    char text[ERROR_TEXT_SIZE];
     status result = scratch_open(&scratch, &err);
     if (result == STATUS_OK) {
         result = serve(def, scratch.saves, out, &err);

@@ -58,7 +58,7 @@ static int compare_neighbours(const void *a, const void *b) {
     return order ? order : strcmp(first->id, second->id);
 }
 
-/* A vessel in a bubble is found twice, and sorting brings the two together. */
+/* A vessel that follows a kernel can be found twice, and sorting brings the two together. */
 static void sort_and_thin(search *around) {
     neighbour *items = around->found.items;
     size_t kept = 0;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "service/motion/approach.h"
+
 static status find_or_add(blip_set *set, const char *id, blip **found, error *err) {
     *found = name_map_get(&set->by_id, id);
     if (*found) {
@@ -47,6 +49,19 @@ void blips_hide(blip_set *set, const char *id) {
         last->slot = mark->slot;
         mark->slot = 0;
     }
+}
+
+double blips_time_outside(const blip_set *set, const body *centre, blip_watch seen, double least) {
+    static const anchor_record falling = {.path.type = PATH_CONIC};
+    track path = {.anchor = &falling, .planets = seen.observer->planets, .body = centre};
+    double wait = INFINITY;
+    bool sees = !path_is_gone(&seen.observer->anchor->path);
+    for (size_t i = 0; sees && wait >= least && i < set->shown.count; i++) {
+        path.orbit = set->shown.items[i]->orbit;
+        approach pair = approach_between(&path, seen.observer, seen.time);
+        wait = fmin(wait, approach_time_outside(&pair, seen.range));
+    }
+    return wait >= least ? wait : 0;
 }
 
 void blips_release(blip_set *set) {

@@ -4,7 +4,7 @@
 
 #include "physics/memory/array.h"
 #include "schema/base/name_map.h"
-#include "service/bodies/planets.h"
+#include "service/motion/track.h"
 
 typedef struct blip {
     conic orbit;
@@ -30,6 +30,16 @@ bool blips_are_showing(const blip_set *set, const char *id);
 
 /* Does nothing unless it is shown. */
 void blips_hide(blip_set *set, const char *id);
+
+/* The space within `range` [m] of an observer, from `time` [s] on. */
+typedef struct blip_watch {
+    const track *observer;
+    double time, range;
+} blip_watch;
+
+/* Returns a time [s] for which all that are shown stay out of it, unless a path changes. It gives
+ * up, and returns 0, as soon as that is less than `least`. */
+double blips_time_outside(const blip_set *set, const body *centre, blip_watch seen, double least);
 
 void blips_release(blip_set *set);
 

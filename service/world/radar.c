@@ -14,6 +14,9 @@ enum { BLIPS_A_BATCH = 128, BLIPS_A_UNIT_OF_WORK = 3, BEAMS_A_BLIP_OF_WORK = 16 
 /* [s] In a longer window the bounds on a low orbit would take in all that shares its body. */
 static const double LONGEST_WINDOW = 300;
 
+/* Windows, for each observer. Seeking a lull costs about as much as so many sweeps. */
+static const double SHORTEST_LULL = 32;
+
 /* Of a height: read beyond what is asked, since an observer under way asks for ever more. */
 static const double SPARE_COVER = 0.02;
 
@@ -37,6 +40,8 @@ struct radar {
     ARRAY_OF(arrival) arrivals; /* The first to come is last. */
     double window_end;          /* [s] Up to here they are complete. */
     int64_t sweep_step, check_step;
+    int64_t lull_step; /* Before this no blip comes near, unless a path changes. */
+    double lull_due;   /* [s] When one may next be sought. */
 };
 
 static layer *layer_of(const world *live, const body *centre) {
@@ -74,11 +79,11 @@ void radar_stop(world *live) {
 }
 
 void radar_doubt(world *live) {
-    live->radar->check_step = INT64_MIN;
+    live->radar->check_step = live->radar->lull_step = INT64_MIN;
 }
 
 void radar_upset(world *live) {
-    live->radar->sweep_step = INT64_MIN;
+    live->radar->sweep_step = live->radar->lull_step = INT64_MIN;
     live->radar->window_end = -INFINITY;
 }
 
@@ -173,6 +178,7 @@ status radar_offer(world *live, const vessel *craft, double *look_by, error *err
         *look_by = live->radar->window_end;
         return STATUS_OK;
     }
+    live->radar->lull_step = INT64_MIN;
     return blips_show(&about->blips, craft->id, orbit, record->least_radius, err);
 }
 
@@ -269,6 +275,26 @@ static status sweep(world *live, error *err) {
     return STATUS_OK;
 }
 
+/* Where all are far from observers that coast, as between planets, sweeps can stop for days. */
+static void seek_lull(world *live) {
+    struct radar *scope = live->radar;
+    if (scope->arrivals.count > 0 || live->awake.count > 0 || live->now < scope->lull_due) {
+        return;
+    }
+    double least = SHORTEST_LULL * (double)live->observers.count * (scope->window_end - live->now);
+    double wait = TIME_LIMIT;
+    for (size_t i = 0; i < scope->layers.count; i++) {
+        for (size_t k = 0; wait >= least && k < live->observers.count; k++) {
+            blip_watch seen = {&live->observers.items[k]->track, live->now,
+                               live->save.settings.rails_range.load};
+            wait = fmin(wait, blips_time_outside(&scope->layers.items[i].blips,
+                                                 &live->planets.bodies.items[i], seen, least));
+        }
+    }
+    scope->lull_due = live->now + least;
+    scope->lull_step = wait >= least ? step_after(live, wait) : INT64_MIN;
+}
+
 /* Returns whether every observer is near its beacon. */
 static bool check_beacons(world *live) {
     struct radar *scope = live->radar;
@@ -292,6 +318,7 @@ int64_t radar_next_step(const world *live) {
         return INT64_MAX;
     }
     int64_t next = scope->sweep_step < scope->check_step ? scope->sweep_step : scope->check_step;
+    next = next > scope->lull_step ? next : scope->lull_step;
     size_t count = scope->arrivals.count;
     return count > 0 && scope->arrivals.items[count - 1].step < next
                ? scope->arrivals.items[count - 1].step
@@ -303,6 +330,7 @@ status radar_step(world *live, int64_t index, error *err) {
     if (scope->sweep_step <= index || (scope->check_step <= index && !check_beacons(live))) {
         TRY(sweep(live, err));
         check_beacons(live);
+        seek_lull(live);
     }
     return STATUS_OK;
 }

@@ -2,7 +2,8 @@
  *
  * Background vessels on conics are kept as blips. A sweep places them all at once, and lists those
  * that could reach an observer's beacon in the next minute or so. Each is made resident as its time
- * comes, and handed back once it is clear. Like the looks, none of this changes the story. */
+ * comes, and handed back once it is clear. While all are far off there is a lull, with no sweeps.
+ * Like the looks, none of this changes the story. */
 #ifndef SERVICE_WORLD_RADAR_H
 #define SERVICE_WORLD_RADAR_H
 

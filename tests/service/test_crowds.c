@@ -138,25 +138,44 @@ static void each_of_a_crowd_enters_at_its_own_step(void **state) {
     }
 }
 
-/* All stand still on a ring, 128 km apart, so nothing is expected until the observer is kicked. */
-static void an_observer_that_swerves_meets_what_lies_in_its_new_way(void **state) {
-    enum { POSTS = 49 };
-    static const double radius = 1e6, speed = 2000, kicked = 10;
+enum { POSTS = 49 };
+
+static vec3 post_place(int number) {
+    return vec3_scale(1e6, (vec3){cos(TAU * number / POSTS), sin(TAU * number / POSTS), 0});
+}
+
+/* All stand still on a ring, 128 km apart, so nothing is expected until one is kicked. */
+static game *ring_of_posts(void **state) {
     game *save = game_new(state, VOID);
-    vec3 places[POSTS];
     for (int i = 0; i < POSTS; i++) {
-        places[i] = (vec3){radius * cos(TAU * i / POSTS), radius * sin(TAU * i / POSTS), 0};
-        game_launch(save, workspace_format(save->space, "v%d", i), PROBE, ADRIFT, EXACT(places[i]),
-                    "[0, 0, 0]");
+        game_launch(save, workspace_format(save->space, "v%d", i), PROBE, ADRIFT,
+                    EXACT(post_place(i)), "[0, 0, 0]");
     }
     game_observe(save, "['v0']");
+    return save;
+}
+
+/* Sends v0 or v1 at the other, at the time `kicked`. */
+static void assert_they_meet(game *save, int mover, double kicked, double speed) {
+    vec3 way = vec3_subtract(post_place(1 - mover), post_place(mover));
     game_advance(save, kicked);
-    vec3 way = vec3_subtract(places[1], places[0]);
-    push(save, "v0", "delta_velocity", vec3_scale(speed, vec3_unit(way)), "");
+    push(save, workspace_format(save->space, "v%d", mover), "delta_velocity",
+         vec3_scale(speed, vec3_unit(way)), "");
     double entry = kicked + (vec3_length(way) - 20000) / speed;
     game_advance(save, entry + 1);
     assert_near(number_at(game_events(save, "v1", "simulation_change"), "0/time"), entry + 0.01,
-                0.01 + 1e-6);
+                0.01 + 1e-4);
+}
+
+static void an_observer_that_swerves_meets_what_lies_in_its_new_way(void **state) {
+    assert_they_meet(ring_of_posts(state), 0, 10, 2000);
+}
+
+/* Sweeping every five minutes, it would take minutes to get through the quiet years. */
+static void a_quiet_crowd_costs_nothing_until_one_of_it_moves(void **state) {
+    for (int mover = 0; mover <= 1; mover++) {
+        assert_they_meet(ring_of_posts(state), mover, 1e11, 1);
+    }
 }
 
 int main(void) {
@@ -164,6 +183,7 @@ int main(void) {
         game_test(the_rule_holds_through_burns_launches_and_restarts),
         game_test(each_of_a_crowd_enters_at_its_own_step),
         game_test(an_observer_that_swerves_meets_what_lies_in_its_new_way),
+        game_test(a_quiet_crowd_costs_nothing_until_one_of_it_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,13 @@
 /* Every engine takes all of a scene's steps, and only the steps are timed. The first run is watched
- * by the gauges. A short one is then repeated, and the best time counts. */
+ * by the gauges. A short one is then repeated, and the median counts: the best would favour whoever
+ * gets more runs. */
 #include "tools/bench/rigid/contest.h"
 
 #include <stdio.h>
 
 #include "tools/bench/measure.h"
 #include "tools/bench/rigid/served.h"
+#include "tools/bench/samples.h"
 
 enum { MOST_RUNS = 9, TEXT_SIZE = 128 };
 
@@ -53,16 +55,16 @@ static bool run_once(const trial *run, const engine *runner, double *seconds, do
 }
 
 static bool score_engine(const trial *run, const engine *runner, score *result) {
-    *result = (score){.step_time = INFINITY};
-    double spent = 0;
-    for (int i = 0; i < MOST_RUNS && spent < PATIENCE; i++) {
-        double seconds = 0;
-        if (!run_once(run, runner, &seconds, i == 0 ? result->readings : NULL)) {
+    *result = (score){0};
+    double seconds[MOST_RUNS] = {0}, spent = 0;
+    samples runs = {.items = seconds};
+    while (runs.count < MOST_RUNS && spent < PATIENCE) {
+        if (!run_once(run, runner, &seconds[runs.count], runs.count ? NULL : result->readings)) {
             return false;
         }
-        result->step_time = fmin(result->step_time, seconds / run->rules->steps);
-        spent += seconds;
+        spent += seconds[runs.count++];
     }
+    result->step_time = samples_quantile(runs, 0.5) / run->rules->steps;
     return true;
 }
 

@@ -7,10 +7,10 @@
 
 #include "service/host/advance.h"
 #include "tools/bench/measure.h"
+#include "tools/bench/samples.h"
 #include "tools/bench/scenes.h"
 #include "tools/bench/serving/bare.h"
 #include "tools/bench/serving/line.h"
-#include "tools/bench/serving/samples.h"
 #include "tools/bench/serving/venue.h"
 
 enum {

@@ -3,8 +3,8 @@
 #ifndef TOOLS_BENCH_SERVING_PILOT_H
 #define TOOLS_BENCH_SERVING_PILOT_H
 
+#include "tools/bench/samples.h"
 #include "tools/bench/serving/line.h"
-#include "tools/bench/serving/samples.h"
 
 /* [1/s] Of controls sent, and of frames asked for. */
 enum { PILOT_RATE = 20 };

@@ -1,6 +1,6 @@
 /* Many measurements of one thing, for their percentiles. */
-#ifndef TOOLS_BENCH_SERVING_SAMPLES_H
-#define TOOLS_BENCH_SERVING_SAMPLES_H
+#ifndef TOOLS_BENCH_SAMPLES_H
+#define TOOLS_BENCH_SAMPLES_H
 
 #include "schema/base/arena.h"
 #include "schema/codec/field.h"

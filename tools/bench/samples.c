@@ -1,4 +1,4 @@
-#include "tools/bench/serving/samples.h"
+#include "tools/bench/samples.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -135,6 +135,19 @@ status file_create(const char *path, const buffer *content, error *err) {
     return result;
 }
 
+bool path_lacks_room(const char *path) {
+    char probe[PATH_MAX];
+    error err;
+    if (path_format(probe, &err, "%s.probe", path) != STATUS_OK) {
+        return false;
+    }
+    status result = file_create(probe, &(buffer){0}, &err);
+    if (result == STATUS_OK) {
+        unlink(probe);
+    }
+    return result == STATUS_NO_ROOM;
+}
+
 static status take_after(int file, const char *path, const struct stat *like, error *err) {
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, like->st_mtim};
     struct stat own;

@@ -32,6 +32,9 @@ bool path_exists(const char *path);
 /* Returns whether `path` is a folder, and not a link to one. */
 bool path_is_folder(const char *path);
 
+/* Returns whether there is no room to make a file beside `path`, by trying. */
+bool path_lacks_room(const char *path);
+
 /* Writes a file that must not exist yet. It is not synced. */
 status file_create(const char *path, const buffer *content, error *err);
 

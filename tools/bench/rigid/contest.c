@@ -114,13 +114,13 @@ static double widest_gap(const layout *plan, const rigid_motion *now, const vec3
     for (size_t i = 0; i < plan->crafts.count; i++) {
         const craft *whole = &plan->crafts.items[i];
         double mass = 0;
-        vec3 moment = {0, 0, 0};
+        vec3 weighted = {0, 0, 0};
         for (uint32_t j = whole->first_box; j < whole->first_box + whole->box_count; j++) {
             mass += plan->boxes.items[j].mass;
-            moment = vec3_add_scaled(moment, plan->boxes.items[j].mass,
-                                     vec3_subtract(now[j].position, centres[i]));
+            weighted = vec3_add_scaled(weighted, plan->boxes.items[j].mass,
+                                       vec3_subtract(now[j].position, centres[i]));
         }
-        widest = worse(widest, vec3_length(moment) / mass);
+        widest = worse(widest, vec3_length(weighted) / mass);
     }
     return widest;
 }

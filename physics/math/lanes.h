@@ -50,6 +50,10 @@ LANES_INLINE lanes lanes_load(const double *values) {
     return x;
 }
 
+LANES_INLINE void lanes_store(double *values, lanes x) {
+    memcpy(values, &x, sizeof x);
+}
+
 LANES_INLINE lane_bits lanes_to_bits(lanes x) {
     lane_bits bits;
     memcpy(&bits, &x, sizeof bits);

@@ -3,7 +3,8 @@
  *     M = E - e sin E          M = e sinh H - H
  *
  * Each is solved by a cubic's root and a fixed number of corrections, with no branch and no call to
- * libm, so every lane does the same work and none depends on its neighbours. */
+ * libm, so every lane does the same work and none depends on its neighbours. An ellipse's cubic is
+ * in kepler_start.h. */
 #ifndef PHYSICS_ORBIT_KEPLER_EQUATION_H
 #define PHYSICS_ORBIT_KEPLER_EQUATION_H
 
@@ -30,36 +31,11 @@ LANES_INLINE lanes two_thirds_power(lanes x) {
     return rough * ((1 + miss * (1.0 / 3)) + (miss * miss) * (2.0 / 9 + miss * (14.0 / 81)));
 }
 
-/* The equation s³ + 3qs = 2r, with r ≥ 0 and one real root. */
-typedef struct cubic {
-    lanes q, r;
-} cubic;
-
-/* Cardano's formula, in a form that does not cancel, gives the root from the two-thirds power of
- * this. */
-LANES_INLINE lanes cubic_radical(cubic c) {
-    return c.r + lanes_sqrt(c.q * c.q * c.q + c.r * c.r);
-}
-
-/* Returns the root to about five digits, given that power. */
-LANES_INLINE lanes cubic_root(cubic c, lanes power) {
-    return 2 * c.r * power / (power * (power + c.q) + c.q * c.q);
-}
-
-/* Markley's cubic, whose root s gives E = (s + M) × scale within 5e-4 for M in [0, π] (Celestial
- * Mechanics and Dynamical Astronomy 63, 101, 1995). */
-typedef struct elliptic_cubic {
-    cubic equation;
-    lanes scale;
-} elliptic_cubic;
-
-LANES_INLINE elliptic_cubic elliptic_start(lanes e, lanes mean) {
-    lanes alpha = 3 * PI * PI / (PI * PI - 6) + (1.6 * PI / (PI * PI - 6)) / (1 + e) * (PI - mean);
-    lanes d = 3 * (1 - e) + alpha * e;
-    lanes square = mean * mean;
-    return (elliptic_cubic){
-        {2 * (1 - e) * (alpha * d) - square, (3 * (alpha * d) * (d - (1 - e)) + square) * mean},
-        1 / d};
+/* Returns the one real root of s³ + 3qs = 2r, for r ≥ 0, to about five digits: Cardano's formula,
+ * in a form that does not cancel. */
+LANES_INLINE lanes cubic_root(lanes q, lanes r) {
+    lanes power = two_thirds_power(r + lanes_sqrt(q * q * q + r * r));
+    return 2 * r * power / (power * (power + q) + q * q);
 }
 
 /* Adds its sine and cosine to an angle from 0 to a little over π. */
@@ -75,8 +51,7 @@ LANES_INLINE anomaly elliptic_anomaly(lanes angle) {
  * 329, 1987). */
 LANES_INLINE lanes hyperbolic_start(lanes e, lanes mean) {
     lanes scale = 1 / (4 * e + 0.5);
-    cubic equation = {(e - 1) * scale, 0.5 * mean * scale};
-    lanes s = cubic_root(equation, two_thirds_power(cubic_radical(equation)));
+    lanes s = cubic_root((e - 1) * scale, 0.5 * mean * scale);
     lanes square = s * s;
     s += 0.071 * s * square / (1 + 0.45 * square) * square / ((1 + 4 * square) * e);
     return s * (3 + 4 * s * s);

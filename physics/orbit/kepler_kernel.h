@@ -9,10 +9,10 @@
 
 #include <float.h>
 
-#include "physics/orbit/kepler_stages.h"
+#include "physics/orbit/kepler_gather.h"
 
 /* Orbits that are solved together: few enough to stay in the first-level cache. */
-enum { BLOCK_SIZE = 64, BIN_SIZE = 32 };
+enum { RUN_SIZE = 32, BIN_SIZE = RUN_SIZE };
 
 /* Orbits that do not fill packs where they lie. Their states are solved here, and then sent home.
  */
@@ -31,8 +31,8 @@ typedef struct batch {
 } batch;
 
 typedef struct workshop {
-    pack packs[BLOCK_SIZE / LANE_COUNT];
-    size_t doubtful[BLOCK_SIZE / LANE_COUNT]; /* Where each pack starts that has a lane to redo. */
+    gathered packs[RUN_SIZE / PACK_SIZE];
+    size_t doubtful[RUN_SIZE / LANE_COUNT]; /* Where each strand starts that has a lane to redo. */
     bin tail, hyperbolas;
 } workshop;
 
@@ -44,12 +44,12 @@ LANES_INLINE void bin_put(bin *into, batch all, size_t index) {
 
 /* Returns the end of the packs that it loads. The last is filled with repeats of the first orbit.
  */
-LANES_INLINE pack *bin_load(double sign, bin *from, pack *next) {
-    for (size_t i = from->count; i % LANE_COUNT != 0; i++) {
+LANES_INLINE gathered *bin_load(int sign, bin *from, gathered *next) {
+    for (size_t i = from->count; i % PACK_SIZE != 0; i++) {
         from->orbits[i] = from->orbits[0];
         from->times[i] = from->times[0];
     }
-    for (size_t i = 0; i < from->count; i += LANE_COUNT) {
+    for (size_t i = 0; i < from->count; i += PACK_SIZE) {
         load_pack(sign, &from->orbits[i], &from->times[i], &from->states[i], next++);
     }
     return next;
@@ -63,36 +63,51 @@ LANES_INLINE void bin_deliver(bin *solved) {
 }
 
 static inline void finish_hyperbolas(workshop *room) {
-    solve_hyperbolas(room->packs, bin_load(HYPERBOLA, &room->hyperbolas, room->packs));
+    solve_gathered(HYPERBOLA, room->packs, bin_load(HYPERBOLA, &room->hyperbolas, room->packs), 0);
     bin_deliver(&room->hyperbolas);
 }
 
-/* Solves the orbits from `first` to `end` as ellipses. Returns how many packs are doubtful. */
-LANES_INLINE size_t solve_block(batch all, size_t first, size_t end, workshop *room) {
-    size_t doubts = 0, i = first, lead = all.count - end >= BLOCK_SIZE ? BLOCK_SIZE : 0;
-    pack *next = room->packs;
-    for (; i + LANE_COUNT <= end; i += LANE_COUNT) {
-        __builtin_prefetch(&all.times[i + lead]);
-        __builtin_prefetch(&all.orbits[all.count - i > 2 * lead ? i + 2 * lead : i]);
+/* Notes each strand of the pack at `first` that has a lane to redo. Returns whether the pack has
+ * any ellipse. */
+LANES_INLINE bool note_doubts(batch all, size_t first, workshop *room, size_t *doubts) {
+    bool any = false;
+#pragma GCC unroll 2
+    for (size_t i = first; i < first + PACK_SIZE; i += LANE_COUNT) {
         int ellipses = 0;
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < LANE_COUNT; lane++) {
             ellipses += all.orbits[i + lane]->form == CONIC_ELLIPTIC;
         }
-        lanes elapsed = load_pack(ELLIPSE, all.orbits + i, all.times + i, all.states + i, next);
-        next += ellipses > 0;
-        room->doubtful[doubts] = i;
+        lanes elapsed = lanes_load(all.times + i) - LANES_GATHER(all.orbits + i, epoch);
         bool at_epoch = lanes_any(DBL_MIN - lanes_abs(elapsed));
-        doubts += (ellipses < LANE_COUNT) | at_epoch;
+        room->doubtful[*doubts] = i;
+        *doubts += (ellipses < LANE_COUNT) | at_epoch;
+        any |= ellipses > 0;
+    }
+    return any;
+}
+
+/* Solves the orbits from `first` to `end` as ellipses. Returns how many strands are doubtful. */
+LANES_INLINE size_t solve_as_ellipses(batch all, size_t first, size_t end, workshop *room) {
+    size_t doubts = 0, i = first, lead = all.count - end >= RUN_SIZE ? RUN_SIZE : 0;
+    gathered *next = room->packs;
+    for (; i + PACK_SIZE <= end; i += PACK_SIZE) {
+        __builtin_prefetch(&all.times[i + lead]);
+        __builtin_prefetch(&all.orbits[all.count - i > 2 * lead ? i + 2 * lead : i]);
+        bool any = note_doubts(all, i, room, &doubts);
+        load_pack(ELLIPSE, all.orbits + i, all.times + i, all.states + i, next);
+        next += any;
     }
     if (i < end) {
-        room->doubtful[doubts++] = i;
+        for (size_t start = i; start < end; start += LANE_COUNT) {
+            room->doubtful[doubts++] = start;
+        }
         for (; i < end; i++) {
             bin_put(&room->tail, all, i);
         }
         next = bin_load(ELLIPSE, &room->tail, next);
     }
-    solve_ellipses(room->packs, next, lead);
+    solve_gathered(ELLIPSE, room->packs, next, lead);
     bin_deliver(&room->tail);
     return doubts;
 }
@@ -116,9 +131,9 @@ LANES_INLINE void kepler_states(size_t count, const conic *const *orbits, const 
     workshop room;
     memset(room.doubtful, 0, sizeof room.doubtful);
     room.tail.count = room.hyperbolas.count = 0;
-    for (size_t first = 0; first < count; first += BLOCK_SIZE) {
-        size_t end = count - first > BLOCK_SIZE ? first + BLOCK_SIZE : count;
-        size_t doubts = solve_block(all, first, end, &room);
+    for (size_t first = 0; first < count; first += RUN_SIZE) {
+        size_t end = count - first > RUN_SIZE ? first + RUN_SIZE : count;
+        size_t doubts = solve_as_ellipses(all, first, end, &room);
         for (size_t doubt = 0; doubt < doubts; doubt++) {
             size_t start = room.doubtful[doubt];
             for (size_t i = start; i < start + LANE_COUNT && i < end; i++) {

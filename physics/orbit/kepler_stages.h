@@ -1,4 +1,4 @@
-/* From conics and times to states, LANE_COUNT at once.
+/* From conics and times to states, a pack at once, wherever the conics are kept.
  *
  * One solution is a chain of some two hundred dependent operations, too long for the processor to
  * overlap with the next. So it is cut into stages, and each stage runs over many packs in turn. */
@@ -6,47 +6,40 @@
 #define PHYSICS_ORBIT_KEPLER_STAGES_H
 
 #include "physics/math/lane_spatial.h"
-#include "physics/math/lane_transfer.h"
-#include "physics/orbit/conic.h"
 #include "physics/orbit/kepler_equation.h"
+#include "physics/orbit/kepler_start.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, PACK_SIZE = SINGLE_COUNT };
 
 /* What LANE_COUNT neighbouring orbits carry from stage to stage. */
-typedef struct pack {
-    const conic *const *orbits;
-    state_vector *states;
+typedef struct strand {
     lanes eccentricity, motion; /* mean motion [rad/s] */
     lanes side, mean;           /* the sign and size of the mean anomaly */
-    elliptic_cubic start;
-    lanes carried; /* Whatever else one stage hands to the next. */
+    lanes carried;              /* Whatever else one stage hands to the next. */
     anomaly anomaly;
+} strand;
+
+/* As many orbits as fill a vector of singles. */
+typedef struct pack {
+    strand strands[VECTORS_A_SINGLE];
+    elliptic_start start;
 } pack;
 
-/* Two runs of a conic's members, in lanes. */
 typedef struct lane_timing {
     lanes epoch, since_apsis, frequency_head, frequency_tail;
 } lane_timing;
 
-typedef struct lane_figure {
-    lanes semi_major_axis, semi_minor_axis;
-    lvec major, minor;
-} lane_figure;
+/* Returns the strand that begins with orbit number `index` of `packs`. */
+LANES_INLINE strand *strand_at(pack *packs, size_t index) {
+    return &packs[index / PACK_SIZE].strands[index % PACK_SIZE / LANE_COUNT];
+}
 
-_Static_assert(offsetof(conic, eccentricity) - offsetof(conic, epoch) ==
-                       sizeof(lane_timing) / LANE_COUNT &&
-                   offsetof(conic, periapsis) - offsetof(conic, semi_major_axis) ==
-                       sizeof(lane_figure) / LANE_COUNT,
-               "each must mirror its part of a conic");
-
-/* Finds the mean anomaly, and returns the time [s] since the epoch. The product of the leading
+/* Finds the mean anomaly. The product of the leading
  * halves of frequency and time is exact, so its whole turns are dropped before anything is rounded.
  */
-LANES_INLINE lanes load_pack(double sign, const conic *const *orbits, const double *times,
-                             state_vector *states, pack *out) {
-    lane_timing timing;
-    LANES_READ(timing, (const void *const *)orbits, offsetof(conic, epoch));
-    lanes time = lanes_load(times), epoch = timing.epoch;
+LANES_INLINE void begin_strand(int sign, lane_timing timing, lanes eccentricity, lanes time,
+                               strand *out) {
+    lanes epoch = timing.epoch;
     lanes elapsed = time - epoch;
     /* What that subtraction lost (Knuth's two-sum). Without it a moon whose epoch is far off would
      * move in jerks, and could jump over a vessel that has just left its sphere. */
@@ -61,108 +54,99 @@ LANES_INLINE lanes load_pack(double sign, const conic *const *orbits, const doub
     if (sign > 0) {
         turns -= lanes_round(turns);
     }
-    out->orbits = orbits;
-    out->states = states;
-    out->eccentricity = LANES_GATHER(orbits, eccentricity);
+    out->eccentricity = eccentricity;
     out->motion = TAU * (head + tail);
     out->side = lanes_copysign(lanes_of(1), turns);
     /* Past 2^51 turns the rounding fails. The phase means nothing by then, but must be in range. */
     out->mean = TAU * (sign > 0 ? lanes_min(lanes_abs(turns), lanes_of(0.5)) : lanes_abs(turns));
-    return elapsed;
 }
 
-LANES_INLINE void store_pack(double sign, const pack *solved) {
-    lane_figure figure;
-    LANES_READ(figure, (const void *const *)solved->orbits, offsetof(conic, semi_major_axis));
-    lanes a = figure.semi_major_axis, b = figure.semi_minor_axis;
+/* `major` and `minor` are the conic's axes, each times its semi-axis. */
+LANES_INLINE spatial strand_state(int sign, const strand *solved, lvec major, lvec minor) {
     lanes sine = solved->side * solved->anomaly.sine, cosine = solved->anomaly.cosine;
     lanes rate = solved->carried;
-    spatial state = {lvec_add_scaled(lvec_scale(a * (cosine - solved->eccentricity), figure.major),
-                                     b * sine, figure.minor),
-                     lvec_add_scaled(lvec_scale(-a * sine * rate, figure.major),
-                                     sign * b * cosine * rate, figure.minor)};
-    void *targets[LANE_COUNT];
-#pragma GCC unroll 4
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        targets[lane] = &solved->states[lane];
-    }
-    LANES_WRITE(targets, state);
+    return (spatial){lvec_add_scaled(lvec_scale(cosine - solved->eccentricity, major), sine, minor),
+                     lvec_subtract(lvec_scale((double)sign * cosine * rate, minor),
+                                   lvec_scale(sine * rate, major))};
 }
 
 /* Takes the anomaly on by `step`, and leaves its rate [rad/s] to be carried. */
-LANES_INLINE void finish_pack(double sign, pack *p, lanes step) {
-    p->anomaly = anomaly_advance(sign, p->anomaly, step);
-    p->carried = p->motion / (1 - p->eccentricity * p->anomaly.cosine);
+LANES_INLINE void finish_strand(int sign, strand *s, lanes step) {
+    s->anomaly = anomaly_advance(sign, s->anomaly, step);
+    s->carried = s->motion / (1 - s->eccentricity * s->anomaly.cosine);
 }
 
-LANES_INLINE lanes pack_correction(double sign, const pack *p) {
-    return kepler_correction(sign, p->eccentricity, p->mean, p->anomaly);
+LANES_INLINE lanes strand_correction(int sign, const strand *s) {
+    return kepler_correction(sign, s->eccentricity, s->mean, s->anomaly);
 }
 
-/* Asks for one line of each conic, or for the states, that lie `lead` places past the pack's. This
- * is spread over the stages, since asking for all at once would stall on the memory system. */
-LANES_INLINE void fetch_conics(const pack *p, size_t lead, size_t offset) {
-#pragma GCC unroll 4
-    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-        __builtin_prefetch((const char *)p->orbits[lead + lane] + offset);
-    }
-}
+enum {
+    MAKE_CUBIC,
+    TAKE_RADICAL,
+    TAKE_POWER,
+    TAKE_ROOT,
+    TAKE_SINE,
+    CORRECT,
+    FINISH,
+    ELLIPSE_STAGES
+};
 
-LANES_INLINE void fetch_states(const pack *p, size_t lead) {
-#pragma GCC unroll 4
-    for (size_t at = 0; at < LANE_COUNT * sizeof(state_vector); at += CACHE_LINE) {
-        __builtin_prefetch((const char *)(p->states + lead) + at, 1);
+LANES_INLINE void ellipse_stage(int stage, pack *p) {
+    const strand *low = &p->strands[0], *high = &p->strands[VECTORS_A_SINGLE - 1];
+    if (stage == MAKE_CUBIC) {
+        p->start = start_cubic(singles_from_lanes(low->eccentricity, high->eccentricity),
+                               singles_from_lanes(low->mean, high->mean));
+    } else if (stage == TAKE_RADICAL) {
+        p->start.radical = start_radical(&p->start);
+    } else if (stage == TAKE_POWER) {
+        p->start.radical = start_power(p->start.radical);
     }
-}
-
-/* Solves loaded packs, and meanwhile fetches the orbits that are `lead` places on. */
-LANES_INLINE void solve_ellipses(pack *packs, const pack *end, size_t lead) {
-    for (pack *p = packs; p < end; p++) {
-        fetch_conics(p, lead, 0);
-        p->start = elliptic_start(p->eccentricity, p->mean);
-    }
-    for (pack *p = packs; p < end; p++) {
-        p->carried = cubic_radical(p->start.equation);
-    }
-    for (pack *p = packs; p < end; p++) {
-        fetch_states(p, lead);
-        p->carried = two_thirds_power(p->carried);
-    }
-    for (pack *p = packs; p < end; p++) {
-        p->anomaly.angle = (cubic_root(p->start.equation, p->carried) + p->mean) * p->start.scale;
-    }
-    for (pack *p = packs; p < end; p++) {
-        fetch_conics(p, lead, CACHE_LINE);
-        p->anomaly = elliptic_anomaly(p->anomaly.angle);
-    }
-    for (pack *p = packs; p < end; p++) {
-        fetch_conics(p, lead, offsetof(conic, minor.z));
-        p->carried = pack_correction(ELLIPSE, p);
-    }
-    for (pack *p = packs; p < end; p++) {
-        finish_pack(ELLIPSE, p, p->carried);
-    }
-    for (const pack *p = packs; p < end; p++) {
-        store_pack(ELLIPSE, p);
+    singles ratio = stage == TAKE_ROOT ? start_ratio(&p->start) : singles_of(0);
+#pragma GCC unroll 2
+    for (int half = 0; half < VECTORS_A_SINGLE; half++) {
+        strand *s = &p->strands[half];
+        if (stage == TAKE_ROOT) {
+            s->anomaly.angle = s->mean * lanes_from_singles(ratio, half);
+        } else if (stage == TAKE_SINE) {
+            s->anomaly = elliptic_anomaly(s->anomaly.angle);
+        } else if (stage == CORRECT) {
+            s->carried = strand_correction(ELLIPSE, s);
+        } else if (stage == FINISH) {
+            finish_strand(ELLIPSE, s, s->carried);
+        }
     }
 }
 
-LANES_INLINE void solve_hyperbolas(pack *packs, const pack *end) {
-    for (pack *p = packs; p < end; p++) {
-        p->carried = hyperbolic_start(p->eccentricity, p->mean);
+/* Mikkola's start is ten times further out than Markley's, and takes two corrections. */
+enum { GUESS_SINE, TAKE_ANGLE, CORRECT_FIRST, CORRECT_AGAIN, HYPERBOLA_STAGES };
+
+LANES_INLINE void hyperbola_stage(int stage, pack *p) {
+#pragma GCC unroll 2
+    for (int half = 0; half < VECTORS_A_SINGLE; half++) {
+        strand *s = &p->strands[half];
+        if (stage == GUESS_SINE) {
+            s->carried = hyperbolic_start(s->eccentricity, s->mean);
+        } else if (stage == TAKE_ANGLE) {
+            s->anomaly = hyperbolic_anomaly(s->carried);
+        } else if (stage == CORRECT_FIRST) {
+            s->anomaly = anomaly_advance(HYPERBOLA, s->anomaly, strand_correction(HYPERBOLA, s));
+        } else {
+            finish_strand(HYPERBOLA, s, strand_correction(HYPERBOLA, s));
+        }
     }
-    for (pack *p = packs; p < end; p++) {
-        p->anomaly = hyperbolic_anomaly(p->carried);
-    }
-    /* Mikkola's start is ten times further out than Markley's, and takes two corrections. */
-    for (pack *p = packs; p < end; p++) {
-        p->anomaly = anomaly_advance(HYPERBOLA, p->anomaly, pack_correction(HYPERBOLA, p));
-    }
-    for (pack *p = packs; p < end; p++) {
-        finish_pack(HYPERBOLA, p, pack_correction(HYPERBOLA, p));
-    }
-    for (const pack *p = packs; p < end; p++) {
-        store_pack(HYPERBOLA, p);
+}
+
+LANES_INLINE int stage_count(int sign) {
+    return sign > 0 ? ELLIPSE_STAGES : HYPERBOLA_STAGES;
+}
+
+/* Callers unroll their loop over the stages, so that no choice is left to run time. In it they
+ * fetch what comes next, a little in each stage: asking for all at once would stall on memory. */
+LANES_INLINE void run_stage(int sign, int stage, pack *p) {
+    if (sign > 0) {
+        ellipse_stage(stage, p);
+    } else {
+        hyperbola_stage(stage, p);
     }
 }
 

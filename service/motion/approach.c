@@ -21,9 +21,9 @@ typedef struct motion_bound {
 
 /* A vessel cannot halve its distance sooner than at the speed that it would have on getting there.
  */
-static motion_bound bound_fall(const track *path, state_vector state, double least, double push) {
+static motion_bound bound_fall(const body *centre, state_vector state, double least, double push) {
     double radius = vec3_length(state.position);
-    double gm = path->body->gm;
+    double gm = centre->gm;
     double lasting = INFINITY;
     if (gm == 0) {
         return (motion_bound){.push = push, .lasting = lasting};
@@ -38,12 +38,22 @@ static motion_bound bound_fall(const track *path, state_vector state, double lea
 
 static motion_bound bound_integrated(const track *path, state_vector state, double time) {
     pose at = {.body = path->body, .state = state, .rotation = QUAT_IDENTITY};
-    motion_bound bound = bound_fall(path, state, 0, dynamics_most_push(path, &at, time));
+    motion_bound bound = bound_fall(path->body, state, 0, dynamics_most_push(path, &at, time));
     const replay *progress = path->replay;
     bool stepped = !path->flight && progress && time > path->anchor->start;
     double lasts = stepped ? progress->solver.end - progress->solver.start : FLIGHT_BOUND_LASTS;
     bound.lasting = fmin(bound.lasting, path->flight || stepped ? lasts : 0);
     return bound;
+}
+
+static motion_bound bound_conic(const body *centre, state_vector state, conic_floor lowest) {
+    return lowest.straight
+               ? (motion_bound){.lasting = INFINITY}
+               : bound_fall(centre, state, fmin(lowest.radius, vec3_length(state.position)), 0);
+}
+
+conic_floor approach_floor(const conic *orbit, double ground) {
+    return (conic_floor){conic_shell(orbit, ground, INFINITY).least, orbit->form == CONIC_STRAIGHT};
 }
 
 static motion_bound bound_motion(const track *path, state_vector state, double time) {
@@ -54,12 +64,7 @@ static motion_bound bound_motion(const track *path, state_vector state, double t
         return bound_integrated(path, state, time);
     case PATH_CONIC:
     case PATH_LINEAR:
-        if (path->orbit.form == CONIC_STRAIGHT) {
-            return (motion_bound){.lasting = INFINITY};
-        }
-        return bound_fall(path, state,
-                          fmin(conic_shell(&path->orbit, path->ground, centre->soi).least, radius),
-                          0);
+        return bound_conic(centre, state, approach_floor(&path->orbit, path->ground));
     case PATH_KERNEL:
         return (motion_bound){.push = MOST_KERNEL_ACCELERATION,
                               .lasting = kernels_next_break(path->planets, time) - time};
@@ -101,34 +106,54 @@ approach approach_of(state_vector apart, double acceleration) {
                       .tide = INFINITY};
 }
 
+/* One of the two. */
+typedef struct party {
+    const body *body;
+    state_vector state;
+    motion_bound bound;
+} party;
+
+static party party_of(const track *path, double time) {
+    state_vector state = track_state(path, time);
+    bool placed = vec3_is_finite(state.position);
+    return (party){path->body, state, placed ? bound_motion(path, state, time) : (motion_bound){0}};
+}
+
+static approach approach_to(party a, const track *path, double time) {
+    party b = party_of(path, time);
+    state_vector bodies = body_state_from(a.body, b.body, time);
+    state_vector apart = state_vector_add(state_vector_subtract(a.state, b.state), bodies);
+    if (!vec3_is_finite(apart.position)) {
+        return (approach){.distance = INFINITY,
+                          .lasting = kernels_next_break(path->planets, time) - time,
+                          .tide = INFINITY};
+    }
+    motion_bound one = a.bound, other = b.bound;
+    approach pair = approach_of(apart, one.gravity + one.push + other.gravity + other.push +
+                                           approach_acceleration_between(a.body, b.body));
+    pair.push = one.push + other.push;
+    pair.lasting = fmin(one.lasting, other.lasting);
+    pair.round_off =
+        RELATIVE_ROUND_OFF * (vec3_length(a.state.position) + vec3_length(b.state.position) +
+                              vec3_length(bodies.position));
+    if (a.body == b.body && one.falls && other.falls) {
+        bound_tide(&pair, a.body->gm, fmin(one.least_radius, other.least_radius));
+    }
+    return pair;
+}
+
 approach approach_between(const track *a, const track *b, double time) {
     const path_record *paths[] = {&a->anchor->path, &b->anchor->path};
     if (a->body == b->body && path_turns_with_body(paths[0]) && path_turns_with_body(paths[1])) {
         vec3 fixed = vec3_subtract(paths[0]->state.position, paths[1]->state.position);
         return approach_of((state_vector){.position = fixed}, 0);
     }
-    state_vector first = track_state(a, time);
-    state_vector second = track_state(b, time);
-    state_vector bodies = body_state_from(a->body, b->body, time);
-    state_vector apart = state_vector_add(state_vector_subtract(first, second), bodies);
-    if (!vec3_is_finite(apart.position)) {
-        return (approach){.distance = INFINITY,
-                          .lasting = kernels_next_break(a->planets, time) - time,
-                          .tide = INFINITY};
-    }
-    motion_bound one = bound_motion(a, first, time);
-    motion_bound other = bound_motion(b, second, time);
-    approach pair = approach_of(apart, one.gravity + one.push + other.gravity + other.push +
-                                           approach_acceleration_between(a->body, b->body));
-    pair.push = one.push + other.push;
-    pair.lasting = fmin(one.lasting, other.lasting);
-    pair.round_off =
-        RELATIVE_ROUND_OFF *
-        (vec3_length(first.position) + vec3_length(second.position) + vec3_length(bodies.position));
-    if (a->body == b->body && one.falls && other.falls) {
-        bound_tide(&pair, a->body->gm, fmin(one.least_radius, other.least_radius));
-    }
-    return pair;
+    return approach_to(party_of(a, time), b, time);
+}
+
+approach approach_from_conic(const body *centre, state_vector state, conic_floor lowest,
+                             const track *other, double time) {
+    return approach_to((party){centre, state, bound_conic(centre, state, lowest)}, other, time);
 }
 
 /* Returns when speed × t + acceleration × t² / 2 first reaches `gap`. `speed` may be negative. */

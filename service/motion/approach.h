@@ -22,6 +22,18 @@ typedef struct approach {
 /* Where either has no place, the distance is infinite. */
 approach approach_between(const track *a, const track *b, double time);
 
+/* All that an approach needs of a conic, besides a state. */
+typedef struct conic_floor {
+    double radius; /* [m] It comes no nearer to its body. */
+    bool straight;
+} conic_floor;
+
+conic_floor approach_floor(const conic *orbit, double ground);
+
+/* As approach_between, where the first is on a conic about `centre` and has `state` at `time`. */
+approach approach_from_conic(const body *centre, state_vector state, conic_floor lowest,
+                             const track *other, double time);
+
 /* For a relative state, and a bound on its acceleration that always holds. */
 approach approach_of(state_vector apart, double acceleration);
 

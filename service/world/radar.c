@@ -9,7 +9,7 @@
 #include "service/world/work.h"
 #include "storage/sql/heights.h"
 
-enum { BLIPS_A_BATCH = 128, BLIPS_A_UNIT_OF_WORK = 3, BEAMS_A_BLIP_OF_WORK = 16 };
+enum { BLIPS_A_UNIT_OF_WORK = 3, BEAMS_A_BLIP_OF_WORK = 16 };
 
 /* [s] In a longer window the bounds on a low orbit would take in all that shares its body. */
 static const double LONGEST_WINDOW = 300;
@@ -215,19 +215,13 @@ static int64_t step_after(const world *live, double wait) {
     return (int64_t)floor((live->now + wait) / live->save.settings.step);
 }
 
-static status sweep_batch(world *live, layer *about, blip *const *marks, size_t count, error *err) {
-    const conic *orbits[BLIPS_A_BATCH];
-    double times[BLIPS_A_BATCH];
-    state_vector states[BLIPS_A_BATCH];
-    for (size_t i = 0; i < BLIPS_A_BATCH; i++) {
-        orbits[i] = i < count ? &marks[i]->orbit : NULL;
-        times[i] = live->now;
-    }
-    conic_states_at(live->def.simd, count, orbits, times, states);
-    for (size_t i = 0; i < count; i++) {
-        double wait = first_contact(live->radar, &states[i], marks[i]->pull);
+static status sweep_batch(world *live, layer *about, const blip_batch *batch, error *err) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const blip *mark = blip_in(batch, i);
+        state_vector state = state_in_blocks(batch->states, i);
+        double wait = first_contact(live->radar, &state, mark->pull);
         if (isfinite(wait)) {
-            arrival next = {step_after(live, wait), about, marks[i]};
+            arrival next = {step_after(live, wait), about, mark};
             TRY(ALLOCATED(ARRAY_ADD(live->radar->arrivals, next), err));
         }
     }
@@ -239,11 +233,14 @@ static status sweep_layer(world *live, const body *centre, error *err) {
     if (about->covers && !neighbours_are_possible(live, centre)) {
         clear_layer(about);
     }
-    size_t count = about->blips.shown.count;
-    TRY(count > 0 ? aim(live, centre, err) : STATUS_OK);
-    for (size_t first = 0; first < count; first += BLIPS_A_BATCH) {
-        size_t batch = count - first < BLIPS_A_BATCH ? count - first : BLIPS_A_BATCH;
-        TRY(sweep_batch(live, about, about->blips.shown.items + first, batch, err));
+    size_t count = conic_table_count(&about->blips.shown);
+    if (count == 0) {
+        return STATUS_OK;
+    }
+    TRY(aim(live, centre, err));
+    blip_batch batch = {0};
+    while (blips_place_next(&about->blips, live->def.simd, live->now, &batch)) {
+        TRY(sweep_batch(live, about, &batch, err));
     }
     size_t effort = count * (1 + live->radar->beams.count / BEAMS_A_BLIP_OF_WORK);
     live->work_left -= (int64_t)(effort / BLIPS_A_UNIT_OF_WORK);
@@ -312,7 +309,7 @@ int64_t radar_next_step(const world *live) {
     const struct radar *scope = live->radar;
     bool idle = true;
     for (size_t i = 0; scope && idle && i < scope->layers.count; i++) {
-        idle = scope->layers.items[i].blips.shown.count == 0;
+        idle = conic_table_count(&scope->layers.items[i].blips.shown) == 0;
     }
     if (idle) {
         return INT64_MAX;
@@ -341,7 +338,7 @@ status radar_next_arrival(world *live, int64_t index, vessel **craft, error *err
     while (!*craft && scope->arrivals.count > 0 &&
            scope->arrivals.items[scope->arrivals.count - 1].step <= index) {
         arrival next = scope->arrivals.items[--scope->arrivals.count];
-        if (next.mark->slot > 0) {
+        if (next.mark->entry.listed) {
             blips_hide(&next.from->blips, next.mark->id);
             TRY(residents_find(live, next.mark->id, craft, err));
         }

@@ -58,6 +58,20 @@ static void batches_give_the_same_bits_at_every_level(void **state) {
     }
 }
 
+/* So near periapsis E = M/(1 - e) to round-off, and y = b E. */
+static void a_tiny_mean_anomaly_keeps_its_digits(void **state) {
+    (void)state;
+    static const double ECCENTRICITIES[] = {0, 0.3, 0.959};
+    for (size_t i = 0; i < sizeof ECCENTRICITIES / sizeof *ECCENTRICITIES; i++) {
+        double e = ECCENTRICITIES[i];
+        conic orbit = conic_from_elements(1, &(orbital_elements){1, e, 0, 0, 0, 0}, 0);
+        for (int decade = -280; decade <= -11; decade++) {
+            double mean = pow(10, decade), want = sqrt((1 + e) / (1 - e)) * mean;
+            assert_near(conic_state_at(&orbit, mean).position.y, want, 1e-14 * want);
+        }
+    }
+}
+
 static void stays_finite_at_any_scale(void **state) {
     (void)state;
     random_source random = random_start(__func__);
@@ -168,6 +182,7 @@ int main(void) {
         cmocka_unit_test(matches_the_reference_states),
         cmocka_unit_test(gives_back_its_start_at_the_epoch),
         cmocka_unit_test(batches_give_the_same_bits_at_every_level),
+        cmocka_unit_test(a_tiny_mean_anomaly_keeps_its_digits),
         cmocka_unit_test(stays_finite_at_any_scale),
         cmocka_unit_test(a_fall_from_rest_rebounds_from_the_centre),
         cmocka_unit_test(without_gravity_paths_are_straight),

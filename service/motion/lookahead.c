@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "service/motion/approach.h"
+#include "service/motion/boundaries.h"
 #include "service/motion/dynamics.h"
 #include "service/motion/replay.h"
 
@@ -11,10 +12,6 @@ enum {
     MOST_PROBES_A_STEP = 32, /* Between two, at most one closest approach is looked for. */
     MOST_NUDGES = 16
 };
-
-/* Of its radius. Air is entered this far inside and left this far outside, so that an orbit right
- * on its edge does not go in and out with the round-off. */
-static const double AIR_MARGIN = 1e-12;
 
 /* Of its radius: how far on the wrong side of a boundary a hand-over's round-off may leave a
  * vessel. */
@@ -57,14 +54,6 @@ typedef struct stretch {
     state_vector first, last;
     double acceleration; /* A bound. */
 } stretch;
-
-/* A sphere, and the side of it that the vessel is on. */
-typedef struct boundary {
-    const body *moon; /* At its centre, or null for the track's own body. */
-    double radius;
-    bool from_outside;
-    milestone_kind kind;
-} boundary;
 
 typedef struct probe {
     double time;
@@ -157,43 +146,15 @@ static shell range_of(const stretch *step) {
                    fmax(vec3_length(first), vec3_length(step->last.position)) + sag};
 }
 
-static void consider(const stretch *step, shell radii, boundary sphere, milestone_record *first) {
-    shell zone = {sphere.from_outside ? 0 : sphere.radius,
-                  sphere.from_outside ? sphere.radius : INFINITY};
-    if (sphere.moon) {
-        zone = (shell){sphere.moon->range.least - sphere.radius,
-                       sphere.moon->range.most + sphere.radius};
-    }
-    if (sphere.radius == 0 || radii.least > zone.most || radii.most < zone.least) {
-        return;
-    }
-    double time = time_of_crossing(step, &sphere);
-    if (time < first->time) {
-        *first = (milestone_record){sphere.kind, time, sphere.moon ? sphere.moon->name : NULL};
-    }
-}
-
-static boundary edge_of_air(const track *path, double radius, milestone_kind going_in) {
-    bool outside = vec3_length(path->anchor->path.state.position) >= radius;
-    return (boundary){NULL, radius * (outside ? 1 - AIR_MARGIN : 1 + AIR_MARGIN), outside,
-                      outside ? going_in : MILESTONE_DRAG};
-}
-
 static milestone_record first_crossing(const stretch *step, shell radii) {
-    const body *centre = step->path->body;
     milestone_record first = NO_MILESTONE;
-    consider(step, radii, edge_of_air(step->path, centre->air_radius, MILESTONE_ATMOSPHERE),
-             &first);
-    if (centre->drag_radius > centre->air_radius) {
-        consider(step, radii, edge_of_air(step->path, centre->drag_radius, MILESTONE_DRAG), &first);
-    }
-    double opens_at = step->path->anchor->dynamics->drive.opens_at;
-    consider(step, radii, (boundary){NULL, opens_at, true, MILESTONE_WORKS}, &first);
-    consider(step, radii, (boundary){NULL, step->path->ground, true, MILESTONE_SURFACE}, &first);
-    consider(step, radii, (boundary){NULL, centre->soi, false, MILESTONE_SOI_EXIT}, &first);
-    for (size_t i = 0; i < centre->moon_count; i++) {
-        const body *moon = centre->moons[i];
-        consider(step, radii, (boundary){moon, moon->soi, true, MILESTONE_SOI_ENTRY}, &first);
+    for (size_t i = 0, count = boundary_count(step->path); i < count; i++) {
+        boundary sphere = boundary_at(step->path, i);
+        double time =
+            boundary_is_in_reach(&sphere, radii) ? time_of_crossing(step, &sphere) : INFINITY;
+        if (time < first.time) {
+            first = (milestone_record){sphere.kind, time, sphere.moon ? sphere.moon->name : NULL};
+        }
     }
     return first;
 }

@@ -104,7 +104,7 @@ static double vane_frequency(const track *path) {
     const totals_record *totals = &path->anchor->totals;
     drag_shape shape = path->drag ? *path->drag : (drag_shape){.centre = totals->center_of_mass};
     double arm = vec3_distance(shape.centre, totals->center_of_mass);
-    if (arm == 0 || path->anchor->dynamics->drag_area == 0) {
+    if (arm == 0) {
         return 0;
     }
     pose at = stepping_last_pose(path);
@@ -114,16 +114,24 @@ static double vane_frequency(const track *path) {
     return sqrt(drag * arm / fmin(moments.x, fmin(moments.y, moments.z)));
 }
 
+/* Rounds up into the range allowed. A NaN gets the most. */
+static int substeps_for(double wanted) {
+    return wanted <= 1 ? 1 : (int)fmin(ceil(wanted), MOST_SUBSTEPS);
+}
+
 int stepping_substeps(const track *path, double duration) {
     const dynamics_record *dynamics = path->anchor->dynamics;
-    double swings = fmin(ceil(vane_frequency(path) * duration / SWING_A_SUBSTEP), MOST_SUBSTEPS);
+    int swings = dynamics->drag_area == 0
+                     ? 1
+                     : substeps_for(vane_frequency(path) * duration / SWING_A_SUBSTEP);
     if (!dynamics_turns(dynamics) && !dynamics_has_local_push(dynamics)) {
-        return (int)fmax(1, swings);
+        return swings;
     }
     const spin_record *spin = &path->flight->spin;
     pose at = {.rotation = spin->rotation, .angular_momentum = spin->angular_momentum};
     double turn = vec3_length(track_spin(path, &at)) * duration;
-    return (int)fmax(fmax(1, swings), fmin(ceil(turn / TURN_A_SUBSTEP), MOST_SUBSTEPS));
+    int turns = substeps_for(turn / TURN_A_SUBSTEP);
+    return turns > swings ? turns : swings;
 }
 
 void stepping_force(const track *path, rigid_body *rigid) {

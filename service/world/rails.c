@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "service/commands/plan.h"
+#include "service/motion/clearance.h"
 #include "service/motion/dynamics.h"
 #include "service/motion/lookahead.h"
 #include "service/motion/replay.h"
@@ -73,7 +74,8 @@ static track track_to_search(const world *live, const vessel *craft) {
 static milestone_record next_in_flight(const world *live, const vessel *craft, double until) {
     double step_time = grid_time(live->save.settings.step, live->next_step);
     track path = track_to_search(live, craft);
-    return lookahead_step(&path, fmin(until, step_time));
+    until = fmin(until, step_time);
+    return clearance_is_sure(&path, until) ? NO_MILESTONE : lookahead_step(&path, until);
 }
 
 static milestone_record next_on_path(world *live, const vessel *craft, double until, shell *radii) {

@@ -40,17 +40,26 @@ static status remove_marker(const char *folder, const char *marker, error *err) 
     return folder_remove(path, err);
 }
 
-static status move_entry(const char *from, const char *to, const char *name, error *err) {
+typedef status mover(const char *from, const char *to, error *err);
+
+/* A user's file must be out of the marker on the disk too, before the marker is removed. */
+static status move_lastingly(const char *from, const char *to, error *err) {
+    TRY(path_move(from, to, err));
+    return file_sync_entry(to, err);
+}
+
+static status move_entry(mover *move, const char *from, const char *to, const char *name,
+                         error *err) {
     char source[PATH_MAX];
     char target[PATH_MAX];
     TRY(path_format(source, err, "%s/%s", from, name));
     TRY(path_format(target, err, "%s/%s", to, name));
-    return path_move(source, target, err);
+    return move(source, target, err);
 }
 
 static status move_owned(const char *from, const char *to, error *err) {
     for (size_t i = 0; i < COUNT_OF(OWNED); i++) {
-        TRY(move_entry(from, to, OWNED[i], err));
+        TRY(move_entry(path_move, from, to, OWNED[i], err));
     }
     return STATUS_OK;
 }
@@ -78,7 +87,7 @@ static status return_strays(const char *folder, const char *inner, bool (*is_own
     for (size_t i = 0; i < names->count; i++) {
         if (!is_owned(names->items[i])) {
             TRY(folder_create(to, err));
-            TRY(move_entry(from, to, names->items[i], err));
+            TRY(move_entry(move_lastingly, from, to, names->items[i], err));
         }
     }
     return STATUS_OK;
@@ -102,7 +111,7 @@ static status return_vessel_strays(const char *folder, const char *name, arena *
     if (path_is_folder(old)) {
         return return_strays(folder, inner, layout_is_vessel_file, &files, memory, err);
     }
-    return path_exists(place) ? STATUS_OK : path_move(old, place, err);
+    return path_exists(place) ? STATUS_OK : move_lastingly(old, place, err);
 }
 
 static status return_all_strays(const char *folder, arena *memory, error *err) {

@@ -16,7 +16,7 @@
 
 /* A system with no gravity or surface, and a place in it. */
 #define EMPTY_SYSTEM "{'bodies': [{'name': 'Planet', 'gm': 0}]}"
-#define AT_REST "'state': {'body': 'Planet', 'position': [0, 0, 0]}"
+#define AT_ORIGIN "'state': {'body': 'Planet', 'position': [0, 0, 0]}"
 
 /* [m] A vessel that stands in physics, under 1 g, is no deeper in the ground. */
 #define SINKING 3e-4

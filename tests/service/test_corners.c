@@ -26,7 +26,7 @@ static void locks_that_hold_a_vessel_on_a_spheres_edge_stop_it(void **state) {
 static void a_write_a_hair_before_a_grid_step_leaves_history_in_order(void **state) {
     for (regime mode = 0; mode < REGIME_COUNT; mode++) {
         game *save = game_in(state, mode, EMPTY_SYSTEM);
-        game_launch(save, "v", PROBE, AT_REST);
+        game_launch(save, "v", PROBE, AT_ORIGIN);
         game_effect(save, "v", "a", "{'type': 'force', 'value': [100, 0, 0]}");
         game_effect(save, "v", "b", "{'type': 'force', 'value': [0, 100, 0], 'start': 1}");
         game_advance(save, nextafter(1, 0));

@@ -27,7 +27,7 @@ static void a_fall_through_a_save_s_own_air_nears_terminal_speed(void **state) {
     const double gravity = 10, terminal = sqrt(2 * 100 * gravity / (2 * PI));
     for (regime mode = 0; mode < REGIME_COUNT; mode++) {
         game *save = game_in(state, mode, EMPTY_SYSTEM);
-        game_launch(save, "v", ball(save, 100), AT_REST ", 'gravity': 'full'");
+        game_launch(save, "v", ball(save, 100), AT_ORIGIN ", 'gravity': 'full'");
         game_send(save, 200, "PUT", "/fields/gravity",
                   "{'models': [{'type': 'uniform', 'value': [0, 0, -10]}]}");
         game_send(save, 200, "PUT", "/fields/air_density",

@@ -11,7 +11,7 @@ static const double ROUND_OFF = 1e-10;
 
 static game *with_a_probe(void **state, regime mode) {
     game *save = game_in(state, mode, EMPTY_SYSTEM);
-    game_launch(save, "v", PROBE, AT_REST);
+    game_launch(save, "v", PROBE, AT_ORIGIN);
     return save;
 }
 
@@ -139,7 +139,7 @@ static void an_effect_a_hair_before_a_sample_leaves_the_past_in_order(void **sta
 /* Only physics gives loads, so they also show that a vessel asleep for a day has woken. */
 static json_t *load_under(void **state, const char *effect) {
     game *save = game_in(state, PHYSICAL, EMPTY_SYSTEM);
-    game_launch(save, "v", DUMBBELL, AT_REST);
+    game_launch(save, "v", DUMBBELL, AT_ORIGIN);
     game_effect(save, "v", "e", "{%s, 'start': '1d'}", effect);
     game_advance(save, 86400.04);
     return tree_at(game_get(save, "/vessels/v/graph"), "edges/0/load");

@@ -2,6 +2,7 @@
  * sea and in orbit. One save runs straight through on one thread, and its twin with every kind of
  * interruption, thread count and SIMD level. Their exports must have the same bytes. */
 #include "tests/service/machines.h"
+#include "tests/service/twins.h"
 #include "tests/support/random.h"
 
 enum { MACHINES = 14, MOST_PIECES = 4, ROUNDS = 8, MOST_THREADS = 4 };
@@ -14,15 +15,6 @@ typedef struct melee {
     workspace *space;
     vec3 centre, velocity;
 } melee;
-
-#define PICK(fight, choices) (choices)[random_below(&(fight)->source, (int)COUNT_OF(choices))]
-
-static int tell_both(melee *fight, const char *method, const char *path, const char *body) {
-    game_reply want = game_request(fight->whole, method, path, body);
-    assert_same_text(game_request(fight->sliced, method, path, body).text, want.text);
-    assert_true(want.head.status < 500);
-    return want.head.status;
-}
 
 static const char *random_machine(melee *fight) {
     static const char *const shapes[] = {"'box', 'size': [1, 0.8, 0.6]", "'sphere', 'radius': 0.4",

@@ -2,6 +2,7 @@
  * at fixed times, once in as few advances as can be and once with every kind of interruption, and
  * the two exports must have the same bytes. */
 #include "tests/service/steering.h"
+#include "tests/service/twins.h"
 #include "tests/support/game.h"
 #include "tests/support/random.h"
 
@@ -17,14 +18,6 @@ typedef struct story {
     int accepted;     /* How many of the orders that bring those were carried out. */
     int vessel_count; /* They are v0, v1 and so on. */
 } story;
-
-/* A command may be refused, as when its vessel is gone; it must then be refused alike. */
-static int tell_both(story *tale, const char *method, const char *path, const char *body) {
-    game_reply want = game_request(tale->whole, method, path, body);
-    assert_same_text(game_request(tale->sliced, method, path, body).text, want.text);
-    assert_true(want.head.status < 500);
-    return want.head.status;
-}
 
 /* Leaders start where something is about to happen: at the edge of a sphere, or near the ground. */
 static const char *leading_placement(story *tale, int index) {

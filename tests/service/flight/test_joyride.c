@@ -2,6 +2,7 @@
  * ground. One save runs straight through, and its twin is sliced, restarted, exported and imported.
  * Their exports must have the same bytes, and a prediction must be what then happens. */
 #include "tests/service/flight/rockets.h"
+#include "tests/service/twins.h"
 #include "tests/support/random.h"
 
 enum { ROCKETS = 3, PIECES = 4, ROUNDS = 10, ORDERS_A_ROUND = 4 };
@@ -12,15 +13,6 @@ typedef struct joyride {
     workspace *space;
     double round_length; /* s */
 } joyride;
-
-#define PICK(ride, choices) (choices)[random_below(&(ride)->source, (int)COUNT_OF(choices))]
-
-static int tell_both(joyride *ride, const char *method, const char *path, const char *body) {
-    game_reply want = game_request(ride->whole, method, path, body);
-    assert_same_text(game_request(ride->sliced, method, path, body).text, want.text);
-    assert_true(want.head.status < 500 && want.head.status != 400);
-    return want.head.status;
-}
 
 static const char *random_part(joyride *ride, int index) {
     static const char *const components[] = {

@@ -4,7 +4,6 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "schema/base/number.h"
 #include "schema/base/text.h"
@@ -85,17 +84,22 @@ status target_decode(span encoded, const char **text, arena *memory, error *err)
     return decode(encoded, false, text, memory, err);
 }
 
+/* Returns what follows a finite number and the spaces round it, or null if there is none. */
+static const char *read_number(const char *text, double *number) {
+    text += strspn(text, " ");
+    size_t length = number_parse(text, number);
+    return length > 0 && isfinite(*number) ? text + length + strspn(text + length, " ") : NULL;
+}
+
 /* Returns null if memory has run out. */
 static json_t *vector_value(const char *text) {
     double parts[3];
     const char *rest = text;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        size_t length = number_parse(rest, &parts[i]);
-        char separator = i + 1 < COUNT_OF(parts) ? ',' : '\0';
-        if (length == 0 || !isfinite(parts[i]) || rest[length] != separator) {
+        rest = read_number(rest, &parts[i]);
+        if (!rest || *rest++ != (i + 1 < COUNT_OF(parts) ? ',' : '\0')) {
             return json_string(text);
         }
-        rest += length + 1;
     }
     return json_pack("[fff]", parts[0], parts[1], parts[2]);
 }
@@ -104,14 +108,14 @@ static json_t *vector_value(const char *text) {
 static json_t *typed_value(value_kind kind, const char *text) {
     double number = 0;
     bool numeric = kind == VALUE_NUMBER || kind == VALUE_INTEGER;
-    if (numeric && *text && number_parse(text, &number) == strlen(text) && isfinite(number)) {
+    if (numeric && text_equal(read_number(text, &number), "")) {
         return json_real(number);
     }
     if (kind == VALUE_VECTOR && *text) {
         return vector_value(text);
     }
-    bool is_true = strcasecmp(text, "true") == 0;
-    if (kind == VALUE_BOOLEAN && (is_true || strcasecmp(text, "false") == 0)) {
+    bool is_true = text_matches(text, "true");
+    if (kind == VALUE_BOOLEAN && (is_true || text_matches(text, "false"))) {
         return json_boolean(is_true);
     }
     return *text ? json_string(text) : json_null();

@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
-install_missing "${build_packages[@]}" libcmocka-dev curl
+install_missing "${build_packages[@]}" libcmocka-dev curl locales tzdata
 configure build -DVESSELD_TESTS=ON
 build build
 run_tests build "$@"

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "schema/base/number.h"
+#include "schema/base/slips.h"
 #include "schema/base/utc.h"
 
 #define SPACES " \t\r\n"
@@ -39,9 +40,8 @@ static double unit_seconds(const char *text, size_t length) {
     return NAN;
 }
 
-/* Returns the sum of the unsigned terms in `text`, or NaN. A '+' may part them, because that is
- * how a space arrives in a URL. */
-static double sum_terms(const char *text) {
+/* Returns the sum of the unsigned terms in `text`, or NaN. Any of `separators` may part them. */
+static double sum_terms(const char *text, const char *separators) {
     double sum = 0;
     for (bool first = true; first || *text; first = false) {
         double count = 0;
@@ -58,25 +58,41 @@ static double sum_terms(const char *text) {
             letters++;
         }
         sum += count * unit_seconds(text, letters);
-        text += letters + strspn(text + letters, SPACES "+");
+        text += letters + strspn(text + letters, separators);
     }
     return sum;
 }
 
+/* A '+' may part terms, because that is how a space arrives in a URL. After a minus it may not:
+ * "-1d+6h" could be 18 hours or 30. */
 static double signed_sum(const char *text) {
     text += strspn(text, SPACES);
     double sign = *text == '-' ? -1 : 1;
     text += *text == '-' || *text == '+';
-    return sign * sum_terms(text + strspn(text, SPACES)) + 0.0;
+    return sign * sum_terms(text + strspn(text, SPACES), sign < 0 ? SPACES : SPACES "+") + 0.0;
+}
+
+static const char *find_slip(const char *text) {
+    const char *slip = slip_in_quantity(text);
+    const char *capital = strchr(text, 'M');
+    const char *minus = strchr(text, '-');
+    if (!slip && capital && !isalpha((unsigned char)capital[1])) {
+        return "a capital M, which could be months: letter case counts here, and minutes are m";
+    }
+    if (!slip && minus && strchr(minus, '+')) {
+        return "a plus after a minus: one sign covers all the terms, as in -1d6h";
+    }
+    return slip;
 }
 
 status duration_parse(const char *text, double *seconds, error *err) {
     *seconds = signed_sum(text);
     if (isnan(*seconds)) {
+        const char *slip = find_slip(text);
         return INVALID(err, "",
                        "\"%.80s\" is not a duration: give seconds, or text such as \"90m\" or "
-                       "\"1d 6h\" in the units s m h d w y kd ky",
-                       text);
+                       "\"1d 6h\" in the units s m h d w y kd ky%s%s",
+                       text, SLIP_CLAUSE(slip));
     }
     return STATUS_OK;
 }
@@ -96,10 +112,11 @@ status moment_parse(const char *text, moment *result, error *err) {
         }
     }
     if (isnan(result->seconds)) {
+        const char *slip = find_slip(text);
         return INVALID(err, "",
                        "\"%.80s\" is not a time: give seconds since the epoch, or text such as "
-                       "\"1d 6h\" or \"now+30d\" in the units s m h d w y kd ky",
-                       text);
+                       "\"1d 6h\" or \"now+30d\" in the units s m h d w y kd ky%s%s",
+                       text, SLIP_CLAUSE(slip));
     }
     return STATUS_OK;
 }

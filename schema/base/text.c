@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 
@@ -19,6 +20,37 @@ bool text_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text);
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool text_has_ending(const char *text, const char *ending) {
+    size_t length = strlen(text);
+    return length >= strlen(ending) && strcasecmp(text + length - strlen(ending), ending) == 0;
+}
+
+static const char *past_spaces(const char *text) {
+    while (text_is_space(*text)) {
+        text++;
+    }
+    return text;
+}
+
+size_t text_trim(const char **text) {
+    *text = past_spaces(*text);
+    size_t length = strlen(*text);
+    while (length > 0 && text_is_space((*text)[length - 1])) {
+        length--;
+    }
+    return length;
+}
+
+bool text_matches(const char *a, const char *b) {
+    a = past_spaces(a);
+    b = past_spaces(b);
+    while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b)) {
+        a++;
+        b++;
+    }
+    return !*past_spaces(a) && !*past_spaces(b);
 }
 
 size_t text_utf8_length(const char *text) {

@@ -17,6 +17,19 @@ bool text_is_id(const char *text);
 bool text_equal(const char *a, const char *b);
 bool text_ends_with(const char *text, const char *suffix);
 
+/* The same in any letter case, for a file's ending. */
+bool text_has_ending(const char *text, const char *ending);
+
+static inline bool text_is_space(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+/* Moves `*text` past any spaces, and returns its length without those at its end. */
+size_t text_trim(const char **text);
+
+/* Returns whether two words are the same but for letter case and spaces round them. */
+bool text_matches(const char *a, const char *b);
+
 /* Returns the length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t text_utf8_length(const char *text);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "schema/base/duration.h"
 #include "schema/base/number.h"
@@ -142,12 +143,18 @@ quantity_text units_count(double count, const char *noun) {
     return result;
 }
 
+/* Letter case is free, but where it tells megametres from millimetres. */
+static bool starts_with_unit(const char *text, const char *unit) {
+    bool exact = unit[0] == 'm' || unit[0] == 'M';
+    return (exact ? strncmp : strncasecmp)(text, unit, strlen(unit)) == 0;
+}
+
 bool units_read_distance(const char **text, double *metres) {
     size_t digits = number_parse(*text, metres);
-    *text += digits;
+    *text += digits + strspn(*text + digits, " ");
     double size = 1;
     for (const char *const *unit = DISTANCES; *unit; unit++) {
-        if (strncmp(*text, *unit, strlen(*unit)) == 0) {
+        if (starts_with_unit(*text, *unit)) {
             *text += strlen(*unit);
             *metres *= size;
             break;

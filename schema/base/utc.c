@@ -1,6 +1,8 @@
 /* UTC to TDB and back, by way of TAI and TT. Whole seconds and fractions are kept apart until the
  * last addition, so a date is rounded once. */
 #include "schema/base/utc.h"
+#include "schema/base/slips.h"
+#include "schema/base/text.h"
 
 #include <ctype.h>
 #include <erfa.h>
@@ -153,22 +155,27 @@ static bool take_zone(const char **cursor, int *zone_minutes) {
     return hours < 24 && minutes < 60;
 }
 
+static bool is_over(const char *cursor) {
+    return text_trim(&cursor) == 0;
+}
+
 /* Each of these two returns null, or what is wrong with the text. */
 static const char *read_fields(const char *cursor, written_time *time) {
     const char *form = "is not a date such as 2030-01-31 or 2030-01-31T12:00:00Z";
+    text_trim(&cursor);
     if (!take_date(&cursor, &time->date)) {
         return form;
     }
-    if (!*cursor) {
+    if (is_over(cursor)) {
         return NULL;
     }
     if (!take_clock(&cursor, time)) {
         return form;
     }
-    if (!*cursor) {
+    if (is_over(cursor)) {
         return "is ambiguous without a time zone: add Z for UTC, or an offset such as +02:00";
     }
-    if (!take_zone(&cursor, &time->zone_minutes) || *cursor) {
+    if (!take_zone(&cursor, &time->zone_minutes) || !is_over(cursor)) {
         return "must end in a time zone: Z for UTC, or an offset such as +02:00";
     }
     return NULL;
@@ -211,7 +218,11 @@ status utc_parse(const char *text, double *seconds, error *err) {
     written_time time = {0};
     const char *fault = read_fields(text, &time);
     fault = fault ? fault : convert_fields(&time, seconds);
-    return fault ? FAIL(err, STATUS_INVALID, "\"%.64s\" %s", text, fault) : STATUS_OK;
+    if (fault) {
+        const char *slip = slip_in_quantity(text);
+        return FAIL(err, STATUS_INVALID, "\"%.64s\" %s%s%s", text, fault, SLIP_CLAUSE(slip));
+    }
+    return STATUS_OK;
 }
 
 /* Returns the finest power of ten [µs] that a double resolves at `seconds`. Finer digits would be

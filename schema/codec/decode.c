@@ -45,7 +45,7 @@ static status decode_list(const field *entry, json_t *json, void *place, arena *
 static status decode_entry(const value_type *type, const char *key, json_t *json, void *item,
                            arena *memory, error *err) {
     if (!text_is_id(key)) {
-        return INVALID(err, "", "the key must be " ID_RULE);
+        return INVALID(err, "", "the key must be " ID_RULE ", with no stray spaces");
     }
     TRY(decode_record(type, json, item, memory, err));
     return ALLOCATED(*(const char **)item = arena_text(memory, key, strlen(key)), err);
@@ -144,9 +144,11 @@ static status check_keys(const value_type *type, json_t *json, const void *recor
         if (!knows_key(type, record, key, NULL)) {
             suggestion best = {.word = key};
             knows_key(type, record, key, &best);
+            bool alike = best.nearest && text_matches(key, best.nearest);
             error_set(err, STATUS_INVALID, "",
-                      "\"%.80s\" is not known in this %s; the nearest known key is \"%s\"", key,
-                      type->name, best.nearest);
+                      "\"%.80s\" is not known in this %s; the nearest known key is \"%s\"%s", key,
+                      type->name, best.nearest,
+                      alike ? ", as letter case and stray spaces count in a key" : "");
             error_under_key(err, key);
             return STATUS_INVALID;
         }

@@ -1,7 +1,7 @@
 #include "schema/codec/field.h"
+#include "schema/base/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 const value_type NUMBER_TYPE = {.kind = VALUE_NUMBER, .size = sizeof(double)};
 const value_type DURATION_TYPE = {.kind = VALUE_DURATION, .size = sizeof(double)};
@@ -118,7 +118,7 @@ const field *field_find(const value_type *type, const char *name) {
 
 int choice_find(const value_type *type, const char *name) {
     for (size_t i = 0; i < type->count; i++) {
-        if (type->choices[i] && strcasecmp(type->choices[i], name) == 0) {
+        if (type->choices[i] && text_matches(type->choices[i], name)) {
             return (int)i;
         }
     }

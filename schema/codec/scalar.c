@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "schema/base/number.h"
+#include "schema/base/slips.h"
 #include "schema/base/text.h"
 #include "schema/codec/writer.h"
 
@@ -37,10 +38,23 @@ static status check_range(const field *entry, double value, error *err) {
                    number_format(value).text);
 }
 
+static status refuse_as_number(const char *wanted, const json_t *json, error *err) {
+    const char *text = json_string_value(json);
+    if (!text) {
+        return scalar_mismatch(wanted, json, err);
+    }
+    double value = 0;
+    size_t length = text_trim(&text);
+    bool numeric = length > 0 && number_parse(text, &value) == length && isfinite(value);
+    const char *slip = numeric ? SLIP_QUOTED_NUMBER : slip_in_quantity(text);
+    return INVALID(err, "", "must be %s, not the text \"%.80s\"%s%s", wanted,
+                   json_string_value(json), SLIP_CLAUSE(slip));
+}
+
 /* Adding zero turns -0.0 into 0.0, as storage would. */
 static status read_number(const field *entry, const json_t *json, double *value, error *err) {
     if (!json_is_number(json)) {
-        return scalar_mismatch("a number", json, err);
+        return refuse_as_number("a number", json, err);
     }
     *value = json_number_value(json) + 0.0;
     return check_range(entry, *value, err);
@@ -76,7 +90,9 @@ static status check_tuple(const json_t *json, size_t count, const char *wanted, 
         return scalar_mismatch(wanted, json, err);
     }
     if (json_array_size(json) != count) {
-        return INVALID(err, "", "must be %s, but has %zu items", wanted, json_array_size(json));
+        bool split = json_array_size(json) > count && json_is_number(json_array_get(json, 0));
+        return INVALID(err, "", "must be %s, but has %zu items%s", wanted, json_array_size(json),
+                       split ? "; it may have " SLIP_DECIMAL_COMMA : "");
     }
     return STATUS_OK;
 }
@@ -112,6 +128,9 @@ static status read_matrix(const field *entry, const json_t *json, double *values
 
 static status read_tensor(const field *entry, const json_t *json, tensor *value, error *err) {
     static const char wanted[] = "a number, an array of 3 or 4 numbers, or three rows";
+    if (json_is_string(json)) {
+        return refuse_as_number(wanted, json, err);
+    }
     if (json_is_number(json)) {
         value->count = 1;
         return read_number(entry, json, value->values, err);
@@ -159,11 +178,12 @@ static status read_text(const value_type *type, const json_t *json, const char *
     if (!json_is_string(json)) {
         return scalar_mismatch("text", json, err);
     }
-    if (type->kind == VALUE_ID && !text_is_id(json_string_value(json))) {
-        return scalar_mismatch("an id (" ID_RULE ")", json, err);
-    }
-    *value = arena_text(memory, json_string_value(json), json_string_length(json));
-    return ALLOCATED(*value, err);
+    const char *text = json_string_value(json);
+    size_t length = type->kind == VALUE_ID ? text_trim(&text) : json_string_length(json);
+    TRY(ALLOCATED(*value = arena_text(memory, text, length), err));
+    return type->kind != VALUE_ID || text_is_id(*value)
+               ? STATUS_OK
+               : scalar_mismatch("an id (" ID_RULE ")", json, err);
 }
 
 static bool nests_within(json_t *json, int levels) {

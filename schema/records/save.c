@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 #include "schema/base/text.h"
 #include "schema/base/utc.h"
@@ -93,7 +92,7 @@ model_list save_field_models(const save_record *save, const char *name) {
 
 status save_epoch(const save_record *save, double *seconds, error *err) {
     *seconds = save->epoch ? 0 : NAN;
-    if (save->epoch && strcasecmp(save->epoch, J2000_NAME) != 0) {
+    if (save->epoch && !text_matches(save->epoch, J2000_NAME)) {
         TRY_UNDER(utc_parse(save->epoch, seconds, err), err, "/epoch");
     }
     return STATUS_OK;

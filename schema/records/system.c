@@ -1,8 +1,8 @@
 #include "schema/records/system.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "schema/base/text.h"
 #include "schema/records/component.h"
 #include "schema/records/limits.h"
 
@@ -171,7 +171,7 @@ const value_type BODY_RECORD = {RECORD(body_record, "body", BODY_FIELDS, "A star
 
 const body_record *system_find_body(const system_record *system, const char *name) {
     for (size_t i = 0; i < system->bodies.count; i++) {
-        if (strcasecmp(system->bodies.items[i].name, name) == 0) {
+        if (text_matches(system->bodies.items[i].name, name)) {
             return &system->bodies.items[i];
         }
     }

@@ -6,10 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "schema/base/encoding.h"
 #include "schema/codec/decode.h"
 #include "schema/codec/document.h"
 #include "storage/folder/layout.h"
 #include "storage/folder/swap.h"
+
+#define NAMES_ARE_EXACT ": letter case and stray spaces count in the names of files"
 
 typedef struct reader {
     const char *root;
@@ -27,6 +30,30 @@ static status blame(status result, const char *path, error *err) {
         error_in(err, "%s", path);
     }
     return result;
+}
+
+/* What may be left out must not be passed over because it is there as "Graph.json". */
+static status check_absent(reader *in, const char *path, error *err) {
+    char folder[PATH_MAX];
+    name_list names;
+    const char *name = strrchr(path, '/') + 1;
+    TRY(path_format(folder, err, "%.*s", (int)(name - path), path));
+    TRY(folder_list(folder, &names, in->memory, err));
+    for (size_t i = 0; i < names.count; i++) {
+        if (text_matches(names.items[i], name)) {
+            error_set(err, STATUS_INVALID, "", "rename it to %s" NAMES_ARE_EXACT, name);
+            error_in(err, "%s%s", folder, names.items[i]);
+            return STATUS_INVALID;
+        }
+    }
+    return STATUS_OK;
+}
+
+static status list_folder(reader *in, const char *name, name_list *names, error *err) {
+    char path[PATH_MAX];
+    TRY(path_format(path, err, "%s/%s", in->root, name));
+    TRY(path_exists(path) ? STATUS_OK : check_absent(in, path, err));
+    return folder_list(path, names, in->memory, err);
 }
 
 /* A later format may have keys that this one lacks, and its number is the better thing to tell. */
@@ -76,7 +103,7 @@ static status read_record(reader *in, const char *path, const value_type *type, 
 static status read_field(reader *in, const char *path, const field *entry, void *record,
                          error *err) {
     if (!entry->required && !path_exists(path)) {
-        return STATUS_OK;
+        return check_absent(in, path, err);
     }
     TRY(load(in, path, err));
     return blame(decode_field_text(entry, in->text.bytes, in->text.length, record, in->memory, err),
@@ -88,6 +115,7 @@ static status read_save(reader *in, save_record *save, error *err) {
     char path[PATH_MAX];
     TRY(path_format(path, err, "%s/" SAVE_FILE_NAME, in->root));
     if (!path_exists(path)) {
+        TRY(check_absent(in, path, err));
         return FAIL(err, STATUS_UNREADABLE, "%s is not a save folder: it has no " SAVE_FILE_NAME,
                     in->root);
     }
@@ -106,8 +134,7 @@ static status refuse_name(const char *path, error *err) {
 static status read_designs(reader *in, archive_record *archive, error *err) {
     char path[PATH_MAX];
     name_list names;
-    TRY(path_format(path, err, "%s/" DESIGNS_FOLDER_NAME, in->root));
-    TRY(folder_list(path, &names, in->memory, err));
+    TRY(list_folder(in, DESIGNS_FOLDER_NAME, &names, err));
     TRY(ARENA_NEW(in->memory, archive->designs.items, names.count, err));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
@@ -118,6 +145,8 @@ static status read_designs(reader *in, archive_record *archive, error *err) {
             TRY(read_record(in, path, &STORED_DESIGN, id, design, err));
         } else if (name[0] != '.' && text_ends_with(name, JSON_SUFFIX)) {
             return refuse_name(path, err);
+        } else if (name[0] != '.' && text_has_ending(name, JSON_SUFFIX)) {
+            return blame(INVALID(err, "", "end it in " JSON_SUFFIX NAMES_ARE_EXACT), path, err);
         }
     }
     return STATUS_OK;
@@ -159,8 +188,7 @@ static status read_vessel(reader *in, const char *folder, const char *id, archiv
 static status read_vessels(reader *in, archive_record *archive, error *err) {
     char path[PATH_MAX];
     name_list names;
-    TRY(path_format(path, err, "%s/" VESSELS_FOLDER_NAME, in->root));
-    TRY(folder_list(path, &names, in->memory, err));
+    TRY(list_folder(in, VESSELS_FOLDER_NAME, &names, err));
     TRY(ARENA_NEW(in->memory, archive->vessels.items, names.count, err));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
@@ -177,7 +205,8 @@ static status read_vessels(reader *in, archive_record *archive, error *err) {
 
 static status decode_events(const buffer *text, event_list *events, arena *memory, error *err) {
     int line = 1;
-    for (size_t offset = 0; offset < text->length; line++) {
+    for (size_t offset = encoding_mark_length(buffer_text(text), text->length);
+         offset < text->length; line++) {
         const char *start = text->bytes + offset;
         const char *end = memchr(start, '\n', text->length - offset);
         size_t length = end ? (size_t)(end - start) : text->length - offset;
@@ -200,10 +229,18 @@ static status read_events(reader *in, event_list *events, error *err) {
     char path[PATH_MAX];
     TRY(path_format(path, err, "%s/" EVENTS_FILE_NAME, in->root));
     if (!path_exists(path)) {
-        return STATUS_OK;
+        return check_absent(in, path, err);
     }
     TRY(load(in, path, err));
-    return blame(decode_events(&in->text, events, in->memory, err), path, err);
+    buffer utf8 = {0};
+    bool is_utf8 = encoding_detect(in->text.bytes, in->text.length) == ENCODING_UTF8;
+    status result =
+        is_utf8 ? STATUS_OK : encoding_to_utf8(in->text.bytes, in->text.length, &utf8, err);
+    if (result == STATUS_OK) {
+        result = decode_events(is_utf8 ? &in->text : &utf8, events, in->memory, err);
+    }
+    buffer_release(&utf8);
+    return blame(result, path, err);
 }
 
 static status read_fields(reader *in, archive_record *archive, error *err) {

@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "schema/base/encoding.h"
 #include "schema/records/limits.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct open_node {
     config_entry *node, *last_child;
@@ -20,7 +19,7 @@ typedef struct parser {
 } parser;
 
 static bool is_space(char byte) {
-    return byte == ' ' || byte == '\t' || byte == '\r';
+    return byte == ' ' || byte == '\t';
 }
 
 static config_span trimmed(const char *start, const char *end) {
@@ -95,7 +94,7 @@ static status close_block(parser *state, const char *brace, error *err) {
 static status read_line(parser *state, const char *start, const char *end, error *err) {
     if (memchr(start, '\0', (size_t)(end - start))) {
         return FAIL_ON_LINE(err, STATUS_UNREADABLE, state->line,
-                            "there is a zero byte here: the file is damaged, or is not UTF-8 text");
+                            "there is a zero byte here: the file is damaged, or is not text");
     }
     const char *comment = memmem(start, (size_t)(end - start), "//", 2);
     end = comment ? comment : end;
@@ -109,23 +108,48 @@ static status read_line(parser *state, const char *start, const char *end, error
     return read_piece(state, start, end, err);
 }
 
+/* As in the game, a line ends at LF, CR, or the two together. */
+static status read_lines(parser *state, const char *start, const char *last, error *err) {
+    while (start < last) {
+        const char *end = start;
+        while (end < last && *end != '\n' && *end != '\r') {
+            end++;
+        }
+        state->line++;
+        TRY(read_line(state, start, end, err));
+        bool is_pair = last - end >= 2 && end[0] == '\r' && end[1] == '\n';
+        start = end + (end < last) + is_pair;
+    }
+    return STATUS_OK;
+}
+
+static status make_utf8(config_span *text, arena *memory, error *err) {
+    if (encoding_detect(text->start, text->length) == ENCODING_UTF8) {
+        return STATUS_OK;
+    }
+    buffer utf8 = {0};
+    status result = encoding_to_utf8(text->start, text->length, &utf8, err);
+    if (result == STATUS_OK) {
+        *text = (config_span){arena_text(memory, utf8.bytes, utf8.length), utf8.length};
+        result = ALLOCATED(text->start, err);
+    }
+    buffer_release(&utf8);
+    return result;
+}
+
 status config_parse(const char *text, size_t length, config_entry *root, arena *memory,
                     error *err) {
-    *root = (config_entry){.name = {text, 0}, .text = {text, length}, .line = 1, .is_node = true};
+    *root =
+        (config_entry){.name = {text, length}, .text = {text, length}, .line = 1, .is_node = true};
     if (length > MOST_IMPORT_BYTES) {
         return FAIL(err, STATUS_TOO_LARGE, "the file is over the limit of %d MiB",
                     MOST_IMPORT_BYTES >> 20);
     }
+    TRY(make_utf8(&root->text, memory, err));
+    const char *start = root->text.start;
     parser state = {.open = {{.node = root}}, .memory = memory};
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    size_t offset = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    while (offset < length) {
-        const char *end = memchr(text + offset, '\n', length - offset);
-        end = end ? end : text + length;
-        state.line++;
-        TRY(read_line(&state, text + offset, end, err));
-        offset = (size_t)(end - text) + 1;
-    }
+    TRY(read_lines(&state, start + encoding_mark_length(start, root->text.length),
+                   start + root->text.length, err));
     if (state.depth > 0) {
         const config_entry *node = state.open[state.depth].node;
         return FAIL_ON_LINE(err, STATUS_UNREADABLE, node->line,

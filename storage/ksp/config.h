@@ -25,9 +25,14 @@ typedef struct config_entry {
     bool is_node;
 } config_entry;
 
-/* Parses `text`, which must outlive the tree, into the nameless node `root`. A failure gives the
- * line. */
+/* Parses `text`, which must outlive the tree, into the node `root`. A failure gives the line. The
+ * source of a tree made from UTF-16 is a copy in UTF-8, which is the root's `text`. */
 status config_parse(const char *text, size_t length, config_entry *root, arena *memory, error *err);
+
+/* Returns the bytes that were parsed, as they were given. A root keeps them in place of a name. */
+static inline config_span config_file(const config_entry *root) {
+    return root->name;
+}
 
 bool config_span_is(config_span span, const char *text);
 

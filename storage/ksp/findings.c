@@ -10,6 +10,7 @@ static const struct {
 } KINDS[FINDING_COUNT] = {
     [FINDING_LEFT_OUT] = {"left_out", "vessels were left out"},
     [FINDING_BROKEN_CONFIG] = {"broken_config", "files of GameData could not be read"},
+    [FINDING_MISTYPED] = {"mistyped_rating", "configs have a number that could not be used"},
     [FINDING_PATCH] = {"patch", "ModuleManager patches of parts were not applied, for want of its "
                                 "ConfigCache"},
     [FINDING_UNRATED_PART] = {"unrated_part", "parts not in GameData (--gamedata DIR) became small "

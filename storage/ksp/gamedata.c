@@ -8,15 +8,18 @@
 #include "schema/base/text.h"
 #include "schema/records/limits.h"
 #include "storage/files.h"
+#include "storage/ksp/ratings.h"
 #include "storage/ksp/values.h"
 
 #define CACHE_NAME "ModuleManager.ConfigCache"
 #define PATCH_MARKS "@+$!-%&*|#"
 
-enum { MOST_NAME_BYTES = 256 };
+enum { MOST_NAME_BYTES = 256, MOST_FOLDER_DEPTH = 64, MOST_MISTYPED_BYTES = 32 };
 
 typedef struct kept_config {
     config_span text;
+    const char *path;
+    int line;
     const config_entry *tree; /* Null until it is asked for. */
 } kept_config;
 
@@ -24,7 +27,9 @@ typedef struct reader {
     gamedata *configs;
     findings *report;
     name_map visited; /* Folders, by device and inode, since links can lead in circles. */
-    buffer text;
+    buffer text;      /* The file in hand. */
+    const char *path; /* Its path, which lasts as long as the configs. */
+    int depth;
     arena memory;
 } reader;
 
@@ -48,7 +53,8 @@ static bool is_part_patch(config_span name) {
            memcmp(name.start + 1, "PART", length) == 0;
 }
 
-static status keep(gamedata *configs, name_map *by_name, const config_entry *node, error *err) {
+static status keep(reader *work, name_map *by_name, const config_entry *node, error *err) {
+    gamedata *configs = work->configs;
     const char *given = NULL;
     kept_config *kept = NULL;
     TRY(config_text(config_value(node, "name"), &given, &configs->memory, err));
@@ -64,6 +70,8 @@ static status keep(gamedata *configs, name_map *by_name, const config_entry *nod
     TRY(ARENA_NEW(&configs->memory, kept, 1, err));
     kept->text = (config_span){arena_text(&configs->memory, node->text.start, node->text.length),
                                node->text.length};
+    kept->path = work->path;
+    kept->line = node->line;
     TRY(ALLOCATED(kept->text.start, err));
     return name_map_put(by_name, given, kept, err);
 }
@@ -78,9 +86,9 @@ static status take_configs(reader *work, const config_entry *parent, error *err)
         if (config_span_is(node->name, "UrlConfig")) {
             TRY(take_configs(work, node, err));
         } else if (is_named(node->name, "PART")) {
-            TRY(keep(configs, &configs->parts, node, err));
+            TRY(keep(work, &configs->parts, node, err));
         } else if (is_named(node->name, "RESOURCE_DEFINITION")) {
-            TRY(keep(configs, &configs->resources, node, err));
+            TRY(keep(work, &configs->resources, node, err));
         } else if (is_part_patch(node->name)) {
             findings_count(work->report, FINDING_PATCH, 0);
         }
@@ -92,6 +100,7 @@ static status read_file(reader *work, const char *path, error *err) {
     arena tree = {0};
     config_entry root;
     buffer_clear(&work->text);
+    TRY(ALLOCATED(work->path = arena_text(&work->configs->memory, path, strlen(path)), err));
     TRY(file_read(path, MOST_IMPORT_BYTES, &work->text, err));
     status result = config_parse(buffer_text(&work->text), work->text.length, &root, &tree, err);
     if (result == STATUS_OK) {
@@ -130,7 +139,15 @@ static status read_entry(reader *work, const char *folder, const char *name, err
         return is_config ? error_from_system(err, "read", path) : STATUS_OK;
     }
     if (S_ISDIR(facts.st_mode)) {
-        return read_folder(work, path, &facts, err);
+        if (work->depth == MOST_FOLDER_DEPTH) {
+            return FAIL(err, STATUS_TOO_LARGE,
+                        "folders are nested past the limit of %d levels at %s", MOST_FOLDER_DEPTH,
+                        path);
+        }
+        work->depth++;
+        status result = read_folder(work, path, &facts, err);
+        work->depth--;
+        return result;
     }
     return is_config && S_ISREG(facts.st_mode) ? read_file(work, path, err) : STATUS_OK;
 }
@@ -169,6 +186,7 @@ static status read_any(reader *work, const char *path, error *err) {
 
 status gamedata_read(gamedata *configs, const char *path, findings *report, error *err) {
     reader work = {.configs = configs, .report = report};
+    configs->report = report;
     status result = read_any(&work, path, err);
     name_map_release(&work.visited);
     buffer_release(&work.text);
@@ -176,11 +194,39 @@ status gamedata_read(gamedata *configs, const char *path, findings *report, erro
     return result;
 }
 
+/* Prose may have smart quotes, and a curve's keys are pairs, so neither is a slip. */
+static const char *slip_of(const config_entry *value) {
+    char start[MOST_MISTYPED_BYTES + 1] = "";
+    if (value->text.length > MOST_MISTYPED_BYTES || config_span_is(value->name, "key")) {
+        return NULL;
+    }
+    memcpy(start, value->text.start, value->text.length);
+    bool is_prose = strpbrk(start, "abcdfghijklmnopqrstuvwxyz") != NULL;
+    return !is_prose && strpbrk(start, "0123456789") ? rating_slip(value) : NULL;
+}
+
+/* The parser bounds the depth. */
+static status report_slips(findings *report, const kept_config *kept, const config_entry *node,
+                           error *err) {
+    for (const config_entry *entry = node->first; entry; entry = entry->next) {
+        const char *slip = entry->is_node ? NULL : slip_of(entry);
+        if (slip) {
+            const char *told =
+                arena_format(report->memory, "%s: line %d: %.*s has %s", kept->path,
+                             kept->line + entry->line - 1, CONFIG_QUOTE(entry->name), slip);
+            TRY(findings_add(report, FINDING_MISTYPED, 0, told, err));
+        }
+        TRY(report_slips(report, kept, entry, err));
+    }
+    return STATUS_OK;
+}
+
 static status unfold(gamedata *configs, kept_config *kept, const config_entry **tree, error *err) {
     if (kept && !kept->tree) {
         config_entry root;
         TRY(config_parse(kept->text.start, kept->text.length, &root, &configs->memory, err));
         kept->tree = root.first;
+        TRY(report_slips(configs->report, kept, &root, err));
     }
     *tree = kept ? kept->tree : NULL;
     return STATUS_OK;

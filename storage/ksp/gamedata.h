@@ -9,6 +9,7 @@
 /* All zeros has no configs. */
 typedef struct gamedata {
     name_map parts, resources;
+    findings *report;
     arena memory;
 } gamedata;
 

@@ -60,9 +60,8 @@ static void mark_expendable(const ksp_importer *importer, const config_entry *no
     const config_entry *discovery = config_node(node, "DISCOVERY");
     double end = rating_number(discovery, "lastObservedTime", NAN) +
                  rating_number(discovery, "lifetime", NAN);
-    vessel->expendable = config_value_is(node, "type", "Debris") ||
-                         config_value_is(node, "type", "SpaceObject") ||
-                         config_value_is(node, "type", "Flag");
+    vessel->expendable = rating_is(node, "type", "Debris") ||
+                         rating_is(node, "type", "SpaceObject") || rating_is(node, "type", "Flag");
     if (vessel->expendable && rating_is(discovery, "state", "1") && end <= TIME_LIMIT) {
         vessel->expires = fmax(end, nextafter(importer->time, INFINITY));
     }
@@ -163,7 +162,7 @@ static status read_game(ksp_importer *importer, const config_entry *root, text_l
     TRY(ksp_read_standing(importer, game, err));
     TRY(ksp_read_roster(importer, game, err));
     TRY(ksp_read_alarms(importer, game, err));
-    TRY(describe_save(importer, root->text, game, err));
+    TRY(describe_save(importer, config_file(root), game, err));
     return findings_notes(&importer->report, notes, err);
 }
 

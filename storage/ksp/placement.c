@@ -2,6 +2,7 @@
 
 #include "schema/records/limits.h"
 #include "storage/ksp/axes.h"
+#include "storage/ksp/ratings.h"
 
 #define GIVE_SYSTEM "give its bodies, in the order of the game's indices, with --system FILE"
 
@@ -19,8 +20,8 @@ typedef struct saved_orbit {
 } saved_orbit;
 
 bool ksp_is_at_rest(const config_entry *vessel) {
-    return config_value_is(vessel, "sit", "LANDED") || config_value_is(vessel, "sit", "SPLASHED") ||
-           config_value_is(vessel, "sit", "PRELAUNCH");
+    return rating_is(vessel, "sit", "LANDED") || rating_is(vessel, "sit", "SPLASHED") ||
+           rating_is(vessel, "sit", "PRELAUNCH");
 }
 
 static status read_body(const system_record *system, const config_entry *orbit,
@@ -110,7 +111,7 @@ static status pin(const config_entry *vessel, const body_record *body, path_reco
     path->type = PATH_PINNED;
     path->state = (state_vector){.position = vec3_scale(radius, up)};
     path->settled = true;
-    path->afloat = config_value_is(vessel, "sit", "SPLASHED");
+    path->afloat = rating_is(vessel, "sit", "SPLASHED");
     path->ground_altitude = path->afloat ? 0 : altitude;
     return STATUS_OK;
 }

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "schema/base/number.h"
+#include "storage/ksp/values.h"
 
 #define SEPARATORS ", \t"
 
@@ -44,13 +45,20 @@ size_t rating_list(const config_entry *value, double *numbers, size_t most) {
     return count;
 }
 
+const char *rating_slip(const config_entry *value) {
+    double numbers[3];
+    size_t count = rating_list(value, numbers, COUNT_OF(numbers));
+    bool is_pair = count == 2 && !memchr(value->text.start, '.', value->text.length);
+    return is_pair || count == 0 ? config_slip(value->text, 1) : NULL;
+}
+
 double rating_number(const config_entry *node, const char *name, double fallback) {
     const config_entry *value = rating_value(node, name);
-    double number = fallback;
-    if (value) {
+    double number = NAN;
+    if (value && !rating_slip(value)) {
         rating_list(value, &number, 1);
     }
-    return number;
+    return value ? number : fallback;
 }
 
 bool rating_is(const config_entry *node, const char *name, const char *word) {

@@ -16,6 +16,9 @@ const config_entry *rating_node(const config_entry *node, const char *name);
  * null. Returns how many there were, and makes the rest NaN. */
 size_t rating_list(const config_entry *value, double *numbers, size_t most);
 
+/* Returns the slip of typing, such as "1,5", that would spoil `value` as one number, or null. */
+const char *rating_slip(const config_entry *value);
+
 /* Returns the first number of the value `name`, or `fallback` if there is no such value. */
 double rating_number(const config_entry *node, const char *name, double fallback);
 

@@ -157,7 +157,7 @@ status ksp_read_tanks(ksp_importer *importer, const config_entry *node, stock_li
     for (const config_entry *entry = first; entry; entry = config_next(entry)) {
         stock_record tank = {0};
         TRY(read_tank(importer, entry, &tank, err));
-        tank.locked = config_value_is(entry, "flowState", "False");
+        tank.locked = rating_is(entry, "flowState", "False");
         add_tank(tanks, tank);
         if (tank.locked) {
             if (locked++ == 0) {

@@ -5,6 +5,7 @@
 
 #include "schema/base/buffer.h"
 #include "schema/base/number.h"
+#include "schema/base/slips.h"
 #include "schema/base/text.h"
 
 /* Room for a quaternion of the longest doubles, twice over. */
@@ -42,6 +43,17 @@ static bool read_numbers(config_span span, double *numbers, size_t count) {
     return true;
 }
 
+const char *config_slip(config_span span, size_t count) {
+    char text[NUMBERS_TEXT_SIZE] = "";
+    size_t commas = 0;
+    for (size_t i = 0; i < span.length && i + 1 < sizeof text; i++) {
+        text[i] = span.start[i];
+        commas += text[i] == ',';
+    }
+    const char *slip = slip_in_quantity(text);
+    return commas < count && text_equal(slip, SLIP_DECIMAL_COMMA) ? NULL : slip;
+}
+
 status config_numbers(const config_entry *node, const char *name, double *numbers, size_t count,
                       error *err) {
     for (size_t i = 0; i < count; i++) {
@@ -49,9 +61,10 @@ status config_numbers(const config_entry *node, const char *name, double *number
     }
     const config_entry *value = config_value(node, name);
     if (value && !read_numbers(value->text, numbers, count)) {
-        return FAIL_ON_LINE(err, STATUS_INVALID, value->line, "%s must be %zu %s, not \"%.*s\"",
+        const char *slip = config_slip(value->text, count);
+        return FAIL_ON_LINE(err, STATUS_INVALID, value->line, "%s must be %zu %s, not \"%.*s\"%s%s",
                             name, count, count == 1 ? "number" : "numbers parted by commas",
-                            CONFIG_QUOTE(value->text));
+                            CONFIG_QUOTE(value->text), SLIP_CLAUSE(slip));
     }
     return STATUS_OK;
 }

@@ -13,6 +13,9 @@
 status config_numbers(const config_entry *node, const char *name, double *numbers, size_t count,
                       error *err);
 
+/* Returns the slip of typing, if any, that keeps `span` from being `count` numbers. */
+const char *config_slip(config_span span, size_t count);
+
 /* Reads one number, and refuses a node that lacks it. */
 status config_required_number(const config_entry *node, const char *name, double *number,
                               error *err);

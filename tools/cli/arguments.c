@@ -1,12 +1,14 @@
 #include "tools/cli/arguments.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "schema/base/number.h"
+#include "schema/base/slips.h"
 #include "schema/base/text.h"
 #include "schema/codec/decode.h"
 #include "schema/codec/document.h"
@@ -75,6 +77,19 @@ static status refuse_flag(invocation *call, const char *word, error *err) {
                   name, best.nearest);
 }
 
+/* A path or a name may really begin or end with a space. */
+static char *trim_value(const flag *known, char *value) {
+    if (strstr(known->value, "FILE") || strstr(known->value, "DIR") ||
+        strstr(known->value, "TEXT")) {
+        return value;
+    }
+    const char *start = value;
+    size_t length = text_trim(&start);
+    value += start - value;
+    value[length] = '\0';
+    return value;
+}
+
 /* getopt_long takes abbreviations, but any later flag could break a script that used one. */
 static status take_flag(invocation *call, int found, const char *word, error *err) {
     if (found == 'h') {
@@ -95,13 +110,14 @@ static status take_flag(invocation *call, int found, const char *word, error *er
     if (known->value && call->values[row] && !repeats) {
         return MISUSE(call, err, "--%s is given twice", known->name);
     }
-    if (known->value && !optarg[0]) {
+    char *value = known->value ? trim_value(known, optarg) : "";
+    if (known->value && !value[0]) {
         return MISUSE(call, err, "--%s needs a value: %s", known->name, known->value);
     }
-    call->values[row] = known->value ? optarg : "";
+    call->values[row] = value;
     if (repeats) {
         TRY(ARENA_GROW(&call->memory, *repeats, err));
-        repeats->items[repeats->count++] = optarg;
+        repeats->items[repeats->count++] = value;
     }
     return STATUS_OK;
 }
@@ -113,13 +129,34 @@ static void take_operand(invocation *call, const char *word, size_t *count) {
     ++*count;
 }
 
+static void lower_flag_name(char *word) {
+    if (word && strncmp(word, "--", 2) == 0) {
+        for (; *word && *word != '='; word++) {
+            *word = (char)tolower((unsigned char)*word);
+        }
+    }
+}
+
+/* Pasted from a page, "--by" may have become an operand that starts with a long dash. */
+static status refuse_count(invocation *call, size_t operands, int count, char **words, error *err) {
+    const command *chosen = call->command;
+    const char *slip = NULL;
+    for (int i = 0; i < count && !slip; i++) {
+        slip = slip_of_character(words[i], strlen(words[i]));
+    }
+    return MISUSE(call, err, "too %s arguments: %s takes %s%s%s",
+                  operands < chosen->least_operands ? "few" : "many", chosen->name,
+                  chosen->operands[0] ? chosen->operands : "only options", SLIP_CLAUSE(slip));
+}
+
 static status read_words(invocation *call, int count, char **words, size_t *operands, error *err) {
     struct option options[MOST_FLAGS + 1] = {0};
     add_flags(call, call->command->flags, options);
     add_flags(call, call->command->reads_ksp ? KSP_FLAGS : NULL, options);
     add_flags(call, COMMON_FLAGS, options);
     for (;;) {
-        const char *word = words[optind];
+        char *word = words[optind];
+        lower_flag_name(word);
         int found = getopt_long(count, words, "-:h", options, NULL);
         if (found == -1) {
             break;
@@ -212,9 +249,7 @@ status arguments_read(invocation *call, int count, char **words, error *err) {
         return STATUS_OK;
     }
     if (operands < chosen->least_operands || operands > chosen->most_operands) {
-        return MISUSE(call, err, "too %s arguments: %s takes %s",
-                      operands < chosen->least_operands ? "few" : "many", chosen->name,
-                      chosen->operands[0] ? chosen->operands : "only options");
+        return refuse_count(call, operands, count, words, err);
     }
     call->json = flag_value(call, "json") != NULL;
     call->quiet = flag_value(call, "quiet") != NULL;

@@ -32,7 +32,7 @@ const char *input_name(const char *path) {
 
 static bool names_file(const char *argument) {
     struct stat facts;
-    return !text_is_id(argument) || text_ends_with(argument, ".json") ||
+    return !text_is_id(argument) || text_has_ending(argument, ".json") ||
            (stat(argument, &facts) == 0 && !S_ISDIR(facts.st_mode));
 }
 

@@ -23,7 +23,7 @@ static status find_command(invocation *call, const char *name, error *err) {
     }
     suggestion best = {.word = name};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (strcmp(COMMANDS[i]->name, name) == 0) {
+        if (text_matches(COMMANDS[i]->name, name)) {
             call->command = COMMANDS[i];
             return STATUS_OK;
         }
@@ -69,16 +69,31 @@ static int report_failure(const invocation *call, const error *err) {
     return err->status == STATUS_BUSY ? EX_TEMPFAIL : EXIT_FAILURE;
 }
 
+/* A script saved with CRLF leaves a CR on each line's last word, or as one. Returns the new count.
+ */
+static int drop_carriage_return(int count, char **words) {
+    if (count < 2 || !text_ends_with(words[count - 1], "\r")) {
+        return count;
+    }
+    *strrchr(words[count - 1], '\r') = '\0';
+    if (!words[count - 1][0]) {
+        words[--count] = NULL;
+    }
+    return count;
+}
+
 int main(int argc, char **argv) {
     /* Only for the widths of characters. All text is UTF-8, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* All dates are UTC, and gmtime would take leap seconds from a zone such as right/UTC. */
+    setenv("TZ", "UTC0", 1);
     /* A write past the limit on file size then fails as a full disk does, and is rolled back. */
     signal(SIGXFSZ, SIG_IGN);
 
     invocation call = {0};
     error failure = {0};
     error unwritten = {0};
-    status result = dispatch(&call, argc - 1, argv + 1, &failure);
+    status result = dispatch(&call, drop_carriage_return(argc, argv) - 1, argv + 1, &failure);
     int code = EXIT_SUCCESS;
     if (invocation_flush(&call, &unwritten) != STATUS_OK) {
         code = report_failure(&call, &unwritten);

@@ -14,8 +14,9 @@
 #define FALLBACK_ID "save"
 
 static bool is_path(const char *operand) {
-    return strchr(operand, '/') || text_ends_with(operand, ".db") ||
-           text_ends_with(operand, ".sfs") || text_equal(operand, ".") || text_equal(operand, "..");
+    return strchr(operand, '/') || text_has_ending(operand, ".db") ||
+           text_has_ending(operand, ".sfs") || text_equal(operand, ".") ||
+           text_equal(operand, "..");
 }
 
 static void set_id(char id[ID_SIZE], const char *wanted) {
@@ -26,7 +27,7 @@ void session_id_of_path(const char *path, char id[ID_SIZE]) {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     char *stem = basename(copy);
-    if (text_ends_with(stem, ".db") || text_ends_with(stem, ".sfs")) {
+    if (text_has_ending(stem, ".db") || text_has_ending(stem, ".sfs")) {
         *strrchr(stem, '.') = '\0';
     }
     set_id(id, stem);

@@ -63,7 +63,7 @@ static status read_contracts(ksp_importer *importer, const config_entry *game, n
     contract_list *contracts = &importer->archive->contracts;
     const config_entry *all = rating_node(ksp_scenario(game, "ContractSystem"), "CONTRACTS");
     for (const config_entry *node = rating_node(all, "CONTRACT"); node; node = config_next(node)) {
-        if (!config_value_is(node, "state", "Active")) {
+        if (!rating_is(node, "state", "Active")) {
             continue;
         }
         if (contracts->count == MOST_CONTRACTS) {

@@ -190,8 +190,22 @@ void module_stage(const ksp_module *module, bool fired, component_record *compon
     }
 }
 
+/* A rating that is no number is written as if left out, and would come back as the default. */
+static status check_defaults(const component_record *component, error *err) {
+    for (size_t i = 0; i < COMPONENT_RECORD.count; i++) {
+        const field *entry = &COMPONENT_RECORD.fields[i];
+        if (entry->fallback && entry->type->kind == VALUE_NUMBER &&
+            field_applies(entry, &COMPONENT_RECORD, component) &&
+            field_is_absent(entry, component)) {
+            return INVALID(err, "", "its %s is not a number", entry->name);
+        }
+    }
+    return STATUS_OK;
+}
+
 /* The rules are in the field table, and only the decoder applies them. */
 static status check_component(component_record component, error *err) {
+    TRY(check_defaults(&component, err));
     buffer text = {0};
     arena scratch = {0};
     component.stage = NO_INTEGER;

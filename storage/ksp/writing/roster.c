@@ -1,5 +1,6 @@
 #include "storage/ksp/writing/roster.h"
 
+#include "storage/ksp/ratings.h"
 #include "storage/ksp/writing/matching.h"
 
 /* [s] For saves from before RespawnTimer was a setting. */
@@ -41,7 +42,7 @@ static status lose_member(ksp_writer *writer, const saved_vessel *vessel,
     const config_entry *settings = respawn_settings(writer->game);
     const config_entry *state = config_value(member, "state");
     const config_entry *when = config_value(member, "ToD");
-    bool returns = !settings || config_value_is(settings, "MissingCrewsRespawn", "True");
+    bool returns = !settings || rating_is(settings, "MissingCrewsRespawn", "True");
     const fate *end = returns ? &MISSING : &DEAD;
     const char *name = NULL;
     double wait = NAN;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "schema/base/encoding.h"
 #include "schema/base/number.h"
 #include "schema/base/text.h"
 #include "schema/builtin/builtin.h"
@@ -85,7 +86,7 @@ static status check_origin(const ksp_writer *writer, error *err) {
     char wanted[KSP_HASH_SIZE];
     char found[KSP_HASH_SIZE];
     TRY(ksp_origin(&writer->archive->save, wanted, err));
-    ksp_hash(writer->root->text, found);
+    ksp_hash(config_file(writer->root), found);
     return writer->flight && strcmp(wanted, found) == 0
                ? STATUS_OK
                : FAIL(err, STATUS_CONFLICT, "this is not the file that the save was imported from");
@@ -170,6 +171,21 @@ static status gather_edits(ksp_writer *writer, error *err) {
     return removal_mend_references(writer, err);
 }
 
+static status write_edited(ksp_writer *writer, buffer *out, error *err) {
+    config_span file = config_file(writer->root);
+    encoding form = encoding_detect(file.start, file.length);
+    if (form == ENCODING_UTF8) {
+        return patch_apply(&writer->patch, out, err);
+    }
+    buffer utf8 = {0};
+    status result = patch_apply(&writer->patch, &utf8, err);
+    if (result == STATUS_OK) {
+        result = encoding_from_utf8(utf8.bytes, utf8.length, form, out, err);
+    }
+    buffer_release(&utf8);
+    return result;
+}
+
 status ksp_write(const config_entry *root, const archive_record *archive, bool with_resources,
                  buffer *out, ksp_changes *changes, arena *memory, error *err) {
     ksp_writer writer = {.archive = archive,
@@ -184,7 +200,7 @@ status ksp_write(const config_entry *root, const archive_record *archive, bool w
     size_t start = out->length;
     *changes = (ksp_changes){0};
     TRY(gather_edits(&writer, err));
-    TRY(patch_apply(&writer.patch, out, err));
+    TRY(write_edited(&writer, out, err));
     arena scratch = {0};
     status result =
         verify(&writer, (config_span){out->bytes + start, out->length - start}, &scratch, err);

@@ -24,16 +24,16 @@ static const char *choose_route(const invocation *call, const char *output) {
     if (flag_value(call, "format")) {
         return "/report";
     }
-    if (call->json || text_ends_with(output, ".json")) {
+    if (call->json || text_has_ending(output, ".json")) {
         return "/report?format=json";
     }
-    bool is_page = text_ends_with(output, ".html") || text_ends_with(output, ".htm");
+    bool is_page = text_has_ending(output, ".html") || text_has_ending(output, ".htm");
     return is_page ? "/report?format=html" : "/report?format=text";
 }
 
 static status check_output(invocation *call, const char *output, error *err) {
     /* For `advance`, --output names a save, and the habit must not cost one. */
-    if (text_ends_with(output, ".sfs") || text_ends_with(output, ".db")) {
+    if (text_has_ending(output, ".sfs") || text_has_ending(output, ".db")) {
         return MISUSE(call, err, "--output: %.200s is the name of a save, not of a report", output);
     }
     struct stat found;

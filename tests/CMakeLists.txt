@@ -22,4 +22,6 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+add_subdirectory(fuzz)
+
 add_custom_target(schemas COMMAND api.schemas --write COMMENT "Writing the JSON Schemas and OpenAPI")

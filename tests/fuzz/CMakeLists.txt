@@ -1,0 +1,22 @@
+# Each targets/NAME.c is the program fuzz.NAME. Built by run.sh it is a libFuzzer fuzzer; in any
+# other build it is a test, which replays corpus/NAME/.
+function(vesseld_fuzzer name layer)
+  add_executable(fuzz.${name} targets/${name}.c fuzz.c ${ARGN})
+  target_link_libraries(fuzz.${name} PRIVATE vesseld_${layer})
+  target_compile_definitions(fuzz.${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  if(VESSELD_SANITIZE MATCHES fuzzer)
+    target_link_options(fuzz.${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz.${name} PRIVATE replay.c)
+    target_link_libraries(fuzz.${name} PRIVATE vesseld_storage)
+    add_test(NAME fuzz.${name} COMMAND fuzz.${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  endif()
+endfunction()
+
+vesseld_fuzzer(config storage)
+vesseld_fuzzer(design service mutate_json.c)
+vesseld_fuzzer(ksp service mutate_lines.c)
+vesseld_fuzzer(quantities schema)
+vesseld_fuzzer(records schema mutate_json.c)
+vesseld_fuzzer(routes api)
+vesseld_fuzzer(spk storage)

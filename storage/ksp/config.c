@@ -12,7 +12,6 @@ typedef struct open_node {
 typedef struct parser {
     open_node open[CONFIG_MOST_DEPTH + 1];
     int depth, line;
-    size_t entries;
     config_span word; /* The last bare word, which names a block if one opens next. */
     int word_line;
     arena *memory;
@@ -33,11 +32,6 @@ static config_span trimmed(const char *start, const char *end) {
 }
 
 static status add_entry(parser *state, config_entry content, error *err) {
-    if (++state->entries > CONFIG_MOST_ENTRIES) {
-        return FAIL_ON_LINE(err, STATUS_TOO_LARGE, state->line,
-                            "the file is past the limit of %d values and blocks",
-                            CONFIG_MOST_ENTRIES);
-    }
     config_entry *entry = NULL;
     TRY(ARENA_NEW(state->memory, entry, 1, err));
     *entry = content;
@@ -137,6 +131,18 @@ static status make_utf8(config_span *text, arena *memory, error *err) {
     return result;
 }
 
+/* Entries are counted by their marks before any is built, since the most would take a gigabyte. */
+static status check_entries(config_span text, error *err) {
+    size_t marks = 0;
+    for (size_t i = 0; text.length > CONFIG_MOST_ENTRIES && i < text.length; i++) {
+        marks += text.start[i] == '=' || text.start[i] == '{';
+    }
+    return marks <= CONFIG_MOST_ENTRIES
+               ? STATUS_OK
+               : FAIL(err, STATUS_TOO_LARGE, "the file is past the limit of %d values and blocks",
+                      CONFIG_MOST_ENTRIES);
+}
+
 status config_parse(const char *text, size_t length, config_entry *root, arena *memory,
                     error *err) {
     *root =
@@ -146,6 +152,7 @@ status config_parse(const char *text, size_t length, config_entry *root, arena *
                     MOST_IMPORT_BYTES >> 20);
     }
     TRY(make_utf8(&root->text, memory, err));
+    TRY(check_entries(root->text, err));
     const char *start = root->text.start;
     parser state = {.open = {{.node = root}}, .memory = memory};
     TRY(read_lines(&state, start + encoding_mark_length(start, root->text.length),

@@ -106,7 +106,7 @@ static inline bool goes_as_wanted(host *saves, const confined_request *wanted, l
 static inline bool renew_allowance(void) {
     struct rlimit cap;
     bool known = getrlimit(RLIMIT_CPU, &cap) == 0;
-    cap.rlim_cur = (rlim_t)(clock() / CLOCKS_PER_SEC) + SECONDS_CAP;
+    cap.rlim_cur = (rlim_t)(clock() / CLOCKS_PER_SEC) + 1 + SECONDS_CAP;
     return known && setrlimit(RLIMIT_CPU, &cap) == 0;
 }
 

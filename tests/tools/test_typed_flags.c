@@ -78,6 +78,8 @@ static void a_slip_is_named_with_its_flag(void **state) {
         {"launch s tug --orbit Mun:9km --inclination 28,5", "--inclination", "a decimal comma"},
         {"launch s tug --surface Mun:-0,5,23", "--surface", "a decimal comma"},
         {"launch s tug --surface Mun:-0,5,23,4", "--surface", "a decimal comma"},
+        {"status s $(seq -f '--webhook http://127.0.0.1:9/%g' 17)", "--webhook",
+         "16 times at most"},
         {"launch s tug --near v:0,1,5,0", "--near", "a decimal comma"},
     };
     workspace *space = *state;

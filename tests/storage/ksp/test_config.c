@@ -52,6 +52,22 @@ static void refuses_with_the_line(void **state) {
     buffer_release(&deep);
 }
 
+static void refuses_too_many_entries_before_it_builds_any(void **state) {
+    (void)state;
+    const size_t length = 2 * ((size_t)CONFIG_MOST_ENTRIES + 1);
+    char *text = test_malloc(length);
+    for (size_t i = 0; i < length; i++) {
+        text[i] = i % 2 ? '\n' : '=';
+    }
+    arena memory = {0};
+    config_entry root;
+    error err;
+    assert_int_equal(config_parse(text, length, &root, &memory, &err), STATUS_TOO_LARGE);
+    assert_contains(err.detail, "limit of 16777216");
+    assert_int_equal(arena_size(&memory), 0);
+    test_free(text);
+}
+
 static void reads_numbers_as_the_game_writes_them(void **state) {
     (void)state;
     const char *text = "v = -2.5E-07, NaN,-Infinity\ncomma = 1,5\nword = 12kg";
@@ -73,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keeps_order_lines_and_bytes),
         cmocka_unit_test(refuses_with_the_line),
+        cmocka_unit_test(refuses_too_many_entries_before_it_builds_any),
         cmocka_unit_test(reads_numbers_as_the_game_writes_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,7 +65,7 @@ typedef struct route {
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */
 extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
     MOTION_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[], JOB_ROUTES[], CAREER_ROUTES[],
-    REPORT_ROUTES[], STREAM_ROUTES[], DESIGN_IMPORT_ROUTES[];
+    REPORT_ROUTES[], STREAM_ROUTES[], DESIGN_IMPORT_ROUTES[], UPKEEP_ROUTES[];
 extern const route *const RESOURCES[];
 
 /* Returns whether success has a body. */

@@ -11,19 +11,10 @@
 #include "schema/codec/document.h"
 #include "schema/records/limits.h"
 
-const route *const RESOURCES[] = {SERVICE_ROUTES,
-                                  SAVE_ROUTES,
-                                  LIBRARY_ROUTES,
-                                  VESSEL_ROUTES,
-                                  MOTION_ROUTES,
-                                  STEERING_ROUTES,
-                                  FIELD_ROUTES,
-                                  JOB_ROUTES,
-                                  CAREER_ROUTES,
-                                  REPORT_ROUTES,
-                                  STREAM_ROUTES,
-                                  DESIGN_IMPORT_ROUTES,
-                                  NULL};
+const route *const RESOURCES[] = {
+    SERVICE_ROUTES,  SAVE_ROUTES,          LIBRARY_ROUTES, VESSEL_ROUTES, MOTION_ROUTES,
+    STEERING_ROUTES, FIELD_ROUTES,         JOB_ROUTES,     CAREER_ROUTES, REPORT_ROUTES,
+    STREAM_ROUTES,   DESIGN_IMPORT_ROUTES, UPKEEP_ROUTES,  NULL};
 
 static const route *find_route(const char *method, const char *target, span *parameters) {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
@@ -115,6 +106,7 @@ static status read_body(call *request, error *err) {
 static status run_handler(world *live, void *context, error *err) {
     call *request = context;
     request->live = live;
+    buffer_clear(&request->reply->body); /* A task may be run again. */
     TRY(request->route->records_only ? STATUS_OK : world_check_ready(live, err));
     return request->route->handle(request, err);
 }

@@ -14,7 +14,7 @@ foreach(suite IN LISTS suites)
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
   # Only these run the binary, so the others build without it.
-  if(name MATCHES "^(api|tools)\\.")
+  if(name MATCHES "^(api|fixtures|tools)\\.")
     target_link_libraries(${name} PRIVATE vesseld_cli)
     add_dependencies(${name} vesseld)
   endif()

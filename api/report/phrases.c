@@ -115,6 +115,10 @@ void phrase_fleet(buffer *out, const report_record *report) {
     start = out->length;
     append_count(out, start, fleet->expendable, "expendable");
     append_count(out, start, fleet->wrecks, fleet->wrecks == 1 ? "wreck" : "wrecks");
+    for (size_t i = 0; i < fleet->set_aside.count; i++) {
+        buffer_append_text(out, i == 0 ? "; damaged and set aside: " : ", ");
+        buffer_append_text(out, fleet->set_aside.items[i].id);
+    }
 }
 
 void phrase_funds(buffer *out, const report_record *report) {

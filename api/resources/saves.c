@@ -39,22 +39,49 @@ static status read_save(call *request, const char *id, save_record *save, error 
     return host_read(request->saves, id, copy_save, &(save_copy){save, &request->memory}, err);
 }
 
-/* A file that cannot be read as a save must not hide the others. Its own route says why. */
+typedef struct listed_save {
+    save_record save;
+    const char *damage;
+} listed_save;
+
+static const field LISTED_FIELDS[] = {
+    {EMBED(listed_save, save, SAVE_RECORD)},
+    {FIELD(
+        listed_save, damage, TEXT_TYPE,
+        "Why its file cannot be read, if it cannot. Of the rest only `id` then means anything.")},
+};
+static const value_type LISTED_SAVE = {
+    RECORD(listed_save, "listed_save", LISTED_FIELDS, "A save, or a file that should be one.")};
+
+/* A file that cannot be read as a save must not hide the others. */
+static status read_listed(call *request, const char *id, listed_save *listed, error *err) {
+    *listed = (listed_save){0};
+    status result = read_save(request, id, &listed->save, err);
+    if (result == STATUS_OK || result == STATUS_NO_MEMORY || result == STATUS_BUSY ||
+        result == STATUS_NOT_FOUND) {
+        return result;
+    }
+    record_init(&SAVE_RECORD, &listed->save);
+    listed->save.id = id;
+    listed->save.time.seconds = NAN;
+    return ALLOCATED(listed->damage = arena_format(&request->memory, "%s", err->detail), err);
+}
+
 static status list_saves(call *request, error *err) {
     const page_query *query = request->query;
     text_list ids;
-    LIST_OF(save_record) saves = {0};
+    LIST_OF(listed_save) saves = {0};
     TRY(host_list(request->saves, &ids, &request->memory, err));
     for (size_t i = 0; i < ids.count && saves.count <= (size_t)query->limit; i++) {
         if (query->cursor && strcmp(ids.items[i], query->cursor) <= 0) {
             continue;
         }
         TRY(ARENA_GROW(&request->memory, saves, err));
-        status result = read_save(request, ids.items[i], &saves.items[saves.count], err);
-        TRY(result == STATUS_NO_MEMORY || result == STATUS_BUSY ? result : STATUS_OK);
+        status result = read_listed(request, ids.items[i], &saves.items[saves.count], err);
+        TRY(result == STATUS_NOT_FOUND ? STATUS_OK : result);
         saves.count += result == STATUS_OK;
     }
-    return reply_page(request, PAGE_BY_ID(saves, save_record, id, *query), err);
+    return reply_page(request, PAGE_BY_ID(saves, listed_save, save.id, *query), err);
 }
 
 static status create_save(call *request, error *err) {
@@ -134,7 +161,7 @@ static status export_save(call *request, error *err) {
 
 const route SAVE_ROUTES[] = {
     {"GET", "/v1/saves", "listSaves", "Lists the saves.", ACCESS_HOST, list_saves,
-     .query = &PAGE_QUERY, .reply = &SAVE_RECORD, .lists = true},
+     .query = &PAGE_QUERY, .reply = &LISTED_SAVE, .lists = true},
     {"POST", "/v1/saves", "createSave", "Makes a save.", ACCESS_HOST, create_save,
      .body = &SAVE_RECORD, .reply = &SAVE_RECORD, .creates = true},
     {"GET", SAVE_PATH, "getSave", "Gives a save.", ACCESS_READ, get_save, .reply = &SAVE_RECORD,

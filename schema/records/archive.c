@@ -19,6 +19,8 @@ static const field ARCHIVE_FIELDS[] = {
     {FIELD(archive_record, contracts, CONTRACT_RECORD, "By id."), .form = FORM_LIST},
     {FIELD(archive_record, alarms, STORED_ALARM, "By id."), .form = FORM_LIST},
     {FIELD(archive_record, crew, CREW_RECORD, "By id."), .form = FORM_LIST},
+    {FIELD(archive_record, left_out, DAMAGE_RECORD, "The vessels that are too damaged to export."),
+     .form = FORM_LIST, .read_only = true},
 };
 const value_type ARCHIVE_RECORD = {
     RECORD(archive_record, "archive", ARCHIVE_FIELDS, "A whole save.")};

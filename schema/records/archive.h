@@ -6,6 +6,7 @@
 #include "schema/records/career.h"
 #include "schema/records/event.h"
 #include "schema/records/save.h"
+#include "schema/records/upkeep.h"
 #include "schema/records/vessel.h"
 
 typedef struct archived_vessel {
@@ -23,8 +24,9 @@ typedef struct archive_record {
     entry_list ledger;
     contract_list contracts;
     alarm_list alarms;
-    crew_list crew; /* The vessels' parts list none. */
-    bool is_new;    /* It is being made, not moved, and so takes up the kernels that are loaded. */
+    crew_list crew;       /* The vessels' parts list none. */
+    damage_list left_out; /* Of an export. An import ignores it. */
+    bool is_new; /* It is being made, not moved, and so takes up the kernels that are loaded. */
 } archive_record;
 
 extern const value_type ARCHIVED_VESSEL, ARCHIVE_RECORD;

@@ -37,6 +37,7 @@ static const char *const KINDS[] = {
     [EVENT_CREW_LOST] = "crew_lost",
     [EVENT_FUNDS_EMPTY] = "funds_empty",
     [EVENT_OBSERVER_EXPIRED] = "observer_expired",
+    [EVENT_SET_ASIDE] = "set_aside",
 };
 _Static_assert(COUNT_OF(KINDS) <= 64, "an event_set has a bit for each kind");
 const value_type EVENT_CHOICE = {CHOICE(KINDS)};

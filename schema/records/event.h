@@ -41,7 +41,8 @@ typedef enum event_kind {
     EVENT_CREW_SHORT,
     EVENT_CREW_LOST,
     EVENT_FUNDS_EMPTY,
-    EVENT_OBSERVER_EXPIRED
+    EVENT_OBSERVER_EXPIRED,
+    EVENT_SET_ASIDE
 } event_kind;
 
 typedef LIST_OF(event_kind) event_kind_list;

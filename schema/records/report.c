@@ -122,6 +122,8 @@ static const field FLEET_FIELDS[] = {
     {EXTENDS(FLEET_TOTALS)},
     {FIELD(fleet_census, bodies, BODY_CENSUS, "Where `vessels` are, the busiest first."),
      .form = FORM_LIST, .required = true},
+    {FIELD(fleet_census, set_aside, DAMAGE_RECORD, "Those known to be damaged, if there are any."),
+     .form = FORM_LIST},
 };
 static const value_type FLEET = {
     RECORD(fleet_census, "fleet_census", FLEET_FIELDS, "How many vessels there are, and where.")};

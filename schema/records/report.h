@@ -3,6 +3,7 @@
 #define SCHEMA_RECORDS_REPORT_H
 
 #include "schema/records/clock.h"
+#include "schema/records/upkeep.h"
 
 /* [s] */
 #define DEFAULT_HORIZON (30 * SECONDS_PER_DAY)
@@ -66,6 +67,7 @@ typedef struct body_census {
 typedef struct fleet_census {
     int64_t vessels, expendable, wrecks;
     LIST_OF(body_census) bodies;
+    damage_list set_aside;
 } fleet_census;
 
 typedef struct report_funds {

@@ -285,6 +285,7 @@ static const field STUB_FIELDS[] = {
     {FIELD_AT(vessel_record, next.time, "due", NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
     {FIELD(vessel_record, least_radius, NUMBER_TYPE, "")},
     {FIELD(vessel_record, most_radius, NUMBER_TYPE, ""), DEFAULT(double, INFINITY)},
+    {FIELD(vessel_record, damage, TEXT_TYPE, "")},
 };
 const value_type VESSEL_STUB = {RECORD(vessel_record, "vessel", STUB_FIELDS, "")};
 

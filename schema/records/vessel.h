@@ -187,6 +187,7 @@ typedef struct vessel_record {
     double drag_area;   /* [m²] With the drag coefficients. */
     milestone_record next;
     double least_radius, most_radius;
+    const char *damage; /* Why it is set aside. The record is then a stand-in, with no place. */
 } vessel_record;
 
 typedef LIST_OF(vessel_record) vessel_list;

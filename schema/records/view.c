@@ -69,6 +69,8 @@ const value_type LISTED_STATE = {
 
 static const field VESSEL_FIELDS[] = {
     {EMBED(vessel_view, vessel, VESSEL_IDENTITY)},
+    {FIELD_AT(vessel_view, vessel.damage, "damage", TEXT_TYPE,
+              "Why it is set aside, if it is. It then has no place, and can only be deleted.")},
     {FIELD(vessel_view, state, STATE_VIEW, "Now."), .required = true},
 };
 const value_type VESSEL_VIEW = {

@@ -2,6 +2,7 @@
 
 #include "service/career/life_support.h"
 #include "service/save/steering.h"
+#include "service/world/damage.h"
 #include "service/world/restart.h"
 #include "storage/sql/career.h"
 
@@ -63,6 +64,7 @@ static status close_hatch(world *live, vessel *craft, bool needs_changed, error 
 static status unseat(world *live, const crew_record *member, vessel **craft, error *err) {
     part_record *part = NULL;
     TRY(residents_find(live, member->vessel, craft, err));
+    TRY(damage_refuse(&(*craft)->record, err));
     TRY(open_hatch(live, *craft, member, &part, err));
     for (size_t seat = part->crew.count; seat-- > 0;) {
         if (text_equal(part->crew.items[seat].id, member->id)) {
@@ -135,14 +137,31 @@ status roster_put(world *live, const crew_record *old, crew_record *member, aren
                           : store_write_item(live->records, TABLE_CREW, member, err);
 }
 
+void roster_release(crew_record *member) {
+    member->status = CREW_AVAILABLE;
+    member->vessel = member->part = NULL;
+    forget_shortages(member->supplies);
+}
+
+static status recall_stored(world *live, const char *id, error *err) {
+    crew_list aboard;
+    TRY(store_list_aboard(live->records, id, &aboard, &live->journal.memory, err));
+    for (size_t i = 0; i < aboard.count; i++) {
+        roster_release(&aboard.items[i]);
+        TRY(store_write_item(live->records, TABLE_CREW, &aboard.items[i], err));
+    }
+    return STATUS_OK;
+}
+
 status roster_recall(world *live, const vessel *craft, error *err) {
+    if (craft->record.damage) {
+        return recall_stored(live, craft->id, err);
+    }
     part_list parts = craft->detail ? craft->detail->built.structure.parts : (part_list){0};
     for (size_t i = 0; i < parts.count; i++) {
         for (size_t seat = 0; seat < parts.items[i].crew.count; seat++) {
             crew_record member = part_occupant(&parts.items[i], seat, NULL);
-            member.status = CREW_AVAILABLE;
-            member.part = NULL;
-            forget_shortages(member.supplies);
+            roster_release(&member);
             TRY(store_write_item(live->records, TABLE_CREW, &member, err));
         }
     }

@@ -21,4 +21,7 @@ status roster_disembark(world *live, const crew_record *member, error *err);
 /* Makes available all who are aboard a vessel that has its detail, and is about to be removed. */
 status roster_recall(world *live, const vessel *craft, error *err);
 
+/* Makes a record that of a member who is in no vessel. */
+void roster_release(crew_record *member);
+
 #endif

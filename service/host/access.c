@@ -3,10 +3,10 @@
 #include "service/host/clock.h"
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
+#include "service/world/damage.h"
 #include "storage/sql/outbox.h"
 
-/* The caller holds `writing`. */
-static status own(const host *saves, open_save *save, double patience, error *err) {
+status open_save_own(const host *saves, open_save *save, double patience, error *err) {
     if (!save->lock.held) {
         TRY(ownership_take(save->path, saves->url, patience, &save->lock, err));
     }
@@ -19,7 +19,7 @@ static status own_existing(const host *saves, open_save *save, double patience, 
         return STATUS_OK;
     }
     TRY(open_save_require(save, err));
-    TRY(own(saves, save, patience, err));
+    TRY(open_save_own(saves, save, patience, err));
     atomic_store(&save->owned, open_save_exists(save));
     return open_save_require(save, err);
 }
@@ -76,7 +76,7 @@ static status transact(const host *saves, open_save *save, cargo *load, error *e
     for (size_t i = 0; i < saves->webhooks.count; i++) {
         TRY(store_enrol_webhook(writer->records, saves->webhooks.items[i].key, err));
     }
-    if (load->is_tick && tick_takes_riders(world_save(writer->live))) {
+    if (load->is_tick && !load->riders && tick_takes_riders(world_save(writer->live))) {
         load->riders = riders_take(&save->riders, true);
     }
     TRY(riders_run(load->riders, writer->live, &accepted, err));
@@ -103,7 +103,9 @@ static void announce_commit(host *saves, const open_save *save) {
 static status write_in_turn(host *saves, open_save *save, cargo *load, error *err) {
     status result = open_writer(saves, save, err);
     if (result == STATUS_OK) {
-        result = transact(saves, save, load, err);
+        do {
+            result = transact(saves, save, load, err);
+        } while (result != STATUS_OK && damage_triage(save->writer->live));
     }
     if (result == STATUS_OK) {
         announce_commit(saves, save);
@@ -231,7 +233,7 @@ static status import_into(const host *saves, open_save *save, void *context, err
     import_job *job = context;
     TRY(saves->file[0] ? STATUS_OK : folder_create(saves->folder, err));
     if (job->replace || !open_save_exists(save)) {
-        TRY(own(saves, save, OWNER_PATIENCE, err));
+        TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
     }
     if (!open_save_exists(save)) {
         return store_create(save->path, fill, job, err);
@@ -253,10 +255,9 @@ static status delete_from(const host *saves, open_save *save, void *context, err
     return file_sync_entry(save->path, err);
 }
 
-/* Runs `action` with no reader or writer in the save. */
-static status alone(host *saves, const char *id,
-                    status (*action)(const host *, open_save *, void *, error *), void *context,
-                    error *err) {
+status host_alone(host *saves, const char *id,
+                  status (*action)(const host *, open_save *, void *, error *), void *context,
+                  error *err) {
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
     turnstile_enter(&save->writing);
@@ -279,11 +280,11 @@ static status alone(host *saves, const char *id,
 status host_import(host *saves, const char *id, archive_record *archive, bool replace,
                    arena *memory, error *err) {
     clock_start(&archive->save.clock, host_calendar(saves));
-    return alone(saves, id, import_into, &(import_job){saves, archive, replace, memory}, err);
+    return host_alone(saves, id, import_into, &(import_job){saves, archive, replace, memory}, err);
 }
 
 status host_delete(host *saves, const char *id, error *err) {
-    return alone(saves, id, delete_from, NULL, err);
+    return host_alone(saves, id, delete_from, NULL, err);
 }
 
 double host_frame_rate(host *saves, const char *id) {

@@ -9,7 +9,8 @@
 #include "service/world/world.h"
 #include "storage/ownership.h"
 
-/* Work done inside one transaction. What the world gives it lasts only that long. */
+/* Work done inside one transaction. What the world gives it lasts only that long. If a damaged
+ * vessel fails it, it is run again with that vessel set aside. */
 typedef status world_task(world *live, void *context, error *err);
 
 /* Runs `task` on the save's last commit. */

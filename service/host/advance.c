@@ -150,10 +150,32 @@ static bool goes_on(journey *trip) {
     return short_of_target && !reply->stopped_by && !trip->controls.follows;
 }
 
+/* A slice that is run again starts from where the journey then was. */
+typedef struct waypoint {
+    journey *trip;
+    journey before;
+    advance_reply reply;
+} waypoint;
+
+static waypoint waypoint_of(journey *trip) {
+    return (waypoint){trip, *trip, *trip->reply};
+}
+
+static journey *return_to(const waypoint *start) {
+    *start->trip = start->before;
+    *start->trip->reply = start->reply;
+    return start->trip;
+}
+
+static status run_slice_from(world *live, void *context, error *err) {
+    return run_slice(live, return_to(context), err);
+}
+
 static status run_slices(journey *trip, error *err) {
     do {
-        TRY((trip->controls.follows ? host_tick : host_write)(trip->saves, trip->id, run_slice,
-                                                              trip, err));
+        waypoint start = waypoint_of(trip);
+        TRY((trip->controls.follows ? host_tick : host_write)(trip->saves, trip->id, run_slice_from,
+                                                              &start, err));
     } while (goes_on(trip));
     return STATUS_OK;
 }
@@ -165,11 +187,12 @@ static status begin_task(world *live, void *context, error *err) {
 typedef struct rehearsal {
     journey *trip;
     clearance clear;
+    waypoint start;
 } rehearsal;
 
 static status rehearse(world *live, void *context, error *err) {
     rehearsal *run = context;
-    if (is_paused(live, run->trip)) {
+    if (is_paused(live, return_to(&run->start))) {
         return STATUS_OK;
     }
     /* No lock is held, so the save may have moved on since the target was chosen. */
@@ -185,6 +208,7 @@ static status run_dry(journey *trip, error *err) {
     rehearsal run = {.trip = trip};
     TRY(host_read(trip->saves, trip->id, begin_task, trip, err));
     TRY(journey_scout(trip, false, &run.clear, err));
+    run.start = waypoint_of(trip);
     return host_read(trip->saves, trip->id, rehearse, &run, err);
 }
 

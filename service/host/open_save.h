@@ -80,6 +80,14 @@ status open_save_require(const open_save *save, error *err);
 status open_save_read(const host *saves, open_save *save, world_task *task, void *context,
                       error *err);
 
+/* Takes the save, whether or not it exists. The caller holds `writing`. */
+status open_save_own(const host *saves, open_save *save, double patience, error *err);
+
+/* Runs `action` with no reader or writer in the save, which it may replace or delete. */
+status host_alone(host *saves, const char *id,
+                  status (*action)(const host *, open_save *, void *, error *), void *context,
+                  error *err);
+
 /* Closes every connection of a save that nobody else is using. */
 void open_save_disconnect(open_save *save);
 

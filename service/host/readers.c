@@ -1,6 +1,7 @@
 /* A save's reading connections, which are kept from one read to the next with all they remember. */
 #include "service/host/open_save.h"
 #include "service/host/waiting.h"
+#include "service/world/damage.h"
 #include "service/world/run.h"
 
 enum { MOST_IDLE_READERS = 4 };
@@ -40,7 +41,8 @@ static status take_reader(const host *saves, open_save *save, session **reader, 
 static void return_reader(open_save *save, session *reader, bool reusable) {
     pthread_mutex_lock(&save->idle_mutex);
     save->lent_count--;
-    bool kept = reader && reusable && save->idle_count < MOST_IDLE_READERS;
+    bool kept = reader && reusable && !store_is_copy(reader->records) &&
+                save->idle_count < MOST_IDLE_READERS;
     if (kept) {
         reader->next_idle = save->idle_readers;
         save->idle_readers = reader;
@@ -52,11 +54,13 @@ static void return_reader(open_save *save, session *reader, bool reusable) {
 }
 
 static status run_reader(world *live, world_task *task, void *context, error *err) {
-    status result = world_begin(live, err);
-    if (result == STATUS_OK) {
-        result = task(live, context, err);
-    }
+    status result = STATUS_OK;
+    do {
+        result = world_begin(live, err);
+        result = result == STATUS_OK ? task(live, context, err) : result;
+    } while (result != STATUS_OK && damage_triage(live));
     world_abandon(live);
+    damage_forget(live);
     return result;
 }
 

@@ -10,6 +10,7 @@ static const struct {
     [EVENT_DESTROYED] = {SEVERITY_LOSS, "vessel destroyed", "vessels destroyed"},
     [EVENT_CREW_LOST] = {SEVERITY_LOSS, "crew member lost", "crew lost"},
     [EVENT_CONTRACT_FAILED] = {SEVERITY_LOSS, "contract failed", "contracts failed"},
+    [EVENT_SET_ASIDE] = {SEVERITY_LOSS, "vessel set aside", "vessels set aside"},
 
     [EVENT_ATMOSPHERE_ENTRY] = {SEVERITY_TROUBLE, "atmosphere entry", "atmosphere entries"},
     [EVENT_IMPACT] = {SEVERITY_TROUBLE, "impact", "impacts"},

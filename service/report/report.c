@@ -7,6 +7,7 @@
 #include "service/world/residents.h"
 #include "service/world/run.h"
 #include "storage/sql/census.h"
+#include "storage/sql/damage.h"
 
 enum { EVENTS_A_READ = 1000 };
 
@@ -120,6 +121,7 @@ status report_gather(world *live, const report_query *query, report_record *repo
     TRY(standing_take(live, report, memory, err));
     TRY(look_back(live, report, memory, err));
     TRY(look_ahead(live, &report->forecast, memory, err));
+    TRY(store_list_damage(live->records, MOST_OTHER_ITEMS, &report->fleet.set_aside, memory, err));
     TRY(standing_list_deadlines(live, report, memory, err));
     TRY(date_items(report, dates, report->past.items, memory, err));
     TRY(date_items(report, dates, report->forecast.digest.items, memory, err));

@@ -2,6 +2,7 @@
 
 #include "schema/codec/encode.h"
 #include "service/save/steering.h"
+#include "service/world/damage.h"
 #include "service/world/effects.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
@@ -112,6 +113,7 @@ status editing_apply(world *live, const char *id, const vessel_record *edits, er
     bool same_override = false;
     bool same_handling = false;
     TRY(residents_find(live, id, &craft, err));
+    TRY(damage_refuse(&craft->record, err));
     TRY(encode_compare(field_find(&VESSEL_EDITS, "mass_override"), &craft->record, edits,
                        &same_override, err));
     TRY(encode_compare(&handling, &craft->record, edits, &same_handling, err));

@@ -1,6 +1,7 @@
 #include "service/save/archive.h"
 
 #include "service/career/archiving.h"
+#include "service/save/omissions.h"
 #include "service/world/residents.h"
 #include "storage/sql/history.h"
 #include "storage/sql/library.h"
@@ -9,6 +10,9 @@
 static status export_vessel(world *live, archived_vessel *archived, arena *memory, error *err) {
     vessel_record *stub = &archived->vessel;
     assembly built;
+    if (stub->damage) {
+        return STATUS_OK;
+    }
     stub->format = SAVE_FORMAT;
     TRY(residents_assemble(live, stub, &built, memory, err));
     archived->structure = built.structure;
@@ -42,5 +46,6 @@ status archive_of_world(world *live, archive_record *archive, arena *memory, err
         archive->vessels.items[i].vessel = stubs.items[i];
         TRY(export_vessel(live, &archive->vessels.items[i], memory, err));
     }
-    return archiving_export(live, archive, memory, err);
+    TRY(archiving_export(live, archive, memory, err));
+    return omit_damaged(archive, memory, err);
 }

@@ -13,6 +13,7 @@
 #include "service/world/restart.h"
 #include "service/world/state.h"
 #include "service/world/watch.h"
+#include "storage/sql/damage.h"
 #include "storage/sql/library.h"
 #include "storage/sql/vessels.h"
 
@@ -154,13 +155,45 @@ static status remove_one(world *live, const char *id, error *err) {
     return store_delete_vessel(live->records, id, err);
 }
 
-static status leave_parts(world *live, const vessel *docked, error *err) {
+/* Where there is damage, the carrier may be missing, or have no parts to read. */
+static status leave_parts(world *live, const char *id, const char *carrier_id, error *err) {
     vessel *carrier = NULL;
-    TRY(residents_find(live, docked->record.docked_to, &carrier, err));
-    TRY(residents_load_detail(live, carrier, err));
-    homes_forget(&carrier->detail->built.structure, docked->id);
+    status found = residents_find(live, carrier_id, &carrier, err);
+    TRY(found == STATUS_OK ? residents_load_detail(live, carrier, err) : STATUS_OK);
+    if (found != STATUS_OK || !carrier->detail) {
+        return found == STATUS_NOT_FOUND ? STATUS_OK : found;
+    }
+    homes_forget(&carrier->detail->built.structure, id);
     carrier->detail->structure_changed = true;
     return residents_mark_changed(live, carrier, err);
+}
+
+/* A stand-in knows nothing of dockings, so they are asked of the store. */
+static status untie_damaged(world *live, const char *id, text_list *docked, arena *memory,
+                            error *err) {
+    vessel_ties *own = NULL;
+    ties_list passengers;
+    TRY(store_find_ties(live->records, id, &own, memory, err));
+    TRY(own && own->docked_to ? leave_parts(live, id, own->docked_to, err) : STATUS_OK);
+    TRY(store_list_passengers(live->records, id, &passengers, memory, err));
+    TRY(ARENA_NEW(memory, docked->items, passengers.count, err));
+    for (size_t i = 0; i < passengers.count; i++) {
+        if (!text_equal(passengers.items[i].id, id)) {
+            docked->items[docked->count++] = passengers.items[i].id;
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Gives the vessels that are docked to it. */
+static status untie(world *live, vessel *craft, text_list *docked, arena *memory, error *err) {
+    if (craft->record.damage) {
+        return untie_damaged(live, craft->id, docked, memory, err);
+    }
+    TRY(craft->record.docked_to ? leave_parts(live, craft->id, craft->record.docked_to, err)
+                                : residents_load_detail(live, craft, err));
+    return craft->detail ? homes_list(craft->detail->built.structure.parts, docked, memory, err)
+                         : STATUS_OK;
 }
 
 status fleet_remove(world *live, const char *id, arena *memory, error *err) {
@@ -168,10 +201,7 @@ status fleet_remove(world *live, const char *id, arena *memory, error *err) {
     text_list docked = {0};
     size_t observer_count = live->save.observers.count;
     TRY(residents_find(live, id, &craft, err));
-    TRY(craft->record.docked_to ? leave_parts(live, craft, err)
-                                : residents_load_detail(live, craft, err));
-    TRY(craft->detail ? homes_list(craft->detail->built.structure.parts, &docked, memory, err)
-                      : STATUS_OK);
+    TRY(untie(live, craft, &docked, memory, err));
     TRY(roster_recall(live, craft, err));
     TRY(remove_one(live, id, err));
     for (size_t i = 0; i < docked.count; i++) {

@@ -5,6 +5,7 @@
 #include "service/motion/lookahead.h"
 #include "service/save/effect_setup.h"
 #include "service/vessel/posture.h"
+#include "service/vessel/rig.h"
 #include "service/world/effects.h"
 #include "service/world/ground.h"
 #include "service/world/islands.h"
@@ -181,6 +182,7 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
         (propagator_of(&stub)->feels_forces && !stub.docked_to) || stub.anchor.dynamics) {
         TRY(assembly_build(world_part_source(live), &archived->structure, stub.mass_override,
                            &built, scratch, err));
+        TRY(rig_check(&built, err));
     }
     assembly_summarise(&built, &stub);
     stub.working = components_work(&built);

@@ -7,6 +7,7 @@
 #include "schema/records/limits.h"
 #include "service/save/effect_setup.h"
 #include "service/save/paging.h"
+#include "service/world/damage.h"
 #include "service/world/effects.h"
 #include "service/world/propagators.h"
 #include "service/world/restart.h"
@@ -25,6 +26,7 @@ status steering_list_effects(world *live, const char *id, page_query query, page
 
 status steering_check_undocked(const vessel *craft, error *err) {
     const char *carrier = craft->record.docked_to;
+    TRY(damage_refuse(&craft->record, err));
     return carrier ? FAIL(err, STATUS_CONFLICT,
                           "the vessel \"%s\" is docked to \"%s\", which acts for it", craft->id,
                           carrier)

@@ -5,7 +5,7 @@
 #include "schema/records/request.h"
 #include "service/world/residents.h"
 
-/* Refuses a vessel that is docked to another. */
+/* Refuses a vessel that is docked to another, or is damaged. */
 status steering_check_undocked(const vessel *craft, error *err);
 
 /* Gives the vessel `id`, unless it is docked or was destroyed. */

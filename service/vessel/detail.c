@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "service/vessel/stress.h"
+#include "storage/sql/damage.h"
 #include "storage/sql/vessels.h"
 
 static void find_ports(vessel_detail *detail) {
@@ -47,7 +48,8 @@ status detail_create(part_source source, const structure_record *structure,
 
 status detail_read(part_source source, const vessel_record *record, vessel_detail **created,
                    error *err) {
-    return create(source, NULL, record->id, record->mass_override, created, err);
+    status result = create(source, NULL, record->id, record->mass_override, created, err);
+    return store_suspect_parts(source.catalog, record->id, result, err);
 }
 
 status detail_rig(vessel_detail *detail, error *err) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "service/motion/lookahead.h"
 #include "service/world/beacon.h"
 #include "service/world/blips.h"
 #include "service/world/grid.h"
@@ -94,7 +95,8 @@ typedef struct reading {
 
 static status show_stored(void *context, const stored_conic *found, error *err) {
     const reading *from = context;
-    if (name_map_get(&from->live->by_id, found->id)) {
+    bool is_damaged = !state_is_within_limits(found->state) || !isfinite(found->time);
+    if (is_damaged || name_map_get(&from->live->by_id, found->id)) {
         return STATUS_OK;
     }
     radar_upset(from->live);

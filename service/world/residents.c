@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "service/career/career.h"
+#include "service/world/damage.h"
 #include "service/world/prefetch.h"
+#include "storage/sql/damage.h"
 #include "storage/sql/vessels.h"
 
 enum { MESSAGE_SIZE = 640 };
@@ -42,14 +44,20 @@ status residents_admit(world *live, const vessel_record *record, vessel **reside
     TRY(record->flight ? vessel_array_insert(&live->awake, craft, err) : STATUS_OK);
     TRY(record->simulation == SIMULATION_PHYSICAL ? vessel_array_insert(&live->physical, craft, err)
                                                   : STATUS_OK);
-    TRY(queue_set(&live->due, craft, record->next.time, err));
+    TRY(queue_set(&live->due, craft, craft->record.next.time, err));
     return residents_list(live, craft, err);
+}
+
+static status read_any_stub(world *live, const char *id, vessel_record **record, arena *memory,
+                            error *err) {
+    TRY(store_find_vessel(live->library, id, record, memory, err));
+    return *record ? STATUS_OK : FAIL(err, STATUS_NOT_FOUND, "there is no vessel \"%s\"", id);
 }
 
 status world_read_stub(world *live, const char *id, vessel_record **record, arena *memory,
                        error *err) {
-    TRY(store_find_vessel(live->library, id, record, memory, err));
-    return *record ? STATUS_OK : FAIL(err, STATUS_NOT_FOUND, "there is no vessel \"%s\"", id);
+    TRY(read_any_stub(live, id, record, memory, err));
+    return damage_refuse(*record, err);
 }
 
 static const vessel *original_of(const world *live, const char *id) {
@@ -67,7 +75,7 @@ status residents_find(world *live, const char *id, vessel **resident, error *err
     }
     arena scratch = {0};
     vessel_record *record = NULL;
-    status result = world_read_stub(live, id, &record, &scratch, err);
+    status result = read_any_stub(live, id, &record, &scratch, err);
     if (result == STATUS_OK) {
         result = residents_admit(live, record, resident, err);
     }
@@ -110,8 +118,9 @@ status residents_assemble(world *live, const vessel_record *record, assembly *bu
     } else {
         TRY(store_read_structure(live->library, record->id, &structure, memory, err));
     }
-    return assembly_build(world_part_source(live), &structure, record->mass_override, built, memory,
-                          err);
+    status result = assembly_build(world_part_source(live), &structure, record->mass_override,
+                                   built, memory, err);
+    return store_suspect_parts(live->library, record->id, result, err);
 }
 
 status residents_load_detail(world *live, vessel *craft, error *err) {
@@ -218,7 +227,7 @@ status journal_log_sphere_change(world *live, const vessel *craft, const body *t
 status journal_close_anchor(world *live, vessel *craft, double time, error *err) {
     anchor_record *anchor = &craft->record.anchor;
     journal *log = &live->journal;
-    if (time > anchor->start) {
+    if (time > anchor->start && !craft->record.damage) {
         TRY(ARENA_GROW(&log->memory, log->segments, err));
         closed_segment *closed = &log->segments.items[log->segments.count++];
         *closed = (closed_segment){craft->record.id, {*anchor, time}};

@@ -83,14 +83,16 @@ part_source world_part_source(const world *live);
 /* Gives the next id of the form PREFIX-N. The caller checks that nothing has it. */
 status world_generate_id(world *live, const char *prefix, const char **id, error *err);
 
-/* Gives the stub of the vessel `id` as it was last stored, or STATUS_NOT_FOUND. */
+/* Gives the stub of the vessel `id` as it was last stored, or STATUS_NOT_FOUND. It refuses one
+ * that is damaged. */
 status world_read_stub(world *live, const char *id, vessel_record **record, arena *memory,
                        error *err);
 
 /* Gives the resident with the id of `record`, making it from `record` if there is none. */
 status residents_admit(world *live, const vessel_record *record, vessel **resident, error *err);
 
-/* Gives the vessel `id`, reading it from the store if need be, or STATUS_NOT_FOUND. */
+/* Gives the vessel `id`, reading it from the store if need be, or STATUS_NOT_FOUND. For one that
+ * is damaged it gives the stand-in. */
 status residents_find(world *live, const char *id, vessel **resident, error *err);
 
 /* Frees a resident. The store keeps it. */

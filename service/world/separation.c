@@ -2,9 +2,11 @@
 
 #include "service/career/life_support.h"
 #include "service/commands/plan.h"
+#include "service/vessel/homes.h"
 #include "service/vessel/momenta.h"
 #include "service/vessel/succession.h"
 #include "service/world/rebuild.h"
+#include "storage/sql/vessels.h"
 
 #define DEBRIS " debris"
 
@@ -179,7 +181,24 @@ static status log_new_vessels(const separation *work, error *err) {
                        event.new_vessels.count > 1 ? " and others" : "");
 }
 
+/* A passenger whose record is damaged cannot take its parts back, so they go as any others do. */
+static status disinherit_damaged(separation *work, error *err) {
+    text_list passengers = {0};
+    TRY(residents_load_detail(work->live, work->craft, err));
+    structure_record *structure = &work->craft->detail->built.structure;
+    TRY(homes_list(structure->parts, &passengers, &work->memory, err));
+    for (size_t i = 0; i < passengers.count; i++) {
+        vessel_record *stub = NULL;
+        TRY(store_find_vessel(work->live->library, passengers.items[i], &stub, &work->memory, err));
+        if (stub && stub->damage) {
+            homes_forget(structure, stub->id);
+        }
+    }
+    return STATUS_OK;
+}
+
 static status separate(separation *work, const severance *cut, error *err) {
+    TRY(disinherit_damaged(work, err));
     piece_list pieces;
     heir *heirs = NULL;
     TRY(rebuild_read(work->live, work->craft, &work->frame, &work->whole, &work->memory, err));

@@ -46,6 +46,7 @@ static status take_record(const planets *all, vessel *craft, error *err) {
     TRY_UNDER(planets_find(all, record->anchor.path.body, &centre, err), err, "/path/body");
     snprintf(craft->id, sizeof craft->id, "%s", record->id);
     record->history = (segment_list){0};
+    record->next.time = record->damage ? INFINITY : record->next.time;
     TRY(plan_store_take(&craft->plan, &record->plan, err));
     if (record->flight) {
         craft->flight = *record->flight;

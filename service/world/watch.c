@@ -42,7 +42,11 @@ static status know_observers(world *live, error *err) {
                                           craft->record.simulation == SIMULATION_PHYSICAL))) {
             continue; /* A prediction has only its own bubble's. */
         }
-        TRY(residents_find(live, live->save.observers.items[i], &craft, err));
+        status found = residents_find(live, live->save.observers.items[i], &craft, err);
+        if (found == STATUS_NOT_FOUND) {
+            continue; /* Its row is lost, which a check reports. */
+        }
+        TRY(found);
         if (craft->record.docked_to) {
             TRY(residents_find(live, craft->record.docked_to, &craft, err));
         }

@@ -8,12 +8,14 @@
 #include "service/career/agenda.h"
 #include "service/career/career.h"
 #include "service/step/flight.h"
+#include "service/world/damage.h"
 #include "service/world/forecast.h"
 #include "service/world/grid.h"
 #include "service/world/prefetch.h"
 #include "service/world/radar.h"
 #include "service/world/work.h"
 #include "storage/sql/career.h"
+#include "storage/sql/damage.h"
 #include "storage/sql/history.h"
 #include "storage/sql/vessels.h"
 
@@ -155,6 +157,7 @@ status world_begin(world *live, error *err) {
     live->save.system.record = &live->planets.system;
     live->work_left = PREDICTION_WORK_LIMIT;
     world_set_time(live, live->save.time.seconds);
+    damage_expect(live);
     return STATUS_OK;
 }
 
@@ -173,7 +176,8 @@ static status write_detail(world *live, const char *id, vessel_detail *detail, e
 }
 
 static status write_vessel(world *live, vessel *craft, error *err) {
-    TRY(craft->changed ? store_write_vessel(live->records, &craft->record, err) : STATUS_OK);
+    bool writes_stub = craft->changed && !craft->record.damage;
+    TRY(writes_stub ? store_write_vessel(live->records, &craft->record, err) : STATUS_OK);
     if (craft->parts_removed) {
         TRY(store_write_structure(live->records, craft->id, &(structure_record){0}, err));
     }
@@ -224,10 +228,12 @@ status world_flush(world *live, error *err) {
 }
 
 status world_commit(world *live, error *err) {
+    TRY(damage_record_found(live, err));
     TRY(career_settle(live, err));
     TRY(world_flush(live, err));
     TRY(store_commit(live->records, err));
     live->altered = false;
+    damage_forget(live);
     return STATUS_OK;
 }
 
@@ -237,7 +243,9 @@ void world_abandon(world *live) {
 }
 
 void world_refuse(world *live, status cause) {
-    if (live->altered || cause >= STATUS_BUSY) {
+    bool has_stand_ins = store_noted_damage(live->records).count > 0;
+    damage_forget(live);
+    if (live->altered || has_stand_ins || cause >= STATUS_BUSY) {
         world_abandon(live);
         return;
     }

@@ -11,4 +11,7 @@ status folder_read(const char *path, archive_record *archive, arena *memory, err
  * the format owns are replaced, and a crash leaves the old save or the new. */
 status folder_write(const char *path, const archive_record *archive, error *err);
 
+/* Refuses a folder that says it is of a later format. One that is only damaged may be replaced. */
+status folder_refuse_later(const char *path, error *err);
+
 #endif

@@ -1,6 +1,7 @@
 #include "storage/sql/career.h"
 
 #include "storage/sql/query.h"
+#include "storage/sql/row.h"
 
 status store_find_career(store *save, career_record **career, arena *memory, error *err) {
     const query select = {.text = "SELECT {columns} FROM career", &STORED_CAREER};
@@ -95,18 +96,22 @@ status store_list_pending_alarms(store *save, alarm_list *alarms, arena *memory,
     return query_list(save, &select, alarms, memory, err);
 }
 
-status store_read_occupants(store *save, const char *vessel, part_list parts, arena *memory,
-                            error *err) {
+status store_list_aboard(store *save, const char *vessel, crew_list *aboard, arena *memory,
+                         error *err) {
     const query select = {
         "SELECT {columns} FROM crew WHERE vessel = ?1 AND status = 'aboard' ORDER BY id",
         &CREW_RECORD, WITH(sql_text(vessel))};
+    return query_list(save, &select, aboard, memory, err);
+}
+
+status store_read_occupants(store *save, const char *vessel, part_list parts, arena *memory,
+                            error *err) {
     crew_list aboard;
-    TRY(query_list(save, &select, &aboard, memory, err));
+    TRY(store_list_aboard(save, vessel, &aboard, memory, err));
     for (size_t i = 0; i < aboard.count; i++) {
         part_record *part = parts_find(parts, aboard.items[i].part);
         if (!part) {
-            return FAIL(err, STATUS_STORAGE, "the save's database is damaged: %s is in no part",
-                        aboard.items[i].id);
+            return DAMAGED(err, "the crew member %s is in no part", aboard.items[i].id);
         }
         TRY(part_add_occupant(part, aboard.items[i], memory, err));
     }

@@ -38,6 +38,9 @@ status store_list_active_contracts(store *save, contract_list *contracts, arena 
                                    error *err);
 status store_list_pending_alarms(store *save, alarm_list *alarms, arena *memory, error *err);
 
+status store_list_aboard(store *save, const char *vessel, crew_list *aboard, arena *memory,
+                         error *err);
+
 /* For a vessel's structure: puts those who are aboard in their parts, by id; or stores them. */
 status store_read_occupants(store *save, const char *vessel, part_list parts, arena *memory,
                             error *err);

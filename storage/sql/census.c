@@ -17,12 +17,13 @@ status store_count_fleet(store *save, fleet_census *fleet, arena *memory, error 
     const char *totals = "SELECT count(*) FILTER (WHERE path_type <> 'wreck' AND expendable = 0), "
                          "count(*) FILTER (WHERE path_type <> 'wreck' AND expendable = 1), "
                          "count(*) FILTER (WHERE path_type = 'wreck') "
-                         "FROM vessels WHERE docked_to IS NULL";
+                         "FROM vessels WHERE docked_to IS NULL AND damage IS NULL";
     const query bodies = {
         .text = "SELECT path_body, count(*) AS total, "
                 "count(*) FILTER (WHERE path_type = 'pinned' AND coalesce(path_aloft, 0) = 0) "
                 "FROM vessels WHERE path_type NOT IN ('wreck', 'nowhere') AND expendable = 0 "
-                "AND docked_to IS NULL GROUP BY path_body ORDER BY total DESC, path_body",
+                "AND docked_to IS NULL AND damage IS NULL "
+                "GROUP BY path_body ORDER BY total DESC, path_body",
         &BODY_CENSUS};
     TRY(read_totals(save, totals, &FLEET_TOTALS, fleet, memory, err));
     return query_list(save, &bodies, &fleet->bodies, memory, err);

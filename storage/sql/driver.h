@@ -1,18 +1,19 @@
-/* The little that the store needs of a database. sqlite.c is the one file that knows which. */
+/* The little that the store needs of a database. Only the sqlite* files know which. */
 #ifndef STORAGE_SQL_DRIVER_H
 #define STORAGE_SQL_DRIVER_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "schema/base/embedded.h"
 #include "schema/base/status.h"
 
 typedef struct sql_connection sql_connection;
 typedef struct sql_statement sql_statement;
 
 typedef enum sql_access {
-    SQL_READ,
-    SQL_WRITE, /* Also brings an older format up to date. */
+    SQL_READ,  /* Of an older format, it reads a private copy that is brought up to date. */
+    SQL_WRITE, /* Brings an older format up to date, in one transaction, after a backup. */
     SQL_CREATE
 } sql_access;
 
@@ -41,6 +42,13 @@ static inline sql_value sql_text(const char *value) {
 
 /* Opens a save's database, and refuses one that is not a save or is of a later format. */
 status sql_open(const char *path, sql_access access, sql_connection **opened, error *err);
+
+/* The same, where script N of `migrations`, from 1, takes format N - 1 to format N. */
+status sql_open_with(const char *path, sql_access access, const embedded_file *migrations,
+                     sql_connection **opened, error *err);
+
+/* Returns whether the connection reads a private copy, and so will see no later commit. */
+bool sql_is_copy(const sql_connection *connection);
 
 /* Rolls back what is not committed, and frees every statement. Takes null. */
 void sql_close(sql_connection *connection);
@@ -74,6 +82,22 @@ sql_value sql_column(sql_statement *statement, int index);
 
 /* Readies the statement to be run again. */
 void sql_reset(sql_statement *statement);
+
+/* `table` is null for a fault in the file's pages or indexes. */
+typedef status sql_fault_visitor(void *context, const char *table, const char *fault, error *err);
+
+/* Goes through what is wrong with the file, and then the references that lead nowhere. */
+status sql_verify(sql_connection *connection, sql_fault_visitor *visit, void *context, error *err);
+
+/* Writes the last commit of the save at `from`, as it is and whoever is writing it, to a new file
+ * that needs no log beside it. The file is synced, but not its folder. A failure leaves none. */
+status sql_copy(const char *from, const char *to, error *err);
+
+/* Replaces all of the database at `path` by the one at `source`, in one transaction. */
+status sql_overwrite(const char *path, const char *source, error *err);
+
+/* Renames the files of a database that this process does not have open. */
+status sql_move(const char *from, const char *to, error *err);
 
 /* Removes the files of a database that this process does not have open. */
 status sql_remove(const char *path, error *err);

@@ -64,7 +64,7 @@ static status visit_conic(void *context, const void *record, error *err) {
 /* The index alone would go to and fro in the table. By way of their ids, rows come in its order. */
 status store_visit_conics(store *save, const char *body, height_band band, conic_visitor *visit,
                           void *context, error *err) {
-    const query select = {"SELECT {columns} FROM vessels WHERE rowid IN "
+    const query select = {"SELECT {columns} FROM vessels WHERE damage IS NULL AND rowid IN "
                           "(SELECT rowid " SEARCHED ON_CONICS "AND " FOUND ")",
                           &CONIC_ROW, WITH(BAND(body, band))};
     return query_each(save, &select, visit_conic, &(visit_plan){visit, context}, err);

@@ -15,7 +15,11 @@ status store_list_segments(store *save, const char *vessel, double time, int64_t
                           "ORDER BY \"end\" LIMIT ?3",
                           &SEGMENT_RECORD,
                           WITH(sql_text(vessel), sql_real(time), sql_integer(limit))};
-    return query_list(save, &select, segments, memory, err);
+    status result = query_list(save, &select, segments, memory, err);
+    for (size_t i = 0; result == STATUS_OK && i < segments->count; i++) {
+        result = damage_check_segment(save, &segments->items[i], err);
+    }
+    return store_suspect(save, vessel, result);
 }
 
 status store_forget_segments(store *save, double time, error *err) {

@@ -2,6 +2,7 @@
 
 #include "schema/records/limits.h"
 #include "storage/sql/query.h"
+#include "storage/sql/row.h"
 
 /* Stands for a load that no step has yet measured. */
 enum { NO_LOAD = -1 };
@@ -32,9 +33,7 @@ status store_read_loads(store *save, const char *vessel, edge_list edges, arena 
     load_row *row = NULL;
     TRY(edges.count > 0 ? query_first(save, &select, &row, memory, err) : STATUS_OK);
     if (row && (row->forces.count != edges.count || row->torques.count != edges.count)) {
-        return FAIL(err, STATUS_STORAGE,
-                    "the save's database is damaged: the `loads` of \"%s\" do not match its edges",
-                    vessel);
+        return DAMAGED(err, "the `loads` of \"%s\" do not match its edges", vessel);
     }
     for (size_t i = 0; i < edges.count; i++) {
         edges.items[i].load =

@@ -1,7 +1,9 @@
 #include "storage/sql/query.h"
 
+#include <inttypes.h>
 #include <string.h>
 
+#include "schema/base/text.h"
 #include "storage/sql/row.h"
 
 static void append_placeholder(buffer *out, const char *placeholder, text_list columns,
@@ -73,8 +75,30 @@ status query_run(struct store *save, const query *request, const void *record, e
     return result;
 }
 
-static status read_rows(sql_statement *statement, const value_type *type, size_t most,
-                        any_list *rows, arena *memory, error *err) {
+/* The first column of most tables is the key. */
+static void name_row(sql_statement *statement, const value_type *type, error *err) {
+    sql_value key = sql_column(statement, 0);
+    if (key.kind == SQL_INTEGER) {
+        error_in(err, "%s %" PRId64, type->name, key.integer);
+    } else if (key.kind == SQL_TEXT && key.text && text_is_id(key.text)) {
+        error_in(err, "%s %s", type->name, key.text);
+    }
+}
+
+static status read_row(struct store *save, sql_statement *statement, const value_type *type,
+                       void *record, arena *memory, error *err) {
+    status result = row_read(statement, type, record, memory, err);
+    if (type == &VESSEL_STUB) {
+        result = damage_screen_stub(save, record, result, memory, err);
+    }
+    if (result == STATUS_STORAGE) {
+        name_row(statement, type, err);
+    }
+    return result;
+}
+
+static status read_rows(struct store *save, sql_statement *statement, const value_type *type,
+                        size_t most, any_list *rows, arena *memory, error *err) {
     bool has_row = true;
     while (rows->count < most) {
         TRY(sql_step(statement, &has_row, err));
@@ -85,7 +109,7 @@ static status read_rows(sql_statement *statement, const value_type *type, size_t
                                 : arena_grow(memory, rows->items, rows->count, type->size);
         TRY(ALLOCATED(rows->items, err));
         void *record = (char *)rows->items + rows->count++ * type->size;
-        TRY(row_read(statement, type, record, memory, err));
+        TRY(read_row(save, statement, type, record, memory, err));
     }
     return STATUS_OK;
 }
@@ -94,7 +118,7 @@ static status fetch(struct store *save, const query *request, size_t most, any_l
                     arena *memory, error *err) {
     sql_statement *statement = NULL;
     TRY(start(save, request, &statement, err));
-    status result = read_rows(statement, request->row, most, rows, memory, err);
+    status result = read_rows(save, statement, request->row, most, rows, memory, err);
     sql_reset(statement);
     return result;
 }
@@ -117,7 +141,7 @@ status query_each(struct store *save, const query *request, row_visitor *visit, 
     for (bool more = true; more && result == STATUS_OK;) {
         arena scratch = {0};
         any_list row = {0};
-        result = read_rows(statement, request->row, 1, &row, &scratch, err);
+        result = read_rows(save, statement, request->row, 1, &row, &scratch, err);
         more = result == STATUS_OK && row.count > 0;
         result = more ? visit(context, row.items, err) : result;
         arena_release(&scratch);

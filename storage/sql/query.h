@@ -5,6 +5,7 @@
 
 #include "schema/base/name_map.h"
 #include "schema/codec/field.h"
+#include "storage/sql/damage.h"
 #include "storage/sql/driver.h"
 #include "storage/sql/memo.h"
 
@@ -15,6 +16,7 @@ struct store {
     bool reads_only;
     memo saves, stubs; /* Used only if so. */
     memo parts; /* Of the catalogue, by ref and revision. A writer keeps them for a transaction. */
+    damage_book damage;
 };
 
 /* In `text`, {columns} stands for the columns of `row`, {values} for their parameters, which

@@ -11,6 +11,7 @@ typedef struct cursor {
     int index;
     arena *memory;
     error *err;
+    bool damaged;
 } cursor;
 
 static bool is_nested(const field *entry) {
@@ -105,12 +106,24 @@ static status bind_fields(cursor *at, const value_type *type, const char *record
 
 status row_bind(sql_statement *statement, int first, const value_type *type, const void *record,
                 error *err) {
-    return bind_fields(&(cursor){statement, first, NULL, err}, type, record);
+    return bind_fields(&(cursor){statement, first, .err = err}, type, record);
 }
 
 static status damaged(const field *entry, const char *cause, error *err) {
-    return FAIL(err, STATUS_STORAGE, "the save's database is damaged: a stored `%s` %s",
-                entry->name, cause);
+    return DAMAGED(err, "a stored `%s` %s", entry->name, cause);
+}
+
+const char *row_damage(const error *err) {
+    size_t length = strlen(DAMAGE_PREFIX);
+    bool is_damage =
+        err->status == STATUS_STORAGE && strncmp(err->detail, DAMAGE_PREFIX, length) == 0;
+    return is_damage ? err->detail + length : NULL;
+}
+
+static status damaged_json(const field *entry, error *err) {
+    char cause[ERROR_TEXT_SIZE];
+    return DAMAGED(err, "a stored `%s` cannot be read: %.500s", entry->name,
+                   error_describe(err, cause));
 }
 
 static status read_text(cursor *at, const field *entry, const char *text, char *record) {
@@ -118,9 +131,8 @@ static status read_text(cursor *at, const field *entry, const char *text, char *
     value_kind kind = entry->type->kind;
     if (is_json(entry)) {
         status result = decode_field_text(entry, text, strlen(text), record, at->memory, at->err);
-        return result == STATUS_OK || result == STATUS_NO_MEMORY
-                   ? result
-                   : damaged(entry, at->err->detail, at->err);
+        return result == STATUS_OK || result == STATUS_NO_MEMORY ? result
+                                                                 : damaged_json(entry, at->err);
     }
     if (kind == VALUE_CHOICE && choice_find(entry->type, text) >= 0) {
         *(int *)place = choice_find(entry->type, text);
@@ -160,7 +172,9 @@ static status read_fields(cursor *at, const value_type *type, char *record) {
             continue;
         }
         for (size_t i = 0; i < column_count(entry); i++) {
-            TRY(read_column(at, entry, i, record));
+            status result = read_column(at, entry, i, record);
+            at->damaged |= result == STATUS_STORAGE;
+            TRY(result == STATUS_STORAGE ? STATUS_OK : result);
         }
     }
     return STATUS_OK;
@@ -169,5 +183,46 @@ static status read_fields(cursor *at, const value_type *type, char *record) {
 status row_read(sql_statement *statement, const value_type *type, void *record, arena *memory,
                 error *err) {
     record_init(type, record);
-    return read_fields(&(cursor){statement, 0, memory, err}, type, record);
+    cursor at = {statement, 0, memory, .err = err};
+    TRY(read_fields(&at, type, record));
+    return at.damaged ? STATUS_STORAGE : STATUS_OK;
+}
+
+static bool is_within(const range *bounds, double value) {
+    bool above = bounds && bounds->above_least;
+    return !bounds
+               ? isfinite(value)
+               : value <= bounds->most && (above ? value > bounds->least : value >= bounds->least);
+}
+
+/* A number that is left out is NaN, or an infinite default. */
+static bool is_in_range(const field *entry, const double *values) {
+    size_t count = column_count(entry);
+    double squares = 0;
+    if (isnan(values[0]) || (count == 1 && !entry->range)) {
+        return true;
+    }
+    for (size_t i = 0; i < count; i++) {
+        bool is_default =
+            count == 1 && entry->fallback && *values == *(const double *)entry->fallback;
+        if (!is_default && !is_within(entry->range, values[i])) {
+            return false;
+        }
+        squares += values[i] * values[i];
+    }
+    return entry->type->kind != VALUE_ROTATION || fabs(sqrt(squares) - 1) <= ROTATION_TOLERANCE;
+}
+
+status row_check_ranges(const value_type *type, const void *record, error *err) {
+    for (const field *entry = type->fields; entry < type->fields + type->count; entry++) {
+        const void *place = (const char *)record + entry->offset;
+        value_kind kind = entry->form == FORM_SINGLE ? entry->type->kind : VALUE_RECORD;
+        if (is_nested(entry)) {
+            TRY(row_check_ranges(entry->type, place, err));
+        } else if ((kind <= VALUE_DURATION || kind == VALUE_VECTOR || kind == VALUE_ROTATION) &&
+                   !is_in_range(entry, place)) {
+            return DAMAGED(err, "the stored `%s` of a %s is out of range", entry->name, type->name);
+        }
+    }
+    return STATUS_OK;
 }

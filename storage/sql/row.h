@@ -14,8 +14,21 @@ status row_columns(const value_type *type, text_list *names, arena *memory, erro
 status row_bind(sql_statement *statement, int first, const value_type *type, const void *record,
                 error *err);
 
-/* Fills `record` from the statement's row, which holds just its columns. */
+/* Fills `record` from the statement's row, which holds just its columns. A damaged column fails
+ * it, but the others are read all the same. */
 status row_read(sql_statement *statement, const value_type *type, void *record, arena *memory,
                 error *err);
+
+/* Refuses, as damage, a record whose plain columns are outside the ranges that their fields state.
+ * Those of JSON were held to theirs as they were read. */
+status row_check_ranges(const value_type *type, const void *record, error *err);
+
+/* Fails for what a row holds, which is not the fault of the disk or of memory, and will not pass.
+ */
+#define DAMAGE_PREFIX "the save's database is damaged: "
+#define DAMAGED(err, ...) FAIL(err, STATUS_STORAGE, DAMAGE_PREFIX __VA_ARGS__)
+
+/* Returns what follows the prefix, or null for any other failure. */
+const char *row_damage(const error *err);
 
 #endif

@@ -2,33 +2,10 @@
 #include "storage/sql/driver.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <sqlite3.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "schema/base/embedded.h"
 #include "storage/files.h"
-
-/* "VSLD", in the file's header. */
-enum { APPLICATION_ID = 0x56534c44, BUSY_MILLISECONDS = 5000 };
-
-/* The file numbered N takes a database from format N - 1 to format N. */
-extern const embedded_file SQLITE_MIGRATIONS[];
-
-/* synchronous=NORMAL would lose acknowledged commits in a power cut. */
-static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL;"
-                                      "PRAGMA synchronous = FULL;"
-                                      "PRAGMA foreign_keys = ON;"
-                                      "PRAGMA journal_size_limit = 16777216;"
-                                      "PRAGMA cache_size = -16384;";
-
-struct sql_connection {
-    sqlite3 *database;
-    bool writes;
-    sql_statement *begin, *version, *rollback; /* Each is compiled when it is first needed. */
-};
+#include "storage/sql/sqlite.h"
 
 static sqlite3_stmt *native(sql_statement *statement) {
     return (sqlite3_stmt *)statement;
@@ -52,112 +29,25 @@ static status classify(int code, int cause) {
     }
 }
 
-static status check(sqlite3 *database, int code, error *err) {
+status sqlite_check(sqlite3 *database, int code, error *err) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) {
         return STATUS_OK;
     }
     int cause = errno;
     cause = sqlite3_system_errno(database) ? sqlite3_system_errno(database) : cause;
-    status result = classify(code, cause);
+    /* Where it has no room to create a file, SQLite tries to read it, and reports that failure. */
+    const char *path =
+        (code & 0xff) == SQLITE_CANTOPEN ? sqlite3_db_filename(database, NULL) : NULL;
+    status result = classify(code, path && path[0] && path_lacks_room(path) ? ENOSPC : cause);
     return FAIL(err, result, "the save's database failed: %s",
                 result == STATUS_NO_ROOM ? "there is no room on the disk"
                                          : sqlite3_errmsg(database));
 }
 
-static status execute(sql_connection *connection, const char *script, error *err) {
+status sqlite_execute(sql_connection *connection, const char *script, error *err) {
     errno = 0;
-    return check(connection->database, sqlite3_exec(connection->database, script, NULL, NULL, NULL),
-                 err);
-}
-
-static status read_pragma(sql_connection *connection, const char *text, int *value, error *err) {
-    sql_statement *statement = NULL;
-    bool has_row = false;
-    TRY(sql_prepare(connection, text, &statement, err));
-    status result = sql_step(statement, &has_row, err);
-    *value = has_row ? sqlite3_column_int(native(statement), 0) : 0;
-    sqlite3_finalize(native(statement));
-    return result;
-}
-
-static int newest_format(void) {
-    int count = 0;
-    while (SQLITE_MIGRATIONS[count].name) {
-        count++;
-    }
-    return count;
-}
-
-static status read_format(sql_connection *connection, int *format, error *err) {
-    int application = 0;
-    TRY(read_pragma(connection, "PRAGMA application_id", &application, err));
-    TRY(read_pragma(connection, "PRAGMA user_version", format, err));
-    if (application != APPLICATION_ID || *format < 1) {
-        return FAIL(err, STATUS_STORAGE, "the database is not a vesseld save");
-    }
-    if (*format > newest_format()) {
-        return FAIL(err, STATUS_CONFLICT,
-                    "the save is in format %d, from a later vesseld; this one reads format %d",
-                    *format, newest_format());
-    }
-    return STATUS_OK;
-}
-
-static status migrate(sql_connection *connection, int format, error *err) {
-    char stamp[96];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-             APPLICATION_ID, newest_format());
-    TRY(sql_begin(connection, err));
-    for (; format < newest_format(); format++) {
-        TRY(execute(connection, SQLITE_MIGRATIONS[format].text, err));
-    }
-    TRY(execute(connection, stamp, err));
-    return sql_commit(connection, err);
-}
-
-/* The format is read before any setting is written, so that a stranger's file stays untouched. */
-static status configure(sql_connection *connection, sql_access access, error *err) {
-    sqlite3_busy_timeout(connection->database, BUSY_MILLISECONDS);
-    sqlite3_db_config(connection->database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    sqlite3_db_config(connection->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    int format = 0;
-    if (access != SQL_CREATE) {
-        TRY(read_format(connection, &format, err));
-    }
-    if (access == SQL_READ) {
-        return execute(connection, "PRAGMA query_only = ON", err);
-    }
-    TRY(execute(connection, WRITER_SETTINGS, err));
-    return format < newest_format() ? migrate(connection, format, err) : STATUS_OK;
-}
-
-/* To count its memory, SQLite would take one lock for the whole process at every allocation. */
-static void configure_library(void) {
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-}
-
-/* A reader opens the file for writing too, where it may, so that the last to leave can clear the
- * write-ahead log away. */
-status sql_open(const char *path, sql_access access, sql_connection **opened, error *err) {
-    static pthread_once_t configured = PTHREAD_ONCE_INIT;
-    pthread_once(&configured, configure_library);
-    sql_connection *connection = calloc(1, sizeof *connection);
-    TRY(ALLOCATED(connection, err));
-    connection->writes = access != SQL_READ;
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    flags |= access == SQL_CREATE ? SQLITE_OPEN_CREATE : 0;
-    errno = 0;
-    int code = sqlite3_open_v2(path, &connection->database, flags, NULL);
-    status result = check(connection->database, code, err);
-    if (result == STATUS_OK) {
-        result = configure(connection, access, err);
-    }
-    if (result != STATUS_OK) {
-        sql_close(connection);
-        return result;
-    }
-    *opened = connection;
-    return STATUS_OK;
+    return sqlite_check(connection->database,
+                        sqlite3_exec(connection->database, script, NULL, NULL, NULL), err);
 }
 
 void sql_close(sql_connection *connection) {
@@ -194,7 +84,7 @@ status sql_version(sql_connection *connection, int64_t *version, error *err) {
 }
 
 status sql_commit(sql_connection *connection, error *err) {
-    return execute(connection, "COMMIT", err);
+    return sqlite_execute(connection, "COMMIT", err);
 }
 
 void sql_rollback(sql_connection *connection) {
@@ -204,7 +94,7 @@ void sql_rollback(sql_connection *connection) {
 }
 
 status sql_checkpoint(sql_connection *connection, error *err) {
-    return execute(connection, "PRAGMA wal_checkpoint(TRUNCATE)", err);
+    return sqlite_execute(connection, "PRAGMA wal_checkpoint(TRUNCATE)", err);
 }
 
 status sql_prepare(sql_connection *connection, const char *text, sql_statement **statement,
@@ -213,7 +103,7 @@ status sql_prepare(sql_connection *connection, const char *text, sql_statement *
     int code = sqlite3_prepare_v3(connection->database, text, -1, SQLITE_PREPARE_PERSISTENT,
                                   &compiled, NULL);
     *statement = (sql_statement *)compiled;
-    return check(connection->database, code, err);
+    return sqlite_check(connection->database, code, err);
 }
 
 status sql_bind(sql_statement *statement, int index, sql_value value, error *err) {
@@ -234,14 +124,14 @@ status sql_bind(sql_statement *statement, int index, sql_value value, error *err
         code = sqlite3_bind_text(target, index, value.text, -1, SQLITE_TRANSIENT);
         break;
     }
-    return check(sqlite3_db_handle(target), code, err);
+    return sqlite_check(sqlite3_db_handle(target), code, err);
 }
 
 status sql_step(sql_statement *statement, bool *has_row, error *err) {
     errno = 0;
     int code = sqlite3_step(native(statement));
     *has_row = code == SQLITE_ROW;
-    return check(sqlite3_db_handle(native(statement)), code, err);
+    return sqlite_check(sqlite3_db_handle(native(statement)), code, err);
 }
 
 sql_value sql_column(sql_statement *statement, int index) {
@@ -258,14 +148,4 @@ sql_value sql_column(sql_statement *statement, int index) {
 
 void sql_reset(sql_statement *statement) {
     sqlite3_reset(native(statement));
-}
-
-status sql_remove(const char *path, error *err) {
-    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        char file[PATH_MAX];
-        TRY(path_format(file, err, "%s%s", path, suffixes[i]));
-        TRY(file_remove(file, err));
-    }
-    return STATUS_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "storage/files.h"
 #include "storage/sql/query.h"
+#include "storage/sql/row.h"
 
 static const field SYSTEM_FIELDS[] = {{FIELD(system_record, name, ID_TYPE, "")},
                                       {META(system_record)}};
@@ -36,6 +37,7 @@ void store_close(store *save) {
         memo_release(&save->saves);
         memo_release(&save->stubs);
         memo_release(&save->parts);
+        store_forget_damage(save);
         free(save->path);
         free(save);
     }
@@ -45,7 +47,16 @@ const char *store_path(const store *save) {
     return save->path;
 }
 
+bool store_is_copy(const store *save) {
+    return sql_is_copy(save->connection);
+}
+
+status store_verify(store *save, sql_fault_visitor *visit, void *context, error *err) {
+    return sql_verify(save->connection, visit, context, err);
+}
+
 status store_begin(store *save, error *err) {
+    store_vet_with(save, (vetting){0});
     int64_t version = 0;
     TRY(sql_begin(save->connection, err));
     TRY(save->reads_only ? sql_version(save->connection, &version, err) : STATUS_OK);
@@ -117,8 +128,7 @@ status store_clear(store *save, error *err) {
 }
 
 static status require_row(const void *row, const char *table, error *err) {
-    return row ? STATUS_OK
-               : FAIL(err, STATUS_STORAGE, "the save's database is damaged: `%s` is empty", table);
+    return row ? STATUS_OK : DAMAGED(err, "`%s` is empty", table);
 }
 
 status store_read_save(store *save, save_record *record, arena *memory, error *err) {

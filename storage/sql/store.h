@@ -22,6 +22,9 @@ void store_close(store *save);
 /* Returns the path that it was opened with. */
 const char *store_path(const store *save);
 
+/* Returns whether it reads a private copy of an older format, and so will see no later commit. */
+bool store_is_copy(const store *save);
+
 /* Everything else happens between a begin and a commit or rollback. */
 status store_begin(store *save, error *err);
 status store_commit(store *save, error *err);
@@ -31,6 +34,9 @@ void store_rollback(store *save);
  * transaction on a new database, which is then moved into place. */
 status store_create(const char *path, status (*fill)(store *save, void *context, error *err),
                     void *context, error *err);
+
+/* As sql_verify. */
+status store_verify(store *save, sql_fault_visitor *visit, void *context, error *err);
 
 /* Deletes every record. */
 status store_clear(store *save, error *err);

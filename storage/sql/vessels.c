@@ -5,6 +5,7 @@
 #include "storage/sql/career.h"
 #include "storage/sql/loads.h"
 #include "storage/sql/query.h"
+#include "storage/sql/row.h"
 
 status store_find_vessel(store *save, const char *id, vessel_record **vessel, arena *memory,
                          error *err) {
@@ -23,7 +24,7 @@ status store_list_vessels(store *save, const char *after, int64_t limit, vessel_
 status store_list_due(store *save, due_key after, double until, int64_t limit, vessel_list *vessels,
                       arena *memory, error *err) {
     const query select = {
-        "SELECT {columns} FROM vessels WHERE (due, id) > (?1, ?2) AND due <= ?3 "
+        "SELECT {columns} FROM vessels WHERE (due, id) > (?1, ?2) AND due <= ?3 AND damage IS NULL "
         "ORDER BY due, id LIMIT ?4",
         &VESSEL_STUB,
         WITH(sql_real(after.due), sql_text(after.id), sql_real(until), sql_integer(limit))};
@@ -105,14 +106,35 @@ status store_delete_vessel(store *save, const char *id, error *err) {
     return query_run(save, &stub, NULL, err);
 }
 
-status store_read_structure(store *save, const char *id, structure_record *structure, arena *memory,
-                            error *err) {
+static status read_table(store *save, const struct structure_table *table, const char *id,
+                         structure_record *structure, arena *memory, error *err) {
+    const query select = {table->select, table->row, WITH(sql_text(id))};
+    any_list rows;
+    TRY(query_list(save, &select, &rows, memory, err));
+    memcpy((char *)structure + table->list_offset, &rows, sizeof rows);
+    for (size_t i = 0; i < rows.count; i++) {
+        status result =
+            row_check_ranges(table->row, (char *)rows.items + i * table->row->size, err);
+        if (result != STATUS_OK) {
+            error_in(err, "%s number %zu", table->row->name, i + 1);
+            return result;
+        }
+    }
+    return STATUS_OK;
+}
+
+static status read_structure(store *save, const char *id, structure_record *structure,
+                             arena *memory, error *err) {
     for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
-        const query select = {TABLES[i].select, TABLES[i].row, WITH(sql_text(id))};
-        TRY(query_list(save, &select, (char *)structure + TABLES[i].list_offset, memory, err));
+        TRY(read_table(save, &TABLES[i], id, structure, memory, err));
     }
     TRY(store_read_loads(save, id, structure->graph.edges, memory, err));
     return store_read_occupants(save, id, structure->parts, memory, err);
+}
+
+status store_read_structure(store *save, const char *id, structure_record *structure, arena *memory,
+                            error *err) {
+    return store_suspect(save, id, read_structure(save, id, structure, memory, err));
 }
 
 status store_add_structure(store *save, const char *id, const structure_record *structure,

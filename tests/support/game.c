@@ -1,4 +1,6 @@
 #include "tests/support/game.h"
+#include "service/check/check.h"
+#include "storage/files.h"
 
 #include <string.h>
 
@@ -22,13 +24,30 @@ int games_set_up(void **state) {
     return 0;
 }
 
+/* So every test of the service is also one of the invariants, and of the check's false alarms. */
+static bool is_sound(const game *save) {
+    check_record found = {0};
+    error err = {0};
+    if (save->is_damaged || !path_exists(save->database)) {
+        return true;
+    }
+    status result = check_database(save->database, GAME_ID, (world_def){.simd = save->simd}, &found,
+                                   &save->space->memory, &err);
+    for (size_t i = 0; i < found.problems.count; i++) {
+        print_error("%s: %s\n", found.problems.items[i].place, found.problems.items[i].message);
+    }
+    return result == STATUS_OK && found.problems.count == 0;
+}
+
 int games_tear_down(void **state) {
     const game_set *games = *state;
+    bool sound = true;
     for (game *save = games->newest; save; save = save->older) {
         host_close(save->saves);
+        sound = is_sound(save) && sound;
     }
     *state = games->space;
-    return workspace_tear_down(state);
+    return workspace_tear_down(state) || !sound;
 }
 
 void game_restart(game *save) {

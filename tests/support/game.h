@@ -29,6 +29,7 @@ typedef struct game {
     kernel_set kernels;       /* Likewise. */
     size_t threads;           /* Likewise; 0 for one a core. */
     double (*calendar)(void); /* Likewise; null for the real one. */
+    bool is_damaged;          /* On purpose. Any other save must pass a check when its test ends. */
     struct game *older;
 } game;
 

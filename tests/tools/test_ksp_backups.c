@@ -51,7 +51,7 @@ static void restoring_destroys_nothing(void **state) {
     assert_file(space, CAREER, advanced);
 
     run_ok(space, "new", "a");
-    assert_contains(run_exits(space, 1, "restore", "a").errors, "only a KSP save");
+    assert_contains(run_exits(space, 1, "restore", "a").errors, "has no backup");
 }
 
 static void exports_follow_one_another_until_the_game_saves(void **state) {

@@ -51,7 +51,7 @@ static void add_listed(json_t *save, void *context) {
     add_errand(context, member_text(save, "id"));
 }
 
-/* The route leaves out a save that cannot be read, and here that must be reported. */
+/* The route would open every save, which is left to each one's own process. */
 static status list_saves(round_of_saves *all, client *link, error *err) {
     text_list ids = {0};
     TRY(link->saves ? host_list(link->saves, &ids, &all->call->memory, err)

@@ -13,7 +13,7 @@
 
 #define FALLBACK_ID "save"
 
-static bool is_path(const char *operand) {
+bool session_is_path(const char *operand) {
     return strchr(operand, '/') || text_has_ending(operand, ".db") ||
            text_has_ending(operand, ".sfs") || text_equal(operand, ".") ||
            text_equal(operand, "..");
@@ -104,7 +104,7 @@ static status open_copy(session *save, file_kind kind, save_access mode, error *
 
 static status open_save(session *save, save_access mode, error *err) {
     invocation *call = save->call;
-    if (!is_path(save->operand)) {
+    if (!session_is_path(save->operand)) {
         if (!text_is_id(save->operand)) {
             return MISUSE(call, err, "\"%.80s\" is not a save's id (" ID_RULE "), nor a path",
                           save->operand);

@@ -34,6 +34,9 @@ status session_run(invocation *call, const char *operand, save_access access, se
 status session_run_copy(invocation *call, const char *operand, const archive_record *archive,
                         session_work *work, const void *context, error *err);
 
+/* Returns whether SAVE is a path, and not an id. */
+bool session_is_path(const char *operand);
+
 /* Gives the id of the save that is kept at `path`, unless it holds one of its own. */
 void session_id_of_path(const char *path, char id[ID_SIZE]);
 

@@ -163,7 +163,8 @@ CREATE TABLE vessels (
   least_radius REAL,
   most_radius REAL,
   mass_override TEXT,
-  meta TEXT
+  meta TEXT,
+  damage TEXT -- Why it is set aside. Nothing else of it is then read or written.
 ) STRICT;
 
 -- An advance reads only what is due; an observer, only what shares its heights.
@@ -174,6 +175,7 @@ CREATE INDEX vessels_off_conics ON vessels (path_body, least_radius, most_radius
   WHERE simulation = 'background' AND path_type <> 'conic';
 CREATE INDEX vessels_in_bubbles ON vessels (id)
   WHERE simulation <> 'background' OR path_type = 'kernel';
+CREATE INDEX vessels_set_aside ON vessels (id) WHERE damage IS NOT NULL;
 CREATE INDEX vessels_docked ON vessels (docked_to, id) WHERE docked_to IS NOT NULL;
 CREATE INDEX vessels_on_ground
   ON vessels (path_body, path_position_x, path_position_y, path_position_z, reach)

@@ -129,6 +129,7 @@ static void test_a_quiet_advance_reads_no_vessel(void **state) {
     create(save, "/alarms", "{'vessel': 'v', 'event': 'impact'}");
     create(save, "/contracts",
            "{'conditions': [{'type': 'resource', 'resource': 'ore', 'amount': {'min': 1}}]}");
+    save->is_damaged = true;
     database_run(save->space, save->database, "UPDATE vessels SET propagator = 'spoilt'");
     game_restart(save);
     game_advance(save, 30 * DAY);

@@ -6,6 +6,7 @@
 #define sql(save, script) database_run((save)->space, (save)->database, script)
 
 static void check_every_request_is_refused(game *save, int code, const char *words) {
+    save->is_damaged = true;
     buffer before = {0};
     buffer after = {0};
     assert_int_equal(file_read(save->database, BUFFER_MOST_BYTES, &before, &(error){0}), STATUS_OK);
@@ -14,7 +15,9 @@ static void check_every_request_is_refused(game *save, int code, const char *wor
     assert_contains(game_refuses(save, code, NULL, "POST", "/import?replace", "{'save': {}}"),
                     words);
     game_send(save, 201, "POST", "/v1/saves", "{'id': 'sound', 'system': 'void'}");
-    assert_json(game_list(save, "/v1/saves"), "", "[{'id': 'sound'}]");
+    json_t *saves = game_list(save, "/v1/saves");
+    assert_json(saves, "", "[{'id': 'game', 'time': null}, {'id': 'sound', 'damage': null}]");
+    assert_contains(text_at(saves, "0/damage"), words);
     game_restart(save);
     assert_int_equal(file_read(save->database, BUFFER_MOST_BYTES, &after, &(error){0}), STATUS_OK);
     assert_int_equal(after.length, before.length);
@@ -99,11 +102,12 @@ static void an_advance_touches_only_the_vessels_that_are_due(void **state) {
     game_launch(save, "eye", PROBE, CIRCLING, "2e6");
     game_observe(save, "['eye']");
     game_restart(save);
+    save->is_damaged = true;
     sql(save, "UPDATE vessels SET path_type = 'spoilt' WHERE id = 'quiet';"
               "CREATE TRIGGER guard BEFORE UPDATE ON vessels WHEN old.id = 'quiet' "
               "BEGIN SELECT RAISE(ABORT, 'written'); END");
     assert_json(game_send(save, 200, "POST", "/advance", "{'by': '10y'}"), "events", "2");
-    assert_json(game_request(save, "GET", "/vessels/quiet", NULL).json, "code", "'storage'");
+    assert_contains(text_at(game_get(save, "/vessels/quiet"), "damage"), "`type`");
     assert_json(game_state(save, "falling"), "situation", "'destroyed'");
 }
 

@@ -9,6 +9,7 @@
 #include "schema/records/limits.h"
 #include "storage/files.h"
 #include "storage/folder/folder.h"
+#include "tools/cli/command.h"
 
 static const struct {
     const char *ending;
@@ -82,5 +83,13 @@ status archives_export(client *link, const char *id, archive_record *archive, ar
     TRY(path_format(target, err, "/v1/saves/%s/export", id));
     TRY(client_send(link, "GET", target, NULL, err));
     const buffer *body = &link->reply.body;
-    return decode_document(&ARCHIVE_RECORD, buffer_text(body), body->length, archive, memory, err);
+    TRY(decode_document(&ARCHIVE_RECORD, buffer_text(body), body->length, archive, memory, err));
+    for (size_t i = 0; i < archive->left_out.count; i++) {
+        const damage_record *each = &archive->left_out.items[i];
+        const char *line =
+            arena_format(memory, "the vessel %s is left out: %s", each->id, each->damage);
+        TRY(ALLOCATED(line, err));
+        report_line("warning: ", line);
+    }
+    return STATUS_OK;
 }

@@ -21,7 +21,7 @@ status archives_read(const char *path, const ksp_options *options, archive_recor
 status archives_import(client *link, const archive_record *archive, const char *path,
                        const char *id, bool replace, error *err);
 
-/* Fetches the whole of the save `id`. */
+/* Fetches the whole of the save `id`, and warns of any vessel that is too damaged to come. */
 status archives_export(client *link, const char *id, archive_record *archive, arena *memory,
                        error *err);
 

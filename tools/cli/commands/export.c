@@ -11,6 +11,7 @@ static status export(session *save, const void *context, error *err) {
     invocation *call = save->call;
     const char *destination = context;
     archive_record archive;
+    TRY(folder_refuse_later(destination, err));
     TRY(archives_export(&save->link, save->id, &archive, &call->memory, err));
     TRY(folder_write(destination, &archive, err));
     if (call->json) {

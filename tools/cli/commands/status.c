@@ -10,10 +10,11 @@ static const char *system_name(const json_t *save) {
 }
 
 static void add_save(table *grid, const json_t *save) {
+    const char *damage = member_text(save, "damage");
     table_add(grid, member_text(save, "id"));
-    table_add(grid, system_name(save));
+    table_add(grid, damage ? "unreadable" : system_name(save));
     table_add(grid, member_time(save, "time", "utc").text);
-    table_add(grid, member_text(save, "name"));
+    table_add(grid, damage ? damage : member_text(save, "name"));
 }
 
 static const listing SAVE_LISTING = {(const char *const[]){"ID", "SYSTEM", "TIME", "NAME", NULL},
@@ -75,6 +76,7 @@ typedef struct tally {
 
 typedef struct census {
     LIST_OF(tally) tallies;
+    buffer damaged; /* A line for each. */
     arena *memory;
     bool exhausted;
 } census;
@@ -100,6 +102,13 @@ static tally *find_tally(census *count, const char *body, const char *situation)
 
 static void count_vessel(json_t *vessel, void *context) {
     census *count = context;
+    if (member_text(vessel, "damage")) {
+        member_append(&count->damaged, vessel, "id");
+        buffer_append_text(&count->damaged, " is damaged, and set aside: ");
+        member_append(&count->damaged, vessel, "damage");
+        buffer_append_text(&count->damaged, "\n");
+        return;
+    }
     const json_t *state = json_object_get(vessel, "state");
     const char *body = member_text(state, "body");
     const char *situation = member_text(state, "situation");
@@ -115,7 +124,11 @@ static status show_census(session *save, error *err) {
     census count = {.memory = &save->call->memory};
     const char *target = NULL;
     TRY(session_target(save, "/vessels", &target, err));
-    TRY(pages_visit(&save->link, target, count_vessel, &count, err));
+    status result = pages_visit(&save->link, target, count_vessel, &count, err);
+    buffer_append_format(&save->call->out, "%s%s", count.damaged.length > 0 ? "\n" : "",
+                         buffer_text(&count.damaged));
+    buffer_release(&count.damaged);
+    TRY(result);
     TRY(ALLOCATED(!count.exhausted, err));
     table grid = {.headings = (const char *const[]){"BODY", "SITUATION", ">VESSELS", NULL}};
     for (size_t i = 0; i < count.tallies.count; i++) {

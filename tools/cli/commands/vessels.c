@@ -12,7 +12,7 @@ static void add_vessel(table *grid, const json_t *vessel) {
     table_add(grid, member_text(vessel, "id"));
     table_add(grid, member_text(vessel, "name"));
     table_add(grid, member_text(state, "body"));
-    table_add(grid, situation ? situation : NO_PLACE);
+    table_add(grid, member_text(vessel, "damage") ? SET_ASIDE : situation ? situation : NO_PLACE);
     table_add(grid, units_distance(member_number(surface, "altitude")).text);
     table_add(grid, units_distance(member_number(orbit, "periapsis_altitude")).text);
     table_add(grid, units_distance(member_number(orbit, "apoapsis_altitude")).text);

@@ -20,6 +20,7 @@ void member_append(buffer *out, const json_t *object, const char *key);
 
 /* Stands for the situation of a vessel that has none. */
 #define NO_PLACE "no place"
+#define SET_ASIDE "damaged"
 
 /* How the items of one kind become rows. */
 typedef struct listing {

@@ -1,0 +1,90 @@
+#include "storage/sql/backups.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "schema/base/text.h"
+#include "storage/sql/driver.h"
+
+enum { MOST_DIGITS = 15, STAMP_SIZE = 32 };
+
+/* Returns NO_INTEGER for a name that is not a backup's. */
+static int64_t number_of(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    bool fits = digits > 0 && digits <= MOST_DIGITS && name[digits] == '-' &&
+                isdigit((unsigned char)name[digits + 1]) && text_ends_with(name, ".db");
+    return fits ? strtoll(name, NULL, 10) : NO_INTEGER;
+}
+
+static int newest_first(const void *first, const void *second) {
+    const backup_record *a = first, *b = second;
+    return a->number != b->number ? (a->number < b->number ? 1 : -1) : strcmp(b->name, a->name);
+}
+
+status sql_backups_path(const char *save, const char *name, char path[PATH_MAX], error *err) {
+    return path_format(path, err, "%s.backups%s%s", save, name[0] ? "/" : "", name);
+}
+
+status sql_backups_describe(const char *path, backup_record *backup, arena *memory, error *err) {
+    struct stat facts;
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    if (stat(path, &facts) != 0) {
+        return error_from_system(err, "read", path);
+    }
+    *backup =
+        (backup_record){number_of(name), arena_format(memory, "%s", name), .bytes = facts.st_size};
+    return ALLOCATED(backup->name, err);
+}
+
+status sql_backups_list(const char *save, backup_records *backups, arena *memory, error *err) {
+    char path[PATH_MAX];
+    name_list names = {0};
+    TRY(sql_backups_path(save, "", path, err));
+    TRY(folder_list(path, &names, memory, err));
+    *backups = (backup_records){0};
+    TRY(ARENA_NEW(memory, backups->items, names.count, err));
+    for (size_t i = 0; i < names.count; i++) {
+        if (number_of(names.items[i]) != NO_INTEGER) {
+            TRY(sql_backups_path(save, names.items[i], path, err));
+            TRY(sql_backups_describe(path, &backups->items[backups->count++], memory, err));
+        }
+    }
+    qsort(backups->items, backups->count, sizeof *backups->items, newest_first);
+    return STATUS_OK;
+}
+
+status sql_backups_next(const char *save, const char *reason, char path[PATH_MAX], error *err) {
+    arena scratch = {0};
+    backup_records backups = {0};
+    status result = sql_backups_list(save, &backups, &scratch, err);
+    int64_t number = result == STATUS_OK && backups.count > 0 ? backups.items->number + 1 : 1;
+    arena_release(&scratch);
+    TRY(result);
+    char folder[PATH_MAX];
+    char stamp[STAMP_SIZE];
+    struct tm date;
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &date));
+    TRY(sql_backups_path(save, "", folder, err));
+    TRY(folder_create(folder, err));
+    return path_format(path, err, "%s/%04" PRId64 "-%s-%s.db", folder, number, stamp, reason);
+}
+
+status sql_backups_draft(const char *path, char draft[PATH_MAX], error *err) {
+    return path_format(draft, err, "%s.%d.new", path, (int)gettid());
+}
+
+status sql_backups_add(const char *save, const char *source, const char *reason,
+                       char path[PATH_MAX], error *err) {
+    char draft[PATH_MAX];
+    TRY(sql_backups_next(save, reason, path, err));
+    TRY(sql_backups_draft(path, draft, err));
+    TRY(sql_copy(source, draft, err));
+    status result = sql_move(draft, path, err);
+    sql_remove(draft, &(error){0});
+    return result;
+}

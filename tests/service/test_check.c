@@ -1,0 +1,99 @@
+/* The check: each kind of harm, done with SQL, is named with its place. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "schema/base/text.h"
+#include "tests/service/harm.h"
+
+#define BAD " WHERE id = 'bad'"
+#define OF_BAD " WHERE vessel = 'bad'"
+
+static const struct {
+    const char *script, *place, *words;
+} HARMS[] = {
+    {"UPDATE vessels SET effects = '[{'" BAD, "vessel bad", "`effects` cannot be read"},
+    {"UPDATE vessels SET propagator = 'wishes'" BAD, "vessel bad", "`propagator`"},
+    {"UPDATE vessels SET path_body = 'Eeloo'" BAD, "vessel bad", "/path/body"},
+    {"UPDATE vessels SET path_velocity_y = 9e999" BAD, "vessel bad", "`velocity`"},
+    {"UPDATE vessels SET spin_rotation_w = 7" BAD, "vessel bad", "`rotation`"},
+    {"UPDATE vessels SET totals_mass = 123" BAD, "vessel bad", "is 123 kg, but the parts make"},
+    {"UPDATE vessels SET totals_center_of_mass_x = 9 WHERE id = 'good'", "vessel good",
+     "center_of_mass"},
+    {"UPDATE vessels SET resources = '{}'" BAD, "vessel bad", "/resources"},
+    {"UPDATE vessels SET due = 5000" BAD, "vessel bad", "next event is at 100 s"},
+    {"UPDATE vessels SET due = 3" BAD, "vessel bad", "the save has passed"},
+    {"UPDATE vessels SET due = NULL WHERE id = 'good'", "vessel good", "/due"},
+    {"UPDATE vessels SET most_radius = 1e6" BAD, "vessel bad", "is indexed from"},
+    {"UPDATE parts SET mass = -4" OF_BAD " AND id = 'arm'", "vessel bad", "`mass`"},
+    {"UPDATE parts SET island = 'arm'" OF_BAD " AND id = 'port'", "vessel bad", "\"port\" is said"},
+    {"UPDATE islands SET mass = 1" OF_BAD, "vessel bad", "/islands"},
+    {"DELETE FROM edges" OF_BAD " AND id = 'elbow'", "vessel bad", "arm"},
+    {"DELETE FROM islands" OF_BAD, "table parts", "references to `islands`"},
+    {"UPDATE segments SET \"end\" = 15" OF_BAD, "vessel bad", "overlaps"},
+    {"UPDATE segments SET path_body = 'Eeloo'" OF_BAD, "vessel bad", "history"},
+    {"UPDATE crew SET part = 'attic'", "vessel bad", "jeb is in no part"},
+    {"UPDATE crew SET vessel = 'ghost'", "crew member jeb", "ghost"},
+    {"UPDATE parts SET home = NULL", "dockings", "vessel b"},
+    {"UPDATE vessels SET docked_to = 'ghost' WHERE id = 'b'", "vessel b", "/docked_to"},
+    {"UPDATE save SET observers = '[\"ghost\"]'", "observer ghost", "no vessel"},
+    {"UPDATE save SET settings_step = -1", "table save", "/settings/step"},
+    {"DELETE FROM save", "save", "`save` is empty"},
+    {"UPDATE designs SET edges = '[]'", "design ferry", "/"},
+    {"UPDATE catalog SET friction = -1 WHERE ref = 'docking-port'", "catalogue part docking-port",
+     "/friction"},
+    {"UPDATE ledger SET amount = -240 WHERE seq = 2", "ledger entry 2", "/balance"},
+    {"UPDATE career SET funds = funds + 1", "career", "the ledger ends at"},
+    {"UPDATE events SET time = 7 WHERE seq = 1", "event 2", "7 s before"},
+    {"UPDATE events SET type = 'picnic' WHERE seq = 3", "table events", "event 3"},
+};
+
+static void each_harm_is_named_with_its_place(void **state) {
+    game *save = fleet_to_harm(state);
+    assert_json(game_get(save, "/check"), "",
+                "{'save': 'game', 'file_is_whole': true, 'vessels': 4, 'problems': []}");
+    int missed = 0;
+    const char *sound = game_export(save);
+    for (size_t i = 0; i < COUNT_OF(HARMS); i++) {
+        harm(save, HARMS[i].script);
+        json_t *found = game_get(save, "/check");
+        const char *place = json_string_value(tree_at(found, "problems/0/place"));
+        if (!text_equal(place, HARMS[i].place) ||
+            !strstr(text_at(found, "problems/0/message"), HARMS[i].words)) {
+            print_error("%s: %s\n", HARMS[i].script, tree_text(save->space, found));
+            missed++;
+        }
+        assert_string_equal(sql(save, "SELECT count(damage) FROM vessels"), "0");
+        game_import(save, sound);
+    }
+    assert_int_equal(missed, 0);
+}
+
+static void every_damaged_vessel_is_named(void **state) {
+    game *save = fleet_to_harm(state);
+    harm(save, "UPDATE parts SET shape = '?' WHERE vessel IN ('bad', 'good')");
+    assert_json(game_get(save, "/check"), "problems", "[{'vessel': 'bad'}, {'vessel': 'good'}]");
+}
+
+static void a_torn_page_is_found(void **state) {
+    game *save = fleet_to_harm(state);
+    harm(save, "");
+    const char *offset = sql(save, "SELECT (rootpage - 1) * page_size FROM sqlite_schema, "
+                                   "pragma_page_size WHERE name = 'events_by_vessel'");
+    FILE *file = fopen(save->database, "r+");
+    assert_non_null(file);
+    assert_int_equal(fseek(file, strtol(offset, NULL, 10), SEEK_SET), 0);
+    assert_true(fputs("not a page of any index", file) >= 0);
+    assert_int_equal(fclose(file), 0);
+    assert_json(game_get(save, "/check"), "", "{'file_is_whole': false}");
+    assert_json(game_get(save, "/check"), "problems/0/place", "'file'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        game_test(each_harm_is_named_with_its_place),
+        game_test(every_damaged_vessel_is_named),
+        game_test(a_torn_page_is_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

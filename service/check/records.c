@@ -139,6 +139,13 @@ static status check_ledger(audit *work, error *err) {
     return audit_report(work, check_career(work, last.balance, err), "career", NULL, err);
 }
 
+static status check_item(audit *work, const value_type *type, const void *item, error *err) {
+    const crew_record *member = item;
+    TRY(audit_validate(work, type, item, err));
+    bool is_aboard = type == &CREW_RECORD && member->status == CREW_ABOARD;
+    return is_aboard ? require_vessel(work, member->vessel, err) : STATUS_OK;
+}
+
 /* The records of these tables begin with their ids. */
 static status check_items(audit *work, career_table table, const value_type *type, const char *noun,
                           error *err) {
@@ -146,12 +153,8 @@ static status check_items(audit *work, career_table table, const value_type *typ
     TRY(store_list_items(work->live->records, table, NULL, STORE_ALL, &items, &work->scratch, err));
     for (size_t i = 0; i < items.count; i++) {
         const void *item = (const char *)items.items + i * type->size;
-        const crew_record *member = table == TABLE_CREW ? item : NULL;
-        status result = audit_validate(work, type, item, err);
-        if (result == STATUS_OK && member && member->status == CREW_ABOARD) {
-            result = require_vessel(work, member->vessel, err);
-        }
-        TRY(audit_report(work, result, noun, *(const char *const *)item, err));
+        const char *id = *(const char *const *)item;
+        TRY(audit_report(work, check_item(work, type, item, err), noun, id, err));
     }
     return STATUS_OK;
 }

@@ -102,20 +102,23 @@ static status put_in_place(const char *path, restoration *job, error *err) {
     return sql_move(draft, path, err);
 }
 
-static bool can_be_read(const char *path, status *result, error *err) {
+/* To compile a statement, the database must read its own schema. */
+static status try_to_open(const char *path, error *err) {
     sql_connection *reader = NULL;
-    *result = sql_open(path, SQL_READ, &reader, err);
+    sql_statement *statement = NULL;
+    TRY(sql_open(path, SQL_READ, &reader, err));
+    status result = sql_prepare(reader, "SELECT time FROM save", &statement, err);
     sql_close(reader);
-    return *result == STATUS_OK;
+    return result;
 }
 
 /* Another process may be reading, so a save that opens is replaced in place, in one transaction. */
 static status replace(const host *saves, open_save *save, void *context, error *err) {
     restoration *job = context;
-    status opened = STATUS_STORAGE;
     TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
     open_save_disconnect(save);
-    if (!open_save_exists(save) || !can_be_read(save->path, &opened, err)) {
+    status opened = open_save_exists(save) ? try_to_open(save->path, err) : STATUS_STORAGE;
+    if (opened != STATUS_OK) {
         return opened == STATUS_STORAGE ? put_in_place(save->path, job, err) : opened;
     }
     TRY(sql_backups_add(save->path, save->path, "replaced", job->kept, err));

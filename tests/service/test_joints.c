@@ -184,6 +184,14 @@ static void a_design_too_tangled_to_solve_is_refused(void **state) {
     assert_contains(
         game_refuses(save, 422, "/edges", "POST", "/designs", "%s", tree_text(save->space, design)),
         "loops");
+    game_launch(save, "v", PROBE, ADRIFT, AT_REST, AT_REST);
+    json_t *archive = game_get(save, "/export");
+    json_object_set(tree_at(archive, "vessels/0"), "parts", tree_at(design, "parts"));
+    json_object_set(tree_at(archive, "vessels/0/graph"), "edges", tree_at(design, "edges"));
+    game_reply refusal =
+        game_request(save, "POST", "/import?replace", tree_text(save->space, archive));
+    assert_int_equal(refusal.head.status, 422);
+    assert_contains(refusal.text, "loops");
 }
 
 static void a_vessel_that_cannot_be_solved_is_stopped_and_the_rest_go_on(void **state) {

@@ -139,6 +139,23 @@ static void a_bad_backup_is_refused_and_a_bad_save_is_kept(void **state) {
     assert_int_equal(vessels_in(space, "./fresh.db"), 1);
 }
 
+static void a_save_is_restored_whichever_page_is_torn(void **state) {
+    static const int offsets[] = {0, 100, 4096, 40960};
+    workspace *space = *state;
+    save_with_tug(space, "a");
+    run_ok(space, "backup", "a");
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        shell_exits(space, 0,
+                    workspace_format(
+                        space, "yes | head -c 3000 | dd of=data/a.db bs=1 seek=%d conv=notrunc",
+                        offsets[i]));
+        assert_json(run_exits(space, 1, "check", "a", "--json").json, "file_is_whole", "false");
+        run_exits(space, 1, "backup", "a");
+        assert_non_null(tree_at(run_ok(space, "restore", "a", "1", "--json").json, "kept"));
+        run_ok(space, "check", "a");
+    }
+}
+
 static void a_later_folder_is_refused_and_left_alone(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
@@ -160,6 +177,7 @@ int main(void) {
         workspace_test(a_backup_of_a_save_in_flight_is_whole),
         workspace_test(restore_works_under_a_service_and_can_be_undone),
         workspace_test(a_bad_backup_is_refused_and_a_bad_save_is_kept),
+        workspace_test(a_save_is_restored_whichever_page_is_torn),
         workspace_test(a_later_folder_is_refused_and_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

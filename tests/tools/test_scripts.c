@@ -64,7 +64,7 @@ static void test_uses_sudo_and_turns_the_tests_on(void **state) {
 static void another_system_is_told_the_packages(void **state) {
     make_machine(*state);
     assert_contains(run_script(*state, 0, "test.sh").errors,
-                    " libcurl4-openssl-dev libcmocka-dev curl\n");
+                    " libcurl4-openssl-dev libcmocka-dev curl locales tzdata\n");
     stand_in(*state, "bin/ctest", "exit 8");
     run_script(*state, 8, "test.sh");
 }

@@ -24,4 +24,6 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+include(faults/faults.cmake)
+
 add_custom_target(schemas COMMAND api.schemas --write COMMENT "Writing the JSON Schemas and OpenAPI")

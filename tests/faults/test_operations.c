@@ -4,6 +4,7 @@
 #include "schema/codec/decode.h"
 #include "schema/codec/encode.h"
 #include "storage/folder/folder.h"
+#include "tests/faults/soundness.h"
 #include "tests/service/couplings.h"
 #include "tests/service/steering.h"
 #include "tests/service/twins.h"
@@ -177,6 +178,7 @@ static void pass_through_a_folder(game *save) {
 
 static void interrupt(tale *story) {
     game *save = story->sliced;
+    require_sound(save->database);
     if (one_in(story, 10)) {
         pass_through_a_folder(save);
     } else if (one_in(story, 3)) {

@@ -202,6 +202,8 @@ status refit_vessel(world *live, vessel *craft, const structure_record *structur
     TRY(motion->path.type == PATH_PINNED
             ? pin_piece(live, craft, motion, &at, clamped, err)
             : restart_standing(live, craft, &at, RESTART_DISTURBED, motion->stands_on, err));
+    /* The restart compared the new path with itself, and so told nobody of it. */
+    TRY(watch_path_changed(live, craft, err));
     return was_docked ? watch_docking_changed(live, craft, err) : STATUS_OK;
 }
 

@@ -165,6 +165,20 @@ static void a_piece_of_a_landed_vessel_stays_landed(void **state) {
     assert_near(number_at(base, "surface/longitude_deg"), 30, 1e-10);
 }
 
+/* It starts 10 m from the observer and leaves at 0.6 m/s, so it is 25 m away after 25 s. */
+static void a_piece_is_watched_from_the_moment_it_parts(void **state) {
+    game *save = with_dumbbell(state, DECOUPLER, AT_REST);
+    game_launch(save, "eye", PROBE, "'near': {'vessel': 'v', 'offset': [0, 0, 8.5]}");
+    game_send(save, 200, "PATCH", "",
+              "{'observers': ['eye'], 'settings': {'physics_range': {'load': 20, 'unload': 25}}}");
+    game_advance(save, 1);
+    command(save, "v", CUT_BAR);
+    game_advance(save, 30);
+    json_t *changes = game_events(save, "vessel-1", "simulation_change");
+    assert_json(changes, "", "[{'to': 'physical'}, {'to': 'on_rails'}]");
+    assert_near(number_at(changes, "1/time"), 26, 0.021); /* One step. */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(a_piece_goes_on_as_it_was_moving),
@@ -179,6 +193,7 @@ int main(void) {
         game_test(cutting_a_loop_frees_nothing),
         game_test(a_split_clears_an_override_and_leaves_the_past),
         game_test(a_piece_of_a_landed_vessel_stays_landed),
+        game_test(a_piece_is_watched_from_the_moment_it_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

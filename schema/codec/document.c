@@ -5,6 +5,7 @@
 
 #include "schema/base/encoding.h"
 #include "schema/codec/diagnosis.h"
+#include "schema/codec/tree_load.h"
 
 /* jansson spends this much on each container and on each item in one. A document may take a fixed
  * allowance and a multiple of its size: real records take about 12 times, `[{},{},...]` 79. */
@@ -52,16 +53,12 @@ static status parse_utf8(const char *text, size_t length, bool sparing, json_t *
     TRY(check_size(text, length, sparing, err));
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
     json_error_t cause = {0};
-    *tree = json_loadb(text, length, flags, &cause);
+    TRY(tree_load(text, length, flags, tree, &cause, err));
     if (!*tree && json_error_code(&cause) == json_error_numeric_overflow) {
         /* JavaScript writes the Sun's gm as a whole number of 21 digits. */
-        *tree = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, &cause);
+        TRY(tree_load(text, length, flags | JSON_DECODE_INT_AS_REAL, tree, &cause, err));
     }
-    if (*tree) {
-        return STATUS_OK;
-    }
-    TRY(ALLOCATED(cause.text[0] && json_error_code(&cause) != json_error_out_of_memory, err));
-    return diagnose_json(text, length, &cause, err);
+    return *tree ? STATUS_OK : diagnose_json(text, length, &cause, err);
 }
 
 static status parse(const char *bytes, size_t length, bool sparing, json_t **tree, error *err) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/guard/tokens.h"
 #include "api/route.h"
 #include "api/stream/stream.h"
 #include "schema/codec/describe.h"
@@ -123,15 +124,43 @@ static void write_request_body(describer *schemas, const route *row) {
     writer_end_object(schemas->writer);
 }
 
+static void write_reply_header(json_writer *writer, const char *name, const char *description) {
+    begin_member(writer, name);
+    writer_member(writer, "description", description);
+    raw_member(writer, "schema", "{\"type\": \"string\"}");
+    writer_end_object(writer);
+}
+
+static bool takes_key(const route *row) {
+    return row->method && strcmp(row->method, "POST") == 0;
+}
+
+static void write_reply_headers(json_writer *writer, const route *row) {
+    if (!row->editable && !takes_key(row)) {
+        return;
+    }
+    begin_member(writer, "headers");
+    if (row->editable) {
+        write_reply_header(writer, "ETag", "Of what a client can edit in the record.");
+    }
+    if (takes_key(row)) {
+        write_reply_header(writer, "Idempotent-Replayed", "`true` if it is an earlier reply.");
+    }
+    writer_end_object(writer);
+}
+
 static void write_success(describer *schemas, const route *row, const char *code,
                           const char *description) {
     begin_member(schemas->writer, code);
     writer_member(schemas->writer, "description", description);
-    if (row->reply) {
+    write_reply_headers(schemas->writer, row);
+    if (row->reply || row->other_types) {
         begin_member(schemas->writer, "content");
-        write_media(schemas, "application/json", row->reply,
-                    row->lists ? write_page_of : describe_reference,
-                    row->body_form == INPUT_BATCH ? write_page_of : NULL);
+        if (row->reply) {
+            write_media(schemas, JSON_MEDIA_TYPE, row->reply,
+                        row->lists ? write_page_of : describe_reference,
+                        row->body_form == INPUT_BATCH ? write_page_of : NULL);
+        }
         for (const char *const *type = row->other_types; type && *type; type++) {
             raw_member(schemas->writer, *type, "{\"schema\": {\"type\": \"string\"}}");
         }
@@ -175,9 +204,21 @@ static void write_responses(describer *schemas, const route *row) {
     if (row->may_start_job) {
         write_success(schemas, &(route){.reply = &JOB_RECORD}, "202", "Started as a job.");
     }
+    if (row->editable && !route_writes(row)) {
+        write_success(schemas, &(route){0}, "304", "Its ETag is the one in If-None-Match.");
+    }
     raw_member(writer, "4XX", "{\"$ref\": \"#/components/responses/problem\"}");
     raw_member(writer, "5XX", "{\"$ref\": \"#/components/responses/problem\"}");
     writer_end_object(writer);
+}
+
+/* The empty choice is for a service that has no tokens. */
+static void write_security(json_writer *writer, token_role role) {
+    char choices[2 * WORD_SIZE] = "[]";
+    if (role != ROLE_NOBODY) {
+        snprintf(choices, sizeof choices, "[{}, {\"token\": [\"%s\"]}]", TOKEN_ROLE.choices[role]);
+    }
+    raw_member(writer, "security", choices);
 }
 
 static void write_operation(describer *schemas, const route *row) {
@@ -201,7 +242,17 @@ static void write_operation(describer *schemas, const route *row) {
     if (row->may_start_job) {
         write_header(writer, "Prefer", "With `respond-async`, the reply is a job.");
     }
+    if (takes_key(row)) {
+        write_header(writer, "Idempotency-Key",
+                     "Up to 255 bytes. A request that is repeated with it acts once.");
+    }
+    if (route_takes_conditions(row)) {
+        write_header(writer, "If-Match", "412 unless the record has one of these ETags.");
+        write_header(writer, "If-None-Match",
+                     "304, or for a write 412, if it has one of these; `*` is any.");
+    }
     writer_end_array(writer);
+    write_security(writer, tokens_role_for(row));
     if (row->body) {
         write_request_body(schemas, row);
     }
@@ -228,9 +279,21 @@ static void write_paths(describer *schemas) {
 static void write_components(describer *schemas) {
     json_writer *writer = schemas->writer;
     begin_member(writer, "components");
+    begin_member(writer, "securitySchemes");
+    begin_member(writer, "token");
+    writer_member(writer, "type", "http");
+    writer_member(writer, "scheme", "bearer");
+    writer_member(writer, "description",
+                  "Needed if the service has a token file. Each operation names the least role: "
+                  "read, write or admin. A token may be for one save.");
+    end_objects(writer, 2);
     begin_member(writer, "responses");
     begin_member(writer, "problem");
     writer_member(writer, "description", "Refused or failed. Nothing was changed.");
+    begin_member(writer, "headers");
+    write_reply_header(writer, "WWW-Authenticate", "With a 401.");
+    write_reply_header(writer, "Retry-After", "With a 503, in seconds.");
+    writer_end_object(writer);
     write_content(schemas, "application/problem+json", &PROBLEM_RECORD, describe_reference, NULL);
     end_objects(writer, 2);
     writer_key(writer, "schemas");

@@ -2,10 +2,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "api/etag.h"
 #include "api/route.h"
 #include "schema/codec/encode.h"
-
-#define JSON_TYPE "application/json"
 
 static const struct {
     int status;
@@ -32,18 +31,20 @@ static const struct {
 };
 
 status reply_record_as(call *request, const value_type *type, const void *record, error *err) {
-    request->reply->content_type = JSON_TYPE;
+    request->reply->content_type = JSON_MEDIA_TYPE;
     return encode_document(&request->reply->body, type, record, false, err);
 }
 
 status reply_record(call *request, const void *record, error *err) {
+    const value_type *editable = request->route->editable;
+    TRY(editable ? etag_make(editable, record, request->reply->etag, err) : STATUS_OK);
     return reply_record_as(request, request->route->reply, record, err);
 }
 
 status reply_page(call *request, page items, error *err) {
     const value_type *type = request->route->reply;
     json_writer writer = {.out = &request->reply->body};
-    request->reply->content_type = JSON_TYPE;
+    request->reply->content_type = JSON_MEDIA_TYPE;
     writer_begin_object(&writer);
     writer_key(&writer, "items");
     writer_begin_array(&writer);
@@ -79,7 +80,8 @@ void api_refuse(api_reply *reply, const error *err) {
     reply->status = (int)problem.status;
     reply->content_type = "application/problem+json";
     reply->policy = NULL;
-    reply->location[0] = '\0';
+    reply->replayed = false;
+    reply->location[0] = reply->etag[0] = '\0';
     buffer_clear(&reply->body);
     encode_document(&reply->body, &PROBLEM_RECORD, &problem, false, &(error){0});
 }

@@ -8,26 +8,50 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/api.h"
-#include "api/origin.h"
+#include "api/guard/address.h"
+#include "api/guard/origin.h"
+#include "api/guard/porter.h"
+#include "api/guard/queues.h"
+#include "api/guard/tokens.h"
+#include "api/head.h"
 #include "api/stream/peer.h"
-#include "schema/base/number.h"
-#include "schema/records/limits.h"
+#include "api/watch/request_log.h"
+#include "api/watch/traffic.h"
+#include "service/world/run.h"
 
-enum { ADDRESS_SIZE = 64, CHUNK_SIZE = 1 << 13, MOST_PORT = 65535, HTTP_NO_CONTENT = 204 };
+enum { URL_SIZE = 64, READ_SIZE = 1 << 13, WRITE_SIZE = 1 << 16 };
 
-/* A connection has a thread to itself, so there are enough for every stream and this many more. */
-enum { REQUEST_THREADS = 128 };
+/* A connection has a thread to itself. There is one for each stream, one for each place in the
+ * queues, and some for the quick reads. */
+enum { THREADS = MOST_STREAMS + MOST_WRITES + MOST_COSTLY_READS + MOST_WAITING_READS + 32 };
 
 struct server {
     host *saves;
+    grant_list grants;
+    origin_rules origins;
     stream_hub *streams;
+    porter *door;
+    traffic *counted;
+    queues waiting;
     struct mg_context *context;
-    char url[2 * ADDRESS_SIZE];
+    char url[URL_SIZE];
     /* Each request holds it shared, and no stream does; starting and stopping hold it alone. */
     pthread_rwlock_t gate;
     bool stopping;
 };
+
+/* One request and its reply. */
+typedef struct exchange {
+    server *running;
+    struct mg_connection *connection;
+    const struct mg_request_info *info;
+    seat *place;
+    const char *scope;
+    buffer target, body;
+    byte_claim body_claim, reply_claim;
+    head_def head;
+    api_reply reply;
+} exchange;
 
 /* civetweb is compiled to give its threads 100 KiB of stack and has no option for more, but
  * requests run the whole simulation on them. So this stands in front of the C library's function.
@@ -41,154 +65,251 @@ int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) {
     return original(attributes, size > least ? size : least);
 }
 
+static const char *header(const exchange *talk, const char *name) {
+    return mg_get_header(talk->connection, name);
+}
+
+static bool has_body(const exchange *talk) {
+    return talk->info->content_length > 0 || header(talk, "Transfer-Encoding");
+}
+
 static status refuse_size(size_t limit, error *err) {
     return FAIL(err, STATUS_TOO_LARGE, "the body is past the limit of %zu MiB", limit >> 20);
 }
 
-static status check_framing(struct mg_connection *connection, size_t limit, error *err) {
-    long long length = mg_get_request_info(connection)->content_length;
-    if (mg_get_header(connection, "Content-Length") &&
-        mg_get_header(connection, "Transfer-Encoding")) {
+static status check_framing(const exchange *talk, size_t limit, error *err) {
+    if (header(talk, "Content-Length") && header(talk, "Transfer-Encoding")) {
         return FAIL(err, STATUS_UNREADABLE, "Content-Length and Transfer-Encoding are both given");
     }
-    return length > (long long)limit ? refuse_size(limit, err) : STATUS_OK;
+    return talk->info->content_length > (long long)limit ? refuse_size(limit, err) : STATUS_OK;
 }
 
-static status read_body(struct mg_connection *connection, size_t limit, buffer *body, error *err) {
-    TRY(check_framing(connection, limit, err));
-    const char *expect = mg_get_header(connection, "Expect");
-    if (expect && strcasecmp(expect, "100-continue") == 0) {
-        mg_printf(connection, "HTTP/1.1 100 Continue\r\n\r\n");
-    }
-    char chunk[CHUNK_SIZE];
+/* Memory is claimed as bytes come, so that a length which is only announced takes nothing. */
+static status receive(exchange *talk, size_t limit, error *err) {
+    buffer *body = &talk->body;
+    char chunk[READ_SIZE];
     int length = 0;
-    while ((length = mg_read(connection, chunk, sizeof chunk)) > 0) {
+    while ((length = mg_read(talk->connection, chunk, sizeof chunk)) > 0) {
+        seat_progress(talk->place, (size_t)length);
         buffer_append(body, chunk, (size_t)length);
         TRY(body->length > limit ? refuse_size(limit, err) : buffer_check(body, err));
+        TRY(queues_claim(&talk->running->waiting, &talk->body_claim, body->length, err));
     }
-    if (length < 0 || (long long)body->length < mg_get_request_info(connection)->content_length) {
+    if (seat_is_dropped(talk->place)) {
+        return FAIL(err, STATUS_TOO_SLOW, "the body stalled, or came at under %d KiB/s",
+                    LEAST_CLIENT_RATE >> 10);
+    }
+    if (length < 0 || (long long)body->length < talk->info->content_length) {
         return FAIL(err, STATUS_UNREADABLE, "the body was cut short after %zu bytes", body->length);
     }
     return STATUS_OK;
 }
 
-static status read_request(struct mg_connection *connection, buffer *target, buffer *body,
-                           error *err) {
-    const struct mg_request_info *info = mg_get_request_info(connection);
-    TRY(origin_check(mg_get_header(connection, "Host"), mg_get_header(connection, "Origin"), err));
-    buffer_append_text(target, info->local_uri_raw ? info->local_uri_raw : "");
-    buffer_append_text(target, "?");
-    buffer_append_text(target, info->query_string ? info->query_string : "");
-    TRY(buffer_check(target, err));
-    bool bodiless = info->content_length <= 0 && !mg_get_header(connection, "Transfer-Encoding");
-    size_t limit = bodiless ? MOST_BODY_BYTES : api_body_limit(info->request_method, target->bytes);
-    return read_body(connection, limit, body, err);
-}
-
-static bool prefers_async(const struct mg_connection *connection) {
-    const char *preferences = mg_get_header(connection, "Prefer");
-    return preferences && strcasestr(preferences, "respond-async");
-}
-
-static void append_header(buffer *out, const char *name, const char *value) {
-    if (value && value[0]) {
-        buffer_append_text(out, name);
-        buffer_append_text(out, ": ");
-        buffer_append_text(out, value);
-        buffer_append_text(out, "\r\n");
+static status read_body(exchange *talk, error *err) {
+    const route *row = talk->reply.route;
+    const char *expect = header(talk, "Expect");
+    TRY(check_framing(talk, route_body_limit(row), err));
+    seat_await(talk->place, WAIT_BODY);
+    if (expect && strcasecmp(expect, "100-continue") == 0) {
+        mg_printf(talk->connection, "HTTP/1.1 100 Continue\r\n\r\n");
     }
+    talk->body_claim.pool = row && row->body_form == INPUT_ARCHIVE ? POOL_IMPORTS : POOL_BODIES;
+    status result = receive(talk, route_body_limit(row), err);
+    seat_await(talk->place, WAIT_NONE);
+    return result;
 }
 
-#define COMMON_HEADERS "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n"
+/* Goes by the head alone. A browser sends no token with a preflight. */
+static status admit(exchange *talk, error *err) {
+    const struct mg_request_info *info = talk->info;
+    const server *running = talk->running;
+    buffer_append_text(&talk->target, info->local_uri_raw ? info->local_uri_raw : "");
+    buffer_append_text(&talk->target, "?");
+    buffer_append_text(&talk->target, info->query_string ? info->query_string : "");
+    TRY(buffer_check(&talk->target, err));
+    talk->reply.route = route_find(info->request_method, talk->target.bytes);
 
-static bool wants_body(const struct mg_connection *connection) {
-    return strcmp(mg_get_request_info(connection)->request_method, "HEAD") != 0;
+    const char *origin = header(talk, "Origin");
+    bool shared = false;
+    TRY(origin_check(&running->origins, header(talk, "Host"), origin, &shared, err));
+    talk->head.origin = shared ? origin : NULL;
+    talk->head.is_preflight = shared && strcmp(info->request_method, "OPTIONS") == 0 &&
+                              header(talk, "Access-Control-Request-Method");
+    if (running->grants.count == 0 || talk->head.is_preflight) {
+        return STATUS_OK;
+    }
+    return tokens_admit(running->grants, header(talk, "Authorization"), talk->reply.route,
+                        talk->target.bytes, &talk->scope, err);
 }
 
-/* Headers and body go in one write: in two, a kept connection stalls on delayed acknowledgements.
- */
-static void send_reply(struct mg_connection *connection, const api_reply *reply, bool closes) {
-    enum { HTTP_UNAVAILABLE = 503 };
+/* A refused body is left on the wire, where it is no next request. But a small one is read, as
+ * hanging up on a client that is still sending may cost it the reply. */
+static status read_request(exchange *talk, error *err) {
+    status result = admit(talk, err);
+    if (!has_body(talk)) {
+        return result;
+    }
+    long long length = talk->info->content_length;
+    bool is_small = length > 0 && length <= UNCOUNTED_BYTES && !header(talk, "Expect");
+    talk->head.closes = true;
+    TRY(is_small ? STATUS_OK : result);
+    TRY(read_body(talk, err));
+    talk->head.closes = false;
+    return result;
+}
+
+static status carry_out(exchange *talk, error *err) {
+    server *running = talk->running;
+    const route *row = talk->reply.route;
+    if (running->stopping) {
+        talk->head.closes = true;
+        return FAIL(err, STATUS_BUSY, "the service is stopping");
+    }
+    if (talk->head.is_preflight) {
+        talk->reply.status = HTTP_NO_CONTENT;
+        return STATUS_OK;
+    }
+    const char *preferences = header(talk, "Prefer");
+    api_request request = {.method = talk->info->request_method,
+                           .target = talk->target.bytes,
+                           .body = buffer_text(&talk->body),
+                           .body_length = talk->body.length,
+                           .last_event_id = header(talk, "Last-Event-ID"),
+                           .idempotency_key = header(talk, "Idempotency-Key"),
+                           .if_match = header(talk, "If-Match"),
+                           .if_none_match = header(talk, "If-None-Match"),
+                           .scope = talk->scope,
+                           .queues = &running->waiting,
+                           .traffic = running->counted,
+                           .streams = running->streams,
+                           .remote = true,
+                           .prefers_async =
+                               preferences && strcasestr(preferences, "respond-async")};
+    route_handle(running->saves, row, &request, &talk->reply);
+    /* A write has happened by now, so its reply must go out. */
+    bool may_refuse = row && !route_writes(row) && !talk->reply.stream;
+    return may_refuse
+               ? queues_claim(&running->waiting, &talk->reply_claim, talk->reply.body.length, err)
+               : STATUS_OK;
+}
+
+static bool wants_body(const exchange *talk) {
+    return strcmp(talk->info->request_method, "HEAD") != 0;
+}
+
+static bool send_bytes(const exchange *talk, const char *bytes, size_t length) {
+    return mg_write(talk->connection, bytes, length) == (int)length;
+}
+
+/* The head and the start of the body go in one write: in two, a kept connection stalls on delayed
+ * acknowledgements. Returns whether all was sent. */
+static bool send_reply(exchange *talk) {
+    const buffer *body = &talk->reply.body;
+    size_t length = wants_body(talk) && !talk->reply.stream ? body->length : 0;
+    size_t sent = length < WRITE_SIZE ? length : WRITE_SIZE;
     buffer out = {0};
-    buffer_append_format(&out, "HTTP/1.1 %d %s\r\n", reply->status,
-                         mg_get_response_code_text(connection, reply->status));
-    if (reply->status != HTTP_NO_CONTENT) {
-        append_header(&out, "Content-Length", number_format((double)reply->body.length).text);
-    }
-    append_header(&out, "Content-Type", reply->content_type);
-    append_header(&out, "Location", reply->location);
-    append_header(&out, "Content-Security-Policy", reply->policy);
-    append_header(&out, "Preference-Applied", reply->started_job ? "respond-async" : NULL);
-    append_header(&out, "Allow", reply->allow);
-    append_header(&out, "Retry-After", reply->status == HTTP_UNAVAILABLE ? "1" : NULL);
-    append_header(&out, "Connection", closes ? "close" : NULL);
-    buffer_append_text(&out, COMMON_HEADERS);
-    if (wants_body(connection)) {
-        buffer_append(&out, reply->body.bytes, reply->body.length);
-    }
-    if (closes || out.failure != STATUS_OK) {
-        mg_disable_connection_keep_alive(connection);
-    }
-    mg_write(connection, out.bytes, out.length);
+    talk->head.reason = mg_get_response_code_text(talk->connection, talk->reply.status);
+    head_write(&out, &talk->reply, talk->head);
+    buffer_append(&out, body->bytes, sent);
+    seat_await(talk->place, WAIT_REPLY);
+    bool lives = !out.failure && send_bytes(talk, out.bytes, out.length);
     buffer_release(&out);
+    for (; lives && sent < length; sent += WRITE_SIZE) {
+        seat_progress(talk->place, WRITE_SIZE);
+        lives = send_bytes(talk, body->bytes + sent,
+                           length - sent < WRITE_SIZE ? length - sent : WRITE_SIZE);
+    }
+    if (talk->head.closes || !lives) {
+        mg_disable_connection_keep_alive(talk->connection);
+    }
+    return lives;
 }
 
-/* The body ends when the connection does. X-Accel-Buffering has nginx pass each message on. */
-static void send_stream(struct mg_connection *connection, const api_reply *reply) {
-    const struct mg_request_info *info = mg_get_request_info(connection);
-    buffer out = {0};
-    mg_disable_connection_keep_alive(connection);
-    buffer_append_text(&out, "HTTP/1.1 200 OK\r\nContent-Type: " STREAM_MEDIA_TYPE "\r\n"
-                             "Connection: close\r\nX-Accel-Buffering: no\r\n" COMMON_HEADERS);
+static void send_stream(exchange *talk) {
+    const struct mg_request_info *info = talk->info;
     int peer = peer_find(info->server_port, info->remote_addr, info->remote_port);
+    talk->head.closes = true;
     /* If the library can still write, the address has not passed to a newer connection. */
-    bool lives = !out.failure && mg_write(connection, out.bytes, out.length) == (int)out.length;
-    if (lives && peer >= 0 && wants_body(connection)) {
-        buffer_clear(&out);
-        buffer_append(&out, buffer_text(&reply->body), reply->body.length);
-        peer_serve(peer, reply->stream, &out, PEER_PATIENCE);
+    if (send_reply(talk) && peer >= 0 && wants_body(talk)) {
+        seat_await(talk->place, WAIT_NONE);
+        peer_serve(peer, talk->reply.stream, &talk->reply.body, PEER_PATIENCE);
     }
-    stream_close(reply->stream);
-    buffer_release(&out);
+    stream_close(talk->reply.stream);
+}
+
+static void record(const exchange *talk, double seconds) {
+    const server *running = talk->running;
+    traffic_count(running->counted, talk->reply.route, talk->reply.status, seconds);
+    request_log(host_log(running->saves), &talk->reply, buffer_text(&talk->target),
+                talk->info->remote_addr, seconds);
 }
 
 static int handle(struct mg_connection *connection) {
     const struct mg_request_info *info = mg_get_request_info(connection);
     server *running = info->user_data;
-    buffer target = {0};
-    buffer body = {0};
-    api_reply reply = {0};
+    exchange talk = {running, connection, info, info->conn_data,
+                     .reply_claim = {.pool = POOL_REPLIES}};
     error err;
-    status result = read_request(connection, &target, &body, &err);
+    double began = wall_clock();
+    seat_await(talk.place, WAIT_NONE);
+    status result = read_request(&talk, &err);
     pthread_rwlock_rdlock(&running->gate);
-    if (result == STATUS_OK && running->stopping) {
-        result = FAIL(&err, STATUS_BUSY, "the service is stopping");
+    if (result != STATUS_OK || carry_out(&talk, &err) != STATUS_OK) {
+        buffer_release(&talk.reply.body);
+        api_refuse(&talk.reply, &err);
     }
-    if (result == STATUS_OK) {
-        api_request request = {.method = info->request_method,
-                               .target = target.bytes,
-                               .body = buffer_text(&body),
-                               .body_length = body.length,
-                               .last_event_id = mg_get_header(connection, "Last-Event-ID"),
-                               .streams = running->streams,
-                               .remote = true,
-                               .prefers_async = prefers_async(connection)};
-        api_handle(running->saves, &request, &reply);
-    } else {
-        api_refuse(&reply, &err);
-    }
-    /* After a refusal here the rest of the body is still on the wire, and is no next request. */
-    if (!reply.stream) {
-        send_reply(connection, &reply, result != STATUS_OK);
+    buffer_release(&talk.body);
+    queues_release(&running->waiting, &talk.body_claim);
+    record(&talk, wall_clock() - began);
+    if (!talk.reply.stream) {
+        send_reply(&talk);
     }
     pthread_rwlock_unlock(&running->gate);
-    if (reply.stream) {
-        send_stream(connection, &reply);
+    if (talk.reply.stream) {
+        send_stream(&talk);
     }
-    buffer_release(&target);
-    buffer_release(&body);
-    buffer_release(&reply.body);
-    return reply.status;
+    seat_await(talk.place, WAIT_HEAD);
+    buffer_release(&talk.target);
+    buffer_release(&talk.reply.body);
+    queues_release(&running->waiting, &talk.reply_claim);
+    return talk.reply.status;
+}
+
+/* civetweb knows the client's address from the start, but mg_get_request_info gives null until a
+ * request has come, which a silent client never sends. The record lies a few words into the
+ * connection, by release, and is known by its `user_data`. Without it only the library's own
+ * time-outs would be left, and the tests of slow clients would fail. */
+static const struct mg_request_info *find_info(const struct mg_connection *connection,
+                                               const server *running) {
+    enum { MOST_WORDS_BEFORE = 4 };
+    for (size_t words = 1; words <= MOST_WORDS_BEFORE; words++) {
+        const struct mg_request_info *info = (const void *)((void *const *)connection + words);
+        if (info->user_data == running) {
+            return info;
+        }
+    }
+    return NULL;
+}
+
+static int greet(const struct mg_connection *connection, void **place) {
+    const server *running = mg_get_user_data(mg_get_context(connection));
+    const struct mg_request_info *info = find_info(connection, running);
+    *place =
+        info ? porter_admit(running->door, info->server_port, info->remote_addr, info->remote_port)
+             : NULL;
+    return 0;
+}
+
+static void part(const struct mg_connection *connection) {
+    seat_leave(mg_get_user_connection_data(connection));
+    mg_set_user_connection_data(connection, NULL);
+}
+
+/* Its messages may quote a request. */
+static int silence(const struct mg_connection *connection, const char *message) {
+    (void)connection;
+    (void)message;
+    return 1;
 }
 
 /* Answers what civetweb itself could not read as a request. */
@@ -198,71 +319,55 @@ static int refuse(struct mg_connection *connection, int code, const char *messag
     error_set(&err, code == 413 ? STATUS_TOO_LARGE : STATUS_UNREADABLE, "", "not HTTP: %s",
               message);
     api_refuse(&reply, &err);
-    mg_printf(connection,
-              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
-              "Connection: close\r\n\r\n%s",
-              reply.status, mg_get_response_code_text(connection, reply.status), reply.content_type,
-              reply.body.length, buffer_text(&reply.body));
+    buffer out = {0};
+    head_write(&out, &reply,
+               (head_def){mg_get_response_code_text(connection, reply.status), .closes = true});
+    buffer_append(&out, reply.body.bytes, reply.body.length);
+    mg_write(connection, out.bytes, out.length);
+    buffer_release(&out);
     buffer_release(&reply.body);
     return 0;
 }
 
-static status parse_address(const char *address, char name[ADDRESS_SIZE], long *port, error *err) {
-    size_t length = strcspn(address, ":");
-    const char *digits = address + length + (address[length] == ':');
-    *port = strtol(digits, NULL, 10);
-    if (!digits[0] || digits[strspn(digits, "0123456789")] != '\0' || *port > MOST_PORT) {
-        return INVALID(err, "", "\"%.80s\" is not HOST:PORT, such as " DEFAULT_LISTEN_ADDRESS,
-                       address);
-    }
-    if (!origin_is_loopback(address, length)) {
-        return INVALID(err, "",
-                       "\"%.80s\" is not a loopback address; the service has no "
-                       "authentication, so it listens on no other",
-                       address);
-    }
-    bool named = strncasecmp(address, "localhost", length) == 0;
-    snprintf(name, ADDRESS_SIZE, "%.*s", (int)length, named ? "127.0.0.1" : address);
-    return STATUS_OK;
-}
-
-static status listen_on(server *running, const char *name, long port, error *err) {
-    char ports[2 * ADDRESS_SIZE];
-    char threads[ADDRESS_SIZE];
+static status listen_on(server *running, const listen_address *address, double patience,
+                        error *err) {
     TRY(hub_open(running->saves, &running->streams, err));
-    snprintf(threads, sizeof threads, "%d", MOST_STREAMS + REQUEST_THREADS);
-    snprintf(ports, sizeof ports, "%s:%ld", name, port);
+    TRY(porter_start(THREADS, patience, &running->door, err));
+    TRY(ALLOCATED(running->counted = traffic_create(running->door), err));
+    char ports[URL_SIZE];
+    char threads[URL_SIZE];
+    char timeout[URL_SIZE];
+    snprintf(ports, sizeof ports, "%s:%d", address->name, address->port);
+    snprintf(threads, sizeof threads, "%d", THREADS);
+    /* The porter comes first. */
+    snprintf(timeout, sizeof timeout, "%.0f", 1e3 * (patience + DEFAULT_CLIENT_PATIENCE));
     /* No document_root, so no file is served. Empty CORS options stop civetweb approving every
      * preflight by itself. */
-    const char *options[] = {"listening_ports",
-                             ports,
-                             "num_threads",
-                             threads,
-                             "enable_keep_alive",
-                             "yes",
-                             "keep_alive_timeout_ms",
-                             "5000",
-                             "request_timeout_ms",
-                             "15000",
-                             "tcp_nodelay",
-                             "1",
-                             "decode_url",
-                             "no",
-                             "access_control_allow_origin",
-                             "",
-                             "access_control_allow_methods",
-                             "",
-                             "access_control_allow_headers",
-                             "",
-                             NULL};
-    struct mg_callbacks callbacks = {.begin_request = handle, .http_error = refuse};
+    const char *options[][2] = {{"listening_ports", ports},
+                                {"num_threads", threads},
+                                {"listen_backlog", "1024"},
+                                {"enable_keep_alive", "yes"},
+                                {"keep_alive_timeout_ms", "5000"},
+                                {"request_timeout_ms", timeout},
+                                {"tcp_nodelay", "1"},
+                                {"decode_url", "no"},
+                                {"access_control_allow_origin", ""},
+                                {"access_control_allow_methods", ""},
+                                {"access_control_allow_headers", ""},
+                                {NULL, NULL}};
+    struct mg_callbacks callbacks = {.begin_request = handle,
+                                     .log_message = silence,
+                                     .connection_close = part,
+                                     .http_error = refuse,
+                                     .init_connection = greet};
     struct mg_server_port bound;
-    running->context = mg_start(&callbacks, running, options);
+    running->context = mg_start(&callbacks, running, (const char **)options);
     if (!running->context || mg_get_server_ports(running->context, 1, &bound) != 1) {
         return FAIL(err, STATUS_CONFLICT, "cannot listen on %s: is the port in use?", ports);
     }
-    snprintf(running->url, sizeof running->url, "http://%s:%d", name, bound.port);
+    snprintf(running->url, sizeof running->url, "http://%s:%d", address->local_name, bound.port);
     host_serve_at(running->saves, running->url);
+    snprintf(running->url, sizeof running->url, "http://%s:%d", address->name, bound.port);
     return STATUS_OK;
 }
 
@@ -270,21 +375,27 @@ static void discard(server *running) {
     hub_close(running->streams);
     mg_stop(running->context);
     mg_exit_library();
+    porter_stop(running->door);
+    free(running->counted);
+    queues_destroy(&running->waiting);
     pthread_rwlock_destroy(&running->gate);
     free(running);
 }
 
-status server_start(host *saves, const char *address, server **started, error *err) {
-    char name[ADDRESS_SIZE];
-    long port = 0;
-    TRY(parse_address(address, name, &port, err));
+status server_start(host *saves, const server_def *def, server **started, error *err) {
+    listen_address address;
+    TRY(address_read(def->address, def->grant_count > 0, &address, err));
     server *running = calloc(1, sizeof *running);
     TRY(ALLOCATED(running, err));
     running->saves = saves;
+    running->grants = (grant_list){def->grants, def->grant_count};
+    running->origins = (origin_rules){{def->origins, def->origin_count}, def->grant_count > 0};
+    queues_init(&running->waiting);
     running->gate = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
     mg_init_library(0);
     pthread_rwlock_wrlock(&running->gate);
-    status result = listen_on(running, name, port, err);
+    status result = listen_on(running, &address,
+                              def->patience > 0 ? def->patience : DEFAULT_CLIENT_PATIENCE, err);
     pthread_rwlock_unlock(&running->gate);
     if (result != STATUS_OK) {
         discard(running);
@@ -301,6 +412,8 @@ const char *server_url(const server *running) {
 /* civetweb drops the replies of requests that are running when it stops, so they finish first. */
 void server_stop(server *running) {
     host_interrupt(running->saves);
+    queues_close(&running->waiting);
+    porter_hurry(running->door);
     pthread_rwlock_wrlock(&running->gate);
     running->stopping = true;
     pthread_rwlock_unlock(&running->gate);

@@ -4,13 +4,24 @@
 
 #include "service/host/host.h"
 
-#define DEFAULT_LISTEN_ADDRESS "127.0.0.1:7070"
+/* [s] */
+#define DEFAULT_CLIENT_PATIENCE 10
 
 typedef struct server server;
 
-/* Listens on `address`, a loopback HOST:PORT in which port 0 picks one, and tells `saves` the
- * URL. A malformed or other address gives STATUS_INVALID. Its threads inherit the signal mask. */
-status server_start(host *saves, const char *address, server **started, error *err);
+/* What it points to must outlive the server. */
+typedef struct server_def {
+    const char *address;  /* As address_read takes it. Port 0 picks one. */
+    struct grant *grants; /* If there are none, whoever can connect may do anything. */
+    size_t grant_count;
+    const char **origins; /* Of other sites' pages that may use it, as origin_read gives them. */
+    size_t origin_count;
+    double patience; /* [s] With a slow or silent client; 0 for the default. */
+} server_def;
+
+/* Listens, and tells `saves` the URL. A bad address gives STATUS_INVALID. Its threads inherit the
+ * signal mask. */
+status server_start(host *saves, const server_def *def, server **started, error *err);
 
 /* Returns "http://HOST:PORT". */
 const char *server_url(const server *running);

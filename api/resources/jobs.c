@@ -1,6 +1,7 @@
 /* Routes that move a save's time on: an advance, and the jobs that it can become. */
 #include <string.h>
 
+#include "api/guard/queues.h"
 #include "api/route.h"
 #include "service/host/advance.h"
 #include "service/host/jobs.h"
@@ -13,7 +14,8 @@ static const double REMOTE_BUDGET = 30;
 
 static status start_job(call *request, error *err) {
     job_record job;
-    TRY(jobs_start(request->saves, request->save, request->body, &job, &request->memory, err));
+    TRY(jobs_start(request->saves, request->save, request->body, request->key, &job,
+                   &request->memory, err));
     reply_created(request, "/v1/saves/%s/jobs/%s", request->save, job.id);
     request->reply->status = HTTP_ACCEPTED;
     return reply_record_as(request, &JOB_RECORD, &job, err);
@@ -21,6 +23,7 @@ static status start_job(call *request, error *err) {
 
 static status advance(call *request, error *err) {
     advance_request *wanted = request->body;
+    request->key = wanted->dry_run ? NULL : request->key;
     if (request->request->prefers_async) {
         return start_job(request, err);
     }
@@ -28,8 +31,13 @@ static status advance(call *request, error *err) {
         wanted->budget = fmin(wanted->budget, REMOTE_BUDGET);
     }
     advance_reply done;
-    TRY(host_advance(request->saves, request->save, wanted, (advance_controls){0}, &done,
-                     &request->memory, err));
+    advance_controls controls = {.key = request->key, .replayed = &request->reply->replayed};
+    queues *waiting = wanted->dry_run ? request->request->queues : NULL;
+    TRY(queues_enter_costly(waiting, err));
+    status result =
+        host_advance(request->saves, request->save, wanted, controls, &done, &request->memory, err);
+    queues_leave_costly(waiting);
+    TRY(result);
     return reply_record(request, &done, err);
 }
 

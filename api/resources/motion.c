@@ -52,13 +52,15 @@ static status get_body_state(call *request, error *err) {
 
 const route MOTION_ROUTES[] = {
     {"GET", VESSEL_PATH "/state", "getState", "Gives a vessel's state: now, past or predicted.",
-     ACCESS_READ, get_state, .query = &STATE_QUERY, .reply = &STATE_VIEW},
+     ACCESS_GLANCE, get_state, .query = &STATE_QUERY, .reply = &STATE_VIEW},
     {"PUT", VESSEL_PATH "/state", "putState", "Sets the state of a custom, pawn or static vessel.",
      ACCESS_WRITE, put_state, .body = &TELEMETRY_RECORD, .reply = &STATE_VIEW},
     {"GET", SAVE_PATH "/states", "listStates", "Lists every vessel's state at one time.",
-     ACCESS_READ, list_states, .query = &STATES_QUERY, .reply = &LISTED_STATE, .lists = true},
+     ACCESS_READ, list_states, .query = &STATES_QUERY, .reply = &LISTED_STATE, .lists = true,
+     .costly = true},
     {"GET", VESSEL_PATH "/trajectory", "getTrajectory", "Gives a vessel's path over a span.",
-     ACCESS_READ, get_trajectory, .query = &TRAJECTORY_QUERY, .reply = &TRAJECTORY_VIEW},
+     ACCESS_READ, get_trajectory, .query = &TRAJECTORY_QUERY, .reply = &TRAJECTORY_VIEW,
+     .costly = true},
     {"GET", SAVE_PATH "/bodies", "listBodies", "Lists the system's bodies.", ACCESS_READ,
      list_bodies, .query = &PAGE_QUERY, .reply = &BODY_RECORD, .lists = true},
     {"GET", SAVE_PATH "/bodies/{body}/state", "getBodyState", "Gives a body's state.", ACCESS_READ,

@@ -26,6 +26,7 @@ static status get_report(call *request, error *err) {
 const route REPORT_ROUTES[] = {
     {"GET", SAVE_PATH "/report", "getReport", "Says what happened, and what will go wrong next.",
      ACCESS_READ, get_report, .query = &REPORT_QUERY, .reply = &REPORT_RECORD,
-     .other_types = (const char *const[]){"text/plain", "text/html", NULL}, .records_only = true},
+     .other_types = (const char *const[]){"text/plain", "text/html", NULL}, .records_only = true,
+     .costly = true},
     {0},
 };

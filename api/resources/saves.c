@@ -1,7 +1,9 @@
 /* Routes about whole saves: making, changing and moving them. */
 #include <string.h>
 
+#include "api/idempotency.h"
 #include "api/route.h"
+#include "schema/base/text.h"
 #include "schema/codec/decode.h"
 #include "service/host/clock.h"
 #include "service/save/archive.h"
@@ -73,7 +75,9 @@ static status list_saves(call *request, error *err) {
     LIST_OF(listed_save) saves = {0};
     TRY(host_list(request->saves, &ids, &request->memory, err));
     for (size_t i = 0; i < ids.count && saves.count <= (size_t)query->limit; i++) {
-        if (query->cursor && strcmp(ids.items[i], query->cursor) <= 0) {
+        const char *scope = request->request->scope;
+        if ((query->cursor && strcmp(ids.items[i], query->cursor) <= 0) ||
+            (scope && !text_equal(ids.items[i], scope))) {
             continue;
         }
         TRY(ARENA_GROW(&request->memory, saves, err));
@@ -84,22 +88,48 @@ static status list_saves(call *request, error *err) {
     return reply_page(request, PAGE_BY_ID(saves, listed_save, save.id, *query), err);
 }
 
-static status create_save(call *request, error *err) {
+static status seal_creation(store *records, world *made, void *context, error *err) {
+    call *request = context;
+    request->live = made;
+    reply_created(request, "/v1/saves/%s", request->save);
+    TRY(get_save(request, err));
+    return idempotency_keep(request, records, err);
+}
+
+static status create(call *request, error *err) {
     archive_record archive = {.save = *(const save_record *)request->body, .is_new = true};
     clock_edit(CLOCK_UNSTARTED, &archive.save.clock, host_calendar(request->saves));
+    const replacement_terms terms = {.seal = seal_creation, .context = request};
     const char *wanted = archive.save.id;
     status result = STATUS_OK;
     size_t number = 0;
     do {
         request->save = wanted ? wanted : arena_format(&request->memory, "save-%zu", ++number);
         TRY(ALLOCATED(request->save, err));
-        result = host_import(request->saves, request->save, &archive, false, &request->memory, err);
+        result =
+            host_import_on(request->saves, request->save, &archive, terms, &request->memory, err);
     } while (!wanted && result == STATUS_CONFLICT);
-    TRY(result);
-    save_record save;
-    TRY(read_save(request, request->save, &save, err));
-    reply_created(request, "/v1/saves/%s", request->save);
-    return reply_record(request, &save, err);
+    return result;
+}
+
+/* The receipt is in the save that was made, whichever that is. One that is damaged is passed over.
+ */
+static status create_once(void *context, error *err) {
+    call *request = context;
+    text_list ids;
+    TRY(host_list(request->saves, &ids, &request->memory, err));
+    for (size_t i = 0; i < ids.count && !request->reply->replayed; i++) {
+        status result = idempotency_replay_from(request, ids.items[i], err);
+        TRY(result == STATUS_KEY_REUSED || result == STATUS_NO_MEMORY || result == STATUS_BUSY
+                ? result
+                : STATUS_OK);
+    }
+    return request->reply->replayed ? STATUS_OK : create(request, err);
+}
+
+static status create_save(call *request, error *err) {
+    return request->key ? host_found(request->saves, create_once, request, err)
+                        : create(request, err);
 }
 
 static status patch_save(call *request, error *err) {
@@ -110,8 +140,14 @@ static status patch_save(call *request, error *err) {
     return get_save(request, err);
 }
 
+/* Without a condition the save is not read, so one that is damaged can be replaced or deleted. */
+static world_task *condition_of(const call *request) {
+    return request->request->if_match || request->request->if_none_match ? route_check_conditions
+                                                                         : NULL;
+}
+
 static status delete_save(call *request, error *err) {
-    return host_delete(request->saves, request->save, err);
+    return host_delete(request->saves, request->save, condition_of(request), request, err);
 }
 
 static status put_observer(call *request, error *err) {
@@ -135,12 +171,10 @@ static status list_events(call *request, error *err) {
     return reply_page(request, events, err);
 }
 
-static status import_save(call *request, error *err) {
-    archive_record *archive = request->body;
-    const import_query *query = request->query;
-    TRY_UNDER(
-        host_import(request->saves, request->save, archive, query->replace, &request->memory, err),
-        err, "%s", err->pointer[0] ? "/save" : "");
+static status seal_import(store *records, world *made, void *context, error *err) {
+    (void)made;
+    call *request = context;
+    const archive_record *archive = request->body;
     import_reply done = {.id = request->save,
                          .time = archive->save.time.seconds,
                          .vessels = (int64_t)archive->vessels.count,
@@ -150,7 +184,26 @@ static status import_save(call *request, error *err) {
         done.parts += (int64_t)archive->vessels.items[i].structure.parts.count;
     }
     reply_created(request, "/v1/saves/%s", request->save);
-    return reply_record(request, &done, err);
+    TRY(reply_record(request, &done, err));
+    return idempotency_keep(request, records, err);
+}
+
+static status import_once(void *context, error *err) {
+    call *request = context;
+    const import_query *query = request->query;
+    const replacement_terms terms = {query->replace, condition_of(request), seal_import, request};
+    TRY(idempotency_replay_from(request, request->save, err));
+    if (!request->reply->replayed) {
+        TRY_UNDER(host_import_on(request->saves, request->save, request->body, terms,
+                                 &request->memory, err),
+                  err, "%s", err->pointer[0] ? "/save" : "");
+    }
+    return STATUS_OK;
+}
+
+static status import_save(call *request, error *err) {
+    return request->key ? host_found(request->saves, import_once, request, err)
+                        : import_once(request, err);
 }
 
 static status export_save(call *request, error *err) {
@@ -163,24 +216,27 @@ const route SAVE_ROUTES[] = {
     {"GET", "/v1/saves", "listSaves", "Lists the saves.", ACCESS_HOST, list_saves,
      .query = &PAGE_QUERY, .reply = &LISTED_SAVE, .lists = true},
     {"POST", "/v1/saves", "createSave", "Makes a save.", ACCESS_HOST, create_save,
-     .body = &SAVE_RECORD, .reply = &SAVE_RECORD, .creates = true},
+     .body = &SAVE_RECORD, .reply = &SAVE_RECORD, .creates = true, .editable = &SAVE_RECORD,
+     .administers = true, .spans_saves = true},
     {"GET", SAVE_PATH, "getSave", "Gives a save.", ACCESS_READ, get_save, .reply = &SAVE_RECORD,
-     .records_only = true},
+     .records_only = true, .editable = &SAVE_RECORD},
     {"PATCH", SAVE_PATH, "patchSave", "Changes a save's observers or settings.", ACCESS_WRITE,
-     patch_save, .body = &SAVE_RECORD, .body_form = INPUT_PATCH, .reply = &SAVE_RECORD},
-    {"DELETE", SAVE_PATH, "deleteSave", "Deletes a save.", ACCESS_HOST, .handle = delete_save},
+     patch_save, .body = &SAVE_RECORD, .body_form = INPUT_PATCH, .reply = &SAVE_RECORD,
+     .editable = &SAVE_RECORD},
+    {"DELETE", SAVE_PATH, "deleteSave", "Deletes a save.", ACCESS_HOST, .handle = delete_save,
+     .administers = true},
     {"PUT", SAVE_PATH "/observers/{vessel}", "putObserver", "Makes a vessel an observer.",
      ACCESS_WRITE, put_observer, .body = &OBSERVER_REQUEST, .body_form = INPUT_OPTIONAL,
-     .reply = &SAVE_RECORD},
+     .reply = &SAVE_RECORD, .editable = &SAVE_RECORD, .record_path = SAVE_PATH},
     {"DELETE", SAVE_PATH "/observers/{vessel}", "deleteObserver", "Takes a vessel's bubble away.",
-     ACCESS_WRITE, .handle = delete_observer},
+     ACCESS_WRITE, .handle = delete_observer, .record_path = SAVE_PATH},
     {"GET", SAVE_PATH "/events", "listEvents", "Lists the log, oldest first.", ACCESS_READ,
      list_events, .query = &EVENTS_QUERY, .reply = &EVENT_VIEW, .records_only = true,
      .lists = true},
     {"POST", SAVE_PATH "/import", "importSave", "Makes a save from an archive.", ACCESS_HOST,
      import_save, .query = &IMPORT_QUERY, .body = &ARCHIVE_RECORD, .body_form = INPUT_ARCHIVE,
-     .reply = &IMPORT_REPLY, .creates = true},
+     .reply = &IMPORT_REPLY, .creates = true, .record_path = SAVE_PATH, .administers = true},
     {"GET", SAVE_PATH "/export", "exportSave", "Gives a whole save as an archive.", ACCESS_READ,
-     export_save, .reply = &ARCHIVE_RECORD, .records_only = true},
+     export_save, .reply = &ARCHIVE_RECORD, .records_only = true, .costly = true},
     {0},
 };

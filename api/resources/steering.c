@@ -13,6 +13,20 @@ static status list_effects(call *request, error *err) {
     return reply_page(request, effects, err);
 }
 
+static status get_effect(call *request, error *err) {
+    page effects;
+    TRY(steering_list_effects(request->live, request->item, (page_query){.limit = MOST_EFFECTS},
+                              &effects, &request->memory, err));
+    for (size_t i = 0; i < effects.count; i++) {
+        const effect_record *effect = (const effect_record *)effects.items + i;
+        if (strcmp(effect->name, request->member) == 0) {
+            return reply_record(request, effect, err);
+        }
+    }
+    return FAIL(err, STATUS_NOT_FOUND, "\"%s\" has no effect \"%.80s\"", request->item,
+                request->member);
+}
+
 static status put_effect(call *request, error *err) {
     effect_record *effect = request->body;
     bool replaced = false;
@@ -85,8 +99,10 @@ static status put_controls(call *request, error *err) {
 const route STEERING_ROUTES[] = {
     {"GET", VESSEL_PATH "/effects", "listEffects", "Lists a vessel's effects, by name.",
      ACCESS_READ, list_effects, .query = &PAGE_QUERY, .reply = &EFFECT_RECORD, .lists = true},
+    {"GET", EFFECT_PATH, "getEffect", "Gives an effect.", ACCESS_READ, get_effect,
+     .reply = &EFFECT_RECORD, .editable = &EFFECT_RECORD},
     {"PUT", EFFECT_PATH, "putEffect", "Adds or replaces an effect.", ACCESS_WRITE, put_effect,
-     .body = &EFFECT_RECORD, .reply = &EFFECT_RECORD, .creates = true},
+     .body = &EFFECT_RECORD, .reply = &EFFECT_RECORD, .creates = true, .editable = &EFFECT_RECORD},
     {"DELETE", EFFECT_PATH, "deleteEffect", "Removes an effect.", ACCESS_WRITE,
      .handle = delete_effect},
     {"POST", VESSEL_PATH "/commands", "postCommand",

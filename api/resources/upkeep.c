@@ -1,6 +1,7 @@
 /* Routes that look after a save: checking it, and its backups, which a request knows only by their
  * numbers. */
 #include "service/host/upkeep.h"
+#include "api/idempotency.h"
 #include "api/route.h"
 #include "service/save/paging.h"
 
@@ -32,15 +33,24 @@ static status restore(call *request, error *err) {
     return reply_record(request, &done, err);
 }
 
+static status back_up_once(call *request, error *err) {
+    return idempotency_run_apart(request, back_up, err);
+}
+
+static status restore_once(call *request, error *err) {
+    return idempotency_run_apart(request, restore, err);
+}
+
 const route UPKEEP_ROUTES[] = {
     {"GET", SAVE_PATH "/check", "checkSave", "Verifies a save, and names each problem.",
-     ACCESS_HOST, check_save, .reply = &CHECK_RECORD},
+     ACCESS_HOST, check_save, .reply = &CHECK_RECORD, .costly = true},
     {"GET", SAVE_PATH "/backups", "listBackups", "Lists a save's backups, newest first.",
      ACCESS_HOST, list_backups, .query = &PAGE_QUERY, .reply = &BACKUP_RECORD, .lists = true},
     {"POST", SAVE_PATH "/backups", "backUp", "Makes a checked backup beside the save.", ACCESS_HOST,
-     back_up, .reply = &BACKUP_RECORD, .creates = true},
+     back_up_once, .reply = &BACKUP_RECORD, .creates = true, .administers = true},
     {"POST", SAVE_PATH "/restore", "restoreSave",
-     "Brings a backup back, and keeps what it replaces.", ACCESS_HOST, restore,
-     .body = &RESTORE_REQUEST, .body_form = INPUT_OPTIONAL, .reply = &RESTORE_REPLY},
+     "Brings a backup back, and keeps what it replaces.", ACCESS_HOST, restore_once,
+     .body = &RESTORE_REQUEST, .body_form = INPUT_OPTIONAL, .reply = &RESTORE_REPLY,
+     .administers = true},
     {0},
 };

@@ -83,16 +83,19 @@ static status get_graph(call *request, error *err) {
     return reply_record(request, &graph, err);
 }
 
+_Static_assert(offsetof(vessel_view, vessel) == 0, "an ETag reads a view as its vessel");
+
 const route VESSEL_ROUTES[] = {
     {"GET", SAVE_PATH "/vessels", "listVessels", "Lists the vessels, with their states.",
      ACCESS_READ, list_vessels, .query = &PAGE_QUERY, .reply = &VESSEL_VIEW, .lists = true},
     {"POST", SAVE_PATH "/vessels", "launch", "Launches a vessel, or an array: all or none.",
      ACCESS_WRITE, launch, .body = &LAUNCH_RECORD, .body_form = INPUT_BATCH, .reply = &VESSEL_VIEW,
-     .creates = true},
+     .creates = true, .editable = &VESSEL_EDITS},
     {"GET", VESSEL_PATH, "getVessel", "Gives a vessel.", ACCESS_READ, get_vessel,
-     .reply = &VESSEL_VIEW},
+     .reply = &VESSEL_VIEW, .editable = &VESSEL_EDITS},
     {"PATCH", VESSEL_PATH, "patchVessel", "Changes a vessel.", ACCESS_WRITE, patch_vessel,
-     .body = &VESSEL_EDITS, .body_form = INPUT_PATCH, .reply = &VESSEL_VIEW},
+     .body = &VESSEL_EDITS, .body_form = INPUT_PATCH, .reply = &VESSEL_VIEW,
+     .editable = &VESSEL_EDITS},
     {"DELETE", VESSEL_PATH, "deleteVessel", "Deletes a vessel and its history.", ACCESS_WRITE,
      .handle = delete_vessel},
     {"GET", VESSEL_PATH "/islands", "listIslands", "Lists a vessel's islands.", ACCESS_READ,

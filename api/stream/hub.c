@@ -97,6 +97,13 @@ void hub_close(stream_hub *hub) {
     free(hub);
 }
 
+size_t hub_count(stream_hub *hub) {
+    pthread_mutex_lock(&hub->mutex);
+    size_t count = hub->streams;
+    pthread_mutex_unlock(&hub->mutex);
+    return count;
+}
+
 static channel *add_channel(stream_hub *hub, const char *id) {
     channel *own = calloc(1, sizeof *own);
     feed *source = feed_create(hub->saves, id);

@@ -22,6 +22,9 @@ status hub_open(host *saves, stream_hub **opened, error *err);
 /* Ends every stream, waits until all have left, and frees the hub. Takes null. */
 void hub_close(stream_hub *hub);
 
+/* Returns how many streams are open. */
+size_t hub_count(stream_hub *hub);
+
 /* Takes a place among the streams of the save `id`, or gives STATUS_BUSY if none is left. A stream
  * wants `rate` frames a second, or 0, and says the same when it leaves. */
 status hub_join(stream_hub *hub, const char *id, double rate, channel **joined, error *err);

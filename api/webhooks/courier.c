@@ -9,6 +9,8 @@
 #include "api/webhooks/round.h"
 #include "schema/base/name_map.h"
 #include "schema/base/text.h"
+#include "service/host/log.h"
+#include "service/host/tally.h"
 #include "service/host/waiting.h"
 #include "service/world/run.h"
 
@@ -62,7 +64,13 @@ static void warn(const lane *own, const errand *task, const char *sequel) {
     }
     snprintf(text, sizeof text, "webhook %td has not had %s of the save \"%s\"%s: %s",
              own - own->post->lanes + 1, events, task->id, sequel, task->cause);
-    own->post->hooks->warn(text);
+    const webhook_set *hooks = own->post->hooks;
+    if (hooks->log) {
+        LOG(hooks->log, LOG_WARN, "a webhook failed", {"save", .text = task->id},
+            {"detail", .text = text});
+    } else {
+        hooks->warn(text);
+    }
 }
 
 static errand *soonest(const lane *own) {
@@ -113,6 +121,14 @@ static void put_off(const courier_manner *manner, errand *task, const error *cau
                     : wall_clock() + courier_delay(manner, task->failures);
 }
 
+static void count_round(tally *counted, status result, round_outcome outcome) {
+    if (counted) {
+        counter_add(&counted->webhook_events, (uint64_t)outcome.delivered);
+        counter_add(&counted->webhook_failures,
+                    result != STATUS_OK && result != STATUS_NOT_FOUND && result != STATUS_BUSY);
+    }
+}
+
 /* The mutex is let go meanwhile. Only this thread changes an errand, but for `noticed`. */
 static void run_errand(lane *own, errand *task) {
     courier *post = own->post;
@@ -124,6 +140,7 @@ static void run_errand(lane *own, errand *task) {
     task->noticed = false;
     pthread_mutex_unlock(&post->mutex);
     status result = round_run(&def, &outcome, &err);
+    count_round(post->hooks->counted, result, outcome);
     pthread_mutex_lock(&post->mutex);
 
     task->waiting = outcome.waiting;

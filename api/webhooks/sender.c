@@ -8,7 +8,7 @@
 #include <strings.h>
 #include <time.h>
 
-#include "api/origin.h"
+#include "api/guard/origin.h"
 #include "api/webhooks/signing.h"
 #include "schema/codec/encode.h"
 

@@ -1,11 +1,12 @@
 #include "api/webhooks/signing.h"
 
 #include <ctype.h>
-#include <nettle/base16.h>
 #include <nettle/base64.h>
 #include <nettle/hmac.h>
 #include <stdbool.h>
 #include <string.h>
+
+#include "api/digest.h"
 
 #define SECRET_PREFIX "whsec_"
 #define SIGNATURE_PREFIX "v1,"
@@ -41,13 +42,7 @@ status signing_read_secret(const char *text, size_t length, webhook_secret *secr
 }
 
 void signing_digest(const char *text, char digest[WEBHOOK_KEY_SIZE]) {
-    struct sha256_ctx hash;
-    uint8_t bytes[WEBHOOK_KEY_SIZE / 2];
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(text), (const uint8_t *)text);
-    sha256_digest(&hash, sizeof bytes, bytes);
-    base16_encode_update(digest, sizeof bytes, bytes);
-    digest[WEBHOOK_KEY_SIZE - 1] = '\0';
+    digest_of(&(span){text, strlen(text)}, 1, digest);
 }
 
 void signing_sign(webhook_secret secret, const char *id, const char *timestamp, const char *body,

@@ -4,7 +4,9 @@
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
 #include "service/world/damage.h"
+#include "service/world/run.h"
 #include "storage/sql/outbox.h"
+#include "storage/sql/receipts.h"
 
 status open_save_own(const host *saves, open_save *save, double patience, error *err) {
     if (!save->lock.held) {
@@ -24,28 +26,35 @@ static status own_existing(const host *saves, open_save *save, double patience, 
     return open_save_require(save, err);
 }
 
-static status read_by_id(host *saves, const char *id, bool takes, world_task *task, void *context,
-                         error *err) {
+typedef enum read_manner { READ_PEEKING, READ_TAKING, READ_GLANCING } read_manner;
+
+/* A service takes a free save, so that it can keep its connections. It reads either way. */
+static status read_by_id(host *saves, const char *id, read_manner manner, world_task *task,
+                         void *context, error *err) {
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
+    bool takes = manner != READ_PEEKING && saves->url[0];
     if (takes && !atomic_load(&save->owned) && turnstile_try(&save->writing)) {
         own_existing(saves, save, 0, &(error){0});
         turnstile_leave(&save->writing);
     }
     pthread_rwlock_rdlock(&save->reading);
-    status result = open_save_read(saves, save, task, context, err);
+    status result = open_save_read(saves, save, manner == READ_GLANCING, task, context, err);
     pthread_rwlock_unlock(&save->reading);
     host_release(saves, save);
     return result;
 }
 
-/* A service takes a free save, so that it can keep its connections. It reads either way. */
+status host_glance(host *saves, const char *id, world_task *task, void *context, error *err) {
+    return read_by_id(saves, id, READ_GLANCING, task, context, err);
+}
+
 status host_read(host *saves, const char *id, world_task *task, void *context, error *err) {
-    return read_by_id(saves, id, saves->url[0] != '\0', task, context, err);
+    return read_by_id(saves, id, READ_TAKING, task, context, err);
 }
 
 status host_peek(host *saves, const char *id, world_task *task, void *context, error *err) {
-    return read_by_id(saves, id, false, task, context, err);
+    return read_by_id(saves, id, READ_PEEKING, task, context, err);
 }
 
 static status open_writer(const host *saves, open_save *save, error *err) {
@@ -68,8 +77,22 @@ static bool tick_takes_riders(const save_record *save) {
            save->clock.stops.stop_before.count == 0;
 }
 
+static status commit(tally *counted, open_save *save, error *err) {
+    world *live = save->writer->live;
+    double began = wall_clock();
+    atomic_fetch_add(&save->edition, 1);
+    status result = world_commit(live, err);
+    atomic_fetch_add(&save->edition, 1);
+    counter_add(result == STATUS_OK ? &counted->commits : &counted->failed_commits, 1);
+    if (result == STATUS_OK) {
+        counter_add_seconds(&counted->commit_nanoseconds, wall_clock() - began);
+        counter_add(&counted->events, store_events_added(save->writer->records));
+    }
+    return result;
+}
+
 /* A webhook's cursor is made ahead of the task's events, and commits with them. */
-static status transact(const host *saves, open_save *save, cargo *load, error *err) {
+static status transact(host *saves, open_save *save, cargo *load, error *err) {
     const session *writer = save->writer;
     size_t accepted = 0;
     TRY(world_begin(writer->live, err));
@@ -84,7 +107,7 @@ static status transact(const host *saves, open_save *save, cargo *load, error *e
         return FAIL(err, STATUS_INVALID, "every write was refused");
     }
     TRY(load->task ? load->task(writer->live, load->context, err) : STATUS_OK);
-    return world_commit(writer->live, err);
+    return commit(&saves->counted, save, err);
 }
 
 /* Without a tableau, streams read their frames from the store. */
@@ -208,16 +231,49 @@ status host_amend(host *saves, const char *id, double patience, store_task *task
     return result;
 }
 
+/* Runs `check`, if there is one, on the save's last commit. */
+static status check_first(const host *saves, open_save *save, const replacement_terms *terms,
+                          error *err) {
+    if (!terms->check) {
+        return STATUS_OK;
+    }
+    if (!open_save_exists(save)) {
+        return terms->check(NULL, terms->context, err);
+    }
+    return open_save_read(saves, save, false, terms->check, terms->context, err);
+}
+
 typedef struct import_job {
     const host *saves;
+    const char *id;
     archive_record *archive;
-    bool replace;
+    const replacement_terms *terms;
     arena *memory;
 } import_job;
 
+/* A new save is still a draft that nobody can see, so it may take a second transaction. */
+static status seal_new(store *records, const import_job *job, error *err) {
+    world *live = NULL;
+    TRY(store_commit(records, err));
+    TRY(world_open(records, job->id, job->saves->def, &live, err));
+    status result = world_begin(live, err);
+    if (result == STATUS_OK) {
+        result = job->terms->seal(records, live, job->terms->context, err);
+    }
+    world_close(live);
+    return result;
+}
+
 static status fill(store *records, void *context, error *err) {
     const import_job *job = context;
-    return archive_to_store(records, job->archive, job->saves->def, job->memory, err);
+    const replacement_terms *terms = job->terms;
+    TRY(archive_to_store(records, job->archive, job->saves->def, job->memory, err));
+    if (!terms->seal) {
+        return STATUS_OK;
+    }
+    return job->archive->is_new && !terms->replace
+               ? seal_new(records, job, err)
+               : terms->seal(records, NULL, terms->context, err);
 }
 
 /* Renaming a new file over a database that another process is reading could corrupt both, so a
@@ -225,6 +281,7 @@ static status fill(store *records, void *context, error *err) {
 static status refill(store *records, import_job *job, error *err) {
     TRY(store_begin(records, err));
     TRY(store_clear(records, err));
+    TRY(store_settle_receipts(records, err));
     TRY(fill(records, job, err));
     return store_commit(records, err);
 }
@@ -232,13 +289,14 @@ static status refill(store *records, import_job *job, error *err) {
 static status import_into(const host *saves, open_save *save, void *context, error *err) {
     import_job *job = context;
     TRY(saves->file[0] ? STATUS_OK : folder_create(saves->folder, err));
-    if (job->replace || !open_save_exists(save)) {
+    if (job->terms->replace || !open_save_exists(save)) {
         TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
     }
+    TRY(check_first(saves, save, job->terms, err));
     if (!open_save_exists(save)) {
         return store_create(save->path, fill, job, err);
     }
-    if (!job->replace) {
+    if (!job->terms->replace) {
         return FAIL(err, STATUS_CONFLICT, "there is already a save \"%s\"", save->id);
     }
     TRY(open_writer(saves, save, err));
@@ -248,8 +306,8 @@ static status import_into(const host *saves, open_save *save, void *context, err
 }
 
 static status delete_from(const host *saves, open_save *save, void *context, error *err) {
-    (void)context;
     TRY(own_existing(saves, save, OWNER_PATIENCE, err));
+    TRY(check_first(saves, save, context, err));
     open_save_disconnect(save);
     TRY(sql_remove(save->path, err));
     return file_sync_entry(save->path, err);
@@ -277,14 +335,29 @@ status host_alone(host *saves, const char *id,
     return result;
 }
 
-status host_import(host *saves, const char *id, archive_record *archive, bool replace,
-                   arena *memory, error *err) {
+status host_import_on(host *saves, const char *id, archive_record *archive, replacement_terms terms,
+                      arena *memory, error *err) {
     clock_start(&archive->save.clock, host_calendar(saves));
-    return host_alone(saves, id, import_into, &(import_job){saves, archive, replace, memory}, err);
+    return host_alone(saves, id, import_into, &(import_job){saves, id, archive, &terms, memory},
+                      err);
 }
 
-status host_delete(host *saves, const char *id, error *err) {
-    return host_alone(saves, id, delete_from, NULL, err);
+status host_import(host *saves, const char *id, archive_record *archive, bool replace,
+                   arena *memory, error *err) {
+    return host_import_on(saves, id, archive, (replacement_terms){.replace = replace}, memory, err);
+}
+
+status host_delete(host *saves, const char *id, world_task *check, void *context, error *err) {
+    return host_alone(saves, id, delete_from,
+                      &(replacement_terms){.check = check, .context = context}, err);
+}
+
+status host_found(host *saves, status (*work)(void *context, error *err), void *context,
+                  error *err) {
+    pthread_mutex_lock(&saves->founding);
+    status result = work(context, err);
+    pthread_mutex_unlock(&saves->founding);
+    return result;
 }
 
 double host_frame_rate(host *saves, const char *id) {

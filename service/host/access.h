@@ -19,6 +19,10 @@ status host_read(host *saves, const char *id, world_task *task, void *context, e
 /* The same, but a service does not take the save by it. */
 status host_peek(host *saves, const char *id, world_task *task, void *context, error *err);
 
+/* As host_read, for a task that mostly needs only the save's record and vessels' stubs. It spares
+ * the database's transaction where it can, and so `task` may be run a second time. */
+status host_glance(host *saves, const char *id, world_task *task, void *context, error *err);
+
 /* Runs `task` as the save's owner, and commits. If either fails, nothing has changed. */
 status host_write(host *saves, const char *id, world_task *task, void *context, error *err);
 
@@ -41,7 +45,27 @@ status host_amend(host *saves, const char *id, double patience, store_task *task
  * unless `replace`. */
 status host_import(host *saves, const char *id, archive_record *archive, bool replace,
                    arena *memory, error *err);
-status host_delete(host *saves, const char *id, error *err);
+
+/* What goes with making or replacing a save, while nobody else can touch it. Any may be zero. */
+typedef struct replacement_terms {
+    bool replace;
+    world_task *check; /* May refuse, on seeing the save as it was, or null if there was none. */
+    /* Adds records that appear with the save or not at all. `made` is null unless the archive
+     * `is_new`. */
+    status (*seal)(store *records, world *made, void *context, error *err);
+    void *context;
+} replacement_terms;
+
+status host_import_on(host *saves, const char *id, archive_record *archive, replacement_terms terms,
+                      arena *memory, error *err);
+
+/* `check` may be null, or refuse. */
+status host_delete(host *saves, const char *id, world_task *check, void *context, error *err);
+
+/* Runs `work`, which looks for a receipt and failing that makes or replaces a file, while no other
+ * such work runs. */
+status host_found(host *saves, status (*work)(void *context, error *err), void *context,
+                  error *err);
 
 /* Gives every save's id, in order. */
 status host_list(host *saves, text_list *ids, arena *memory, error *err);

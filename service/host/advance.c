@@ -44,15 +44,35 @@ static status begin_catch_up(world *live, journey *trip, error *err) {
     return world_resolve_time(live, until, &reply->target, err);
 }
 
+/* What the clock has counted since the first attempt stays owed. */
+static status resume(world *live, journey *trip, advance_reply earlier, error *err) {
+    advance_reply *reply = trip->reply;
+    TRY(trip->request->catch_up ? begin_catch_up(live, trip, err) : STATUS_OK);
+    reply->from = earlier.from;
+    reply->target = earlier.target;
+    reply->skipped += earlier.skipped;
+    trip->owed = fmax(0, reply->target - reply->to);
+    return STATUS_OK;
+}
+
 static status begin(world *live, journey *trip, error *err) {
     const stop_rules *stops = &trip->request->stops;
     advance_reply *reply = trip->reply;
+    bool resumes = false;
+    TRY(journey_recall(trip, live, &resumes, err));
+    if (trip->settled) {
+        return STATUS_OK;
+    }
+    advance_reply earlier = *reply;
     TRY(world_check_ready(live, err));
     trip->stop_on = event_set_of(stops->stop_on);
     trip->stop_before = event_set_of(stops->stop_before);
     trip->margin = isnan(stops->margin) ? DEFAULT_MARGIN : stops->margin;
     reply->from = reply->to = world_timeline(live).now;
     TRY(timeline_date(world_timeline(live), reply->to, &reply->utc, trip->memory, err));
+    if (resumes) {
+        return resume(live, trip, earlier, err);
+    }
     return trip->request->catch_up ? begin_catch_up(live, trip, err)
                                    : choose_target(live, trip->request, &reply->target, err);
 }
@@ -121,6 +141,17 @@ static bool is_paused(const world *live, const journey *trip) {
 }
 
 /* The scout works in the writer's turn, so that no write can change the future that it saw. */
+static status move_on(world *live, journey *trip, error *err) {
+    /* Other advances may have passed the target of one that is resumed. */
+    if (is_paused(live, trip) || world_stopping_time(live, trip->reply->target) < trip->reply->to) {
+        return STATUS_OK;
+    }
+    clearance clear;
+    TRY(journey_scout(trip, true, &clear, err));
+    /* What was scouted is bounded already, and would be wasted if it were not travelled. */
+    return travel(live, trip, clear, trip->stop_before ? INFINITY : slice_deadline(trip), err);
+}
+
 static status run_slice(world *live, void *context, error *err) {
     journey *trip = context;
     if (isnan(trip->reply->target)) {
@@ -128,13 +159,11 @@ static status run_slice(world *live, void *context, error *err) {
     } else if (world_timeline(live).now != trip->reply->to) {
         return FAIL(err, STATUS_CONFLICT, "the save was replaced during the advance");
     }
-    if (is_paused(live, trip)) {
+    if (trip->settled) {
         return STATUS_OK;
     }
-    clearance clear;
-    TRY(journey_scout(trip, true, &clear, err));
-    /* What was scouted is bounded already, and would be wasted if it were not travelled. */
-    return travel(live, trip, clear, trip->stop_before ? INFINITY : slice_deadline(trip), err);
+    TRY(move_on(live, trip, err));
+    return journey_note(trip, live, err);
 }
 
 /* Reports a slice, and returns whether another follows. */
@@ -171,13 +200,20 @@ static status run_slice_from(world *live, void *context, error *err) {
     return run_slice(live, return_to(context), err);
 }
 
+static status note_task(world *live, void *context, error *err) {
+    return journey_note(context, live, err);
+}
+
+/* One that ran out of time is left for a retry to resume, but not one that was cancelled. */
 static status run_slices(journey *trip, error *err) {
     do {
         waypoint start = waypoint_of(trip);
         TRY((trip->controls.follows ? host_tick : host_write)(trip->saves, trip->id, run_slice_from,
                                                               &start, err));
-    } while (goes_on(trip));
-    return STATUS_OK;
+    } while (!trip->settled && goes_on(trip));
+    bool settles = trip->controls.key && !trip->settled &&
+                   text_equal(trip->reply->stopped_by, STOPPED_BY_CANCELLING);
+    return settles ? host_write(trip->saves, trip->id, note_task, trip, err) : STATUS_OK;
 }
 
 static status begin_task(world *live, void *context, error *err) {
@@ -233,6 +269,36 @@ static status wait_for_turn(const journey *trip, open_save *save, error *err) {
     return STATUS_OK;
 }
 
+static status run_in_turn(journey *trip, error *err) {
+    open_save *save = NULL;
+    TRY(host_acquire(trip->saves, trip->id, &save, err));
+    status result = wait_for_turn(trip, save, err);
+    if (result == STATUS_OK) {
+        result = run_slices(trip, err);
+        pthread_mutex_unlock(&save->advancing);
+    }
+    host_release(trip->saves, save);
+    return result;
+}
+
+static status recall_task(world *live, void *context, error *err) {
+    return journey_recall(context, live, &(bool){false}, err);
+}
+
+/* A reply that is only given again waits for no other advance, and needs no room on the disk. */
+static status run_once(journey *trip, error *err) {
+    advance_reply blank = *trip->reply;
+    TRY(trip->controls.key ? host_read(trip->saves, trip->id, recall_task, trip, err) : STATUS_OK);
+    if (!trip->settled) {
+        *trip->reply = blank;
+        TRY(run_in_turn(trip, err));
+    }
+    if (trip->controls.replayed) {
+        *trip->controls.replayed = trip->settled;
+    }
+    return STATUS_OK;
+}
+
 status host_advance(host *saves, const char *id, const advance_request *request,
                     advance_controls controls, advance_reply *reply, arena *memory, error *err) {
     record_init(&ADVANCE_REPLY, reply);
@@ -245,24 +311,14 @@ status host_advance(host *saves, const char *id, const advance_request *request,
                     reply,
                     memory,
                     .deadline = isnan(request->budget) ? INFINITY : wall_clock() + request->budget};
-    if (request->dry_run) {
-        return run_dry(&trip, err);
-    }
-    open_save *save = NULL;
-    TRY(host_acquire(saves, id, &save, err));
-    status result = wait_for_turn(&trip, save, err);
-    if (result == STATUS_OK) {
-        result = run_slices(&trip, err);
-        pthread_mutex_unlock(&save->advancing);
-    }
-    host_release(saves, save);
-    return result;
+    return request->dry_run ? run_dry(&trip, err) : run_once(&trip, err);
 }
 
-status host_check_advance(host *saves, const char *id, const advance_request *request, error *err) {
-    advance_reply reply;
+status host_check_advance(host *saves, const char *id, const advance_request *request,
+                          const receipt_key *key, error *err) {
+    advance_reply reply = {0};
     arena memory = {0};
-    journey trip = {saves, id, request, .reply = &reply, .memory = &memory};
+    journey trip = {saves, id, request, {.key = key}, &reply, .memory = &memory};
     status result = host_read(saves, id, begin_task, &trip, err);
     arena_release(&memory);
     return result;

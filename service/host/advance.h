@@ -6,13 +6,17 @@
 
 #include "schema/records/advance.h"
 #include "service/host/access.h"
+#include "storage/sql/receipts.h"
 
 /* How an advance is watched and steered while it runs. Any member may be zero. */
 typedef struct advance_controls {
     const atomic_bool *cancelled;
     void (*progress)(void *context, const advance_reply *so_far); /* After each slice. */
     void *context;
-    bool follows; /* A service's own tick: one slice, which gives way to any other advance. */
+    const receipt_key
+        *key;       /* An advance that had it before is resumed, or its reply given again. */
+    bool *replayed; /* Is set in the latter case. */
+    bool follows;   /* A service's own tick: one slice, which gives way to any other advance. */
 } advance_controls;
 
 /* Advances the save, in slices that each commit, with other writes let in between. It stops short
@@ -22,6 +26,7 @@ status host_advance(host *saves, const char *id, const advance_request *request,
                     advance_controls controls, advance_reply *reply, arena *memory, error *err);
 
 /* Refuses what host_advance would refuse before it began. */
-status host_check_advance(host *saves, const char *id, const advance_request *request, error *err);
+status host_check_advance(host *saves, const char *id, const advance_request *request,
+                          const receipt_key *key, error *err);
 
 #endif

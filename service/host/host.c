@@ -17,7 +17,8 @@ status host_open(const host_def *def, host **opened, error *err) {
     status result = def->file ? path_format(saves->file, err, "%s", def->file)
                               : path_format(saves->folder, err, "%s", def->folder);
     if (result == STATUS_OK) {
-        saves->def = (world_def){def->simd, pool_create(def->threads), def->kernels};
+        saves->def = (world_def){def->simd, pool_create(def->threads), def->kernels,
+                                 &saves->counted.stepping};
         result = ALLOCATED(saves->def.pool, err);
     }
     if (result != STATUS_OK) {
@@ -26,6 +27,9 @@ status host_open(const host_def *def, host **opened, error *err) {
     }
     saves->calendar = def->calendar ? def->calendar : calendar_clock;
     saves->webhooks = def->webhooks;
+    saves->webhooks.log = saves->log = def->log;
+    saves->webhooks.counted = &saves->counted;
+    pthread_mutex_init(&saves->founding, NULL);
     saves->jobs = JOB_BOARD_INITIALIZER;
     saves->listeners = LISTENER_LIST_INITIALIZER;
     pthread_mutex_init(&saves->mutex, NULL);
@@ -49,6 +53,14 @@ const webhook_set *host_webhooks(const host *saves) {
     return &saves->webhooks;
 }
 
+struct logger *host_log(const host *saves) {
+    return saves->log;
+}
+
+const tally *host_tally(const host *saves) {
+    return &saves->counted;
+}
+
 double host_calendar(const host *saves) {
     return saves->calendar();
 }
@@ -57,9 +69,12 @@ status session_open(const host *saves, const open_save *save, sql_access access,
                     error *err) {
     session *connection = calloc(1, sizeof *connection);
     TRY(ALLOCATED(connection, err));
+    world_def def = saves->def;
+    def.meter = access == SQL_READ ? NULL : def.meter;
+    connection->edition = 1;
     status result = store_open(save->path, access, &connection->records, err);
     if (result == STATUS_OK) {
-        result = world_open(connection->records, save->id, saves->def, &connection->live, err);
+        result = world_open(connection->records, save->id, def, &connection->live, err);
     }
     if (result != STATUS_OK) {
         session_close(connection);
@@ -128,9 +143,11 @@ void host_close(host *saves) {
     if (!saves) {
         return;
     }
+    host_interrupt(saves);
     job_board_close(&saves->jobs);
     host_let_go(saves);
     pool_destroy(saves->def.pool);
+    pthread_mutex_destroy(&saves->founding);
     pthread_mutex_destroy(&saves->mutex);
     free(saves);
 }

@@ -18,6 +18,7 @@ typedef struct host_def {
     kernel_set kernels;       /* They must outlive the host. */
     double (*calendar)(void); /* If not null, it stands in for calendar_clock. */
     webhook_set webhooks; /* Each is owed the events that the host commits. They must outlive it. */
+    struct logger *log;   /* May be null. It must outlive the host. */
 } host_def;
 
 /* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */
@@ -32,6 +33,10 @@ void host_interrupt(host *saves);
 bool host_is_interrupted(const host *saves);
 
 const webhook_set *host_webhooks(const host *saves);
+
+/* Returns the log, or null. */
+struct logger *host_log(const host *saves);
+const struct tally *host_tally(const host *saves);
 
 /* Returns the Unix time [s] by which clocks run. */
 double host_calendar(const host *saves);

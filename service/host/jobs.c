@@ -5,18 +5,20 @@
 #include <stdlib.h>
 
 #include "service/host/advance.h"
+#include "service/host/log.h"
 #include "service/host/open_save.h"
 
 typedef struct job {
     host *saves;
     char id[ID_SIZE], save[ID_SIZE];
     advance_request request;
-    arena memory; /* The thread's own, once it has started. */
+    receipt_key key; /* Empty if it has none. */
+    arena memory;    /* The thread's own, once it has started. */
     pthread_t thread;
     atomic_bool cancelled;
     /* Guarded by the board's mutex: */
     job_state state;
-    bool has_result;
+    bool has_result, joined;
     advance_reply result; /* What it points to in `memory` is never changed. */
     char failure[ERROR_TEXT_SIZE];
     struct job *newer;
@@ -35,7 +37,8 @@ static void *work(void *context) {
     job_board *board = &task->saves->jobs;
     advance_reply reply;
     error err = {0};
-    advance_controls controls = {&task->cancelled, publish, task, false};
+    advance_controls controls = {&task->cancelled, publish, task,
+                                 .key = task->key.key[0] ? &task->key : NULL};
     status result = host_advance(task->saves, task->save, &task->request, controls, &reply,
                                  &task->memory, &err);
     if (result == STATUS_OK) {
@@ -47,10 +50,21 @@ static void *work(void *context) {
     task->state = cancelled ? JOB_CANCELLED : result == STATUS_OK ? JOB_DONE : JOB_FAILED;
     if (task->state == JOB_FAILED) {
         error_describe(&err, task->failure);
+        LOG(task->saves->log, LOG_ERROR, "a job failed", {"save", .text = task->save},
+            {"job", .text = task->id}, {"detail", .text = task->failure});
     }
+    counter_add(&task->saves->counted.jobs_ended, 1);
     pthread_cond_broadcast(&board->job_ended);
     pthread_mutex_unlock(&board->mutex);
     return NULL;
+}
+
+/* A thread keeps its stack until then. */
+static void job_join(job *task) {
+    if (!task->joined) {
+        pthread_join(task->thread, NULL);
+        task->joined = true;
+    }
 }
 
 static void job_free(job *task) {
@@ -89,9 +103,11 @@ static status make_room(job_board *board, job ***end, error *err) {
     }
     for (*end = &board->oldest; **end;) {
         job *task = **end;
-        if (count >= MOST_KEPT_JOBS && task->state != JOB_RUNNING) {
+        if (task->state != JOB_RUNNING) {
+            job_join(task);
+        }
+        if (count >= MOST_KEPT_JOBS && task->joined) {
             **end = task->newer;
-            pthread_join(task->thread, NULL);
             job_free(task);
             count--;
         } else {
@@ -113,24 +129,54 @@ static status post(job_board *board, job *task, job_record *started, arena *memo
         return FAIL(err, STATUS_BUSY, "no thread can be started for the job");
     }
     *end = task;
+    counter_add(&task->saves->counted.jobs_started, 1);
+    return STATUS_OK;
+}
+
+/* Returns the job whose key is that of `wanted`, unless a retry should take its work further. */
+static job *find_twin(const job_board *board, const job *wanted) {
+    for (job *task = board->oldest; task && wanted->key.key[0]; task = task->newer) {
+        bool unfinished =
+            task->state == JOB_FAILED ||
+            (task->state == JOB_DONE && text_equal(task->result.stopped_by, STOPPED_BY_BUDGET));
+        if (!unfinished && text_equal(task->key.key, wanted->key.key) &&
+            text_equal(task->save, wanted->save)) {
+            return task;
+        }
+    }
+    return NULL;
+}
+
+/* Sets `*task` to null if the board takes it. */
+static status post_once(job_board *board, job **task, job_record *started, arena *memory,
+                        error *err) {
+    job *twin = find_twin(board, *task);
+    if (twin) {
+        return text_equal(twin->key.request, (*task)->key.request)
+                   ? describe(twin, started, memory, err)
+                   : receipt_refuse_reuse(err);
+    }
+    TRY(post(board, *task, started, memory, err));
+    *task = NULL;
     return STATUS_OK;
 }
 
 status jobs_start(host *saves, const char *save, const advance_request *request,
-                  job_record *started, arena *memory, error *err) {
-    TRY(host_check_advance(saves, save, request, err));
+                  const receipt_key *key, job_record *started, arena *memory, error *err) {
+    TRY(host_check_advance(saves, save, request, key, err));
     job *task = calloc(1, sizeof *task);
     TRY(ALLOCATED(task, err));
     task->saves = saves;
     task->request = *request;
+    task->key = key ? *key : task->key;
     snprintf(task->save, sizeof task->save, "%s", save);
     status result = record_adopt(&ADVANCE_REQUEST, &task->request, &task->memory, err);
     if (result == STATUS_OK) {
         pthread_mutex_lock(&saves->jobs.mutex);
-        result = post(&saves->jobs, task, started, memory, err);
+        result = post_once(&saves->jobs, &task, started, memory, err);
         pthread_mutex_unlock(&saves->jobs.mutex);
     }
-    if (result != STATUS_OK) {
+    if (task) {
         job_free(task);
     }
     return result;
@@ -197,7 +243,7 @@ void job_board_close(job_board *board) {
     }
     while (board->oldest) {
         job *task = board->oldest;
-        pthread_join(task->thread, NULL);
+        job_join(task);
         board->oldest = task->newer;
         job_free(task);
     }

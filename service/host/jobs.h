@@ -6,12 +6,14 @@
 
 #include "schema/records/job.h"
 #include "service/host/host.h"
+#include "storage/sql/receipts.h"
 
 enum { MOST_RUNNING_JOBS = 16, MOST_KEPT_JOBS = 256 };
 
-/* Refuses a bad request at once, and one too many with STATUS_BUSY. */
+/* Refuses a bad request at once, and one too many with STATUS_BUSY. With a `key`, which may be
+ * null, it gives the job that has that key, unless that one failed or ran out of time. */
 status jobs_start(host *saves, const char *save, const advance_request *request,
-                  job_record *started, arena *memory, error *err);
+                  const receipt_key *key, job_record *started, arena *memory, error *err);
 
 /* Gives the save's jobs, oldest first. */
 status jobs_list(host *saves, const char *save, job_list *jobs, arena *memory, error *err);

@@ -18,7 +18,8 @@ typedef struct journey {
     double deadline;
     event_set stop_on, stop_before;
     double margin;
-    double owed; /* In a catch-up: what the clock owed after the last slice. */
+    double owed;  /* In a catch-up: what the clock owed after the last slice. */
+    bool settled; /* An earlier advance with its key has ended, and `reply` is that one's. */
 } journey;
 
 /* How far time can go before anything in `stop_before` is within the margin. */
@@ -34,6 +35,12 @@ const char *journey_interruption(const journey *trip);
  * than the target needs, and gives up at an interruption. If `briefly`, it also stops once it has
  * cleared a slice's worth. */
 status journey_scout(journey *trip, bool briefly, clearance *clear, error *err);
+
+/* Fills the reply from the receipt of an earlier advance with the same key, if there was one. */
+status journey_recall(journey *trip, const world *live, bool *found, error *err);
+
+/* Stores the reply so far under the key, if there is one. */
+status journey_note(const journey *trip, const world *live, error *err);
 
 /* Copies an event for the reply, with its date. */
 status journey_keep_event(const journey *trip, const world *live, event_record *event, error *err);

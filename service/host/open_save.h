@@ -10,6 +10,7 @@
 #include "service/host/job_board.h"
 #include "service/host/listeners.h"
 #include "service/host/riders.h"
+#include "service/host/tally.h"
 #include "service/host/turnstile.h"
 #include "service/world/world.h"
 #include "storage/files.h"
@@ -19,6 +20,7 @@
 typedef struct session {
     store *records;
     world *live;
+    uint64_t edition; /* The save's, before a reader last asked the database; 1 if unknown. */
     struct session *next_idle;
 } session;
 
@@ -39,6 +41,7 @@ typedef struct open_save {
     size_t idle_count, lent_count;
     pthread_cond_t reader_returned;
     atomic_bool owned;
+    atomic_uint_fast64_t edition; /* Rises as a commit starts and as it ends: odd meanwhile. */
 
     /* Guarded by the host's mutex: */
     size_t users;
@@ -51,6 +54,9 @@ struct host {
     world_def def;
     double (*calendar)(void);
     webhook_set webhooks;
+    struct logger *log;
+    tally counted;
+    pthread_mutex_t founding; /* Held by host_found, before any lock of a save. */
     job_board jobs;
     listener_list listeners;
     atomic_bool interrupted;
@@ -76,9 +82,9 @@ bool open_save_exists(const open_save *save);
 /* Gives STATUS_NOT_FOUND if it does not. */
 status open_save_require(const open_save *save, error *err);
 
-/* Runs `task` on a reader. The caller holds `reading`. */
-status open_save_read(const host *saves, open_save *save, world_task *task, void *context,
-                      error *err);
+/* Runs `task` on a reader. The caller holds `reading`. host_glance says what `glances` means. */
+status open_save_read(const host *saves, open_save *save, bool glances, world_task *task,
+                      void *context, error *err);
 
 /* Takes the save, whether or not it exists. The caller holds `writing`. */
 status open_save_own(const host *saves, open_save *save, double patience, error *err);

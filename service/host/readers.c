@@ -64,13 +64,30 @@ static status run_reader(world *live, world_task *task, void *context, error *er
     return result;
 }
 
-status open_save_read(const host *saves, open_save *save, world_task *task, void *context,
-                      error *err) {
+/* Nobody else commits to a save that the host owns. So while its edition stands, what a reader
+ * remembers is the last commit, and the database need not be asked. */
+static status run_current(open_save *save, session *reader, bool glances, world_task *task,
+                          void *context, error *err) {
+    uint64_t edition = atomic_load(&save->edition);
+    if (glances && edition == reader->edition && edition % 2 == 0) {
+        store_defer(reader->records);
+        status result = run_reader(reader->live, task, context, err);
+        if (!store_end_deferral(reader->records)) {
+            return result;
+        }
+    }
+    status result = run_reader(reader->live, task, context, err);
+    reader->edition = result == STATUS_OK ? edition : 1;
+    return result;
+}
+
+status open_save_read(const host *saves, open_save *save, bool glances, world_task *task,
+                      void *context, error *err) {
     bool owned = atomic_load(&save->owned);
     session *reader = NULL;
     status result = take_reader(saves, save, &reader, err);
     if (result == STATUS_OK) {
-        result = run_reader(reader->live, task, context, err);
+        result = run_current(save, reader, glances, task, context, err);
     }
     return_reader(save, reader, owned);
     return result;

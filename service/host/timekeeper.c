@@ -1,10 +1,10 @@
 #include "service/host/timekeeper.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "service/host/journey.h"
+#include "service/host/log.h"
 #include "service/host/open_save.h"
 #include "service/host/timetable.h"
 #include "service/host/waiting.h"
@@ -148,8 +148,8 @@ static void tick(timekeeper *keeper, timetable_entry *entry) {
     bool fails = result != STATUS_OK && result != STATUS_BUSY && result != STATUS_NOT_FOUND;
     if (fails && !entry->failing) {
         char text[ERROR_TEXT_SIZE];
-        fprintf(stderr, "vesseld: the clock of %s cannot run: %s\n", entry->id,
-                error_describe(&err, text));
+        LOG(host_log(keeper->saves), LOG_ERROR, "the clock cannot run", {"save", .text = entry->id},
+            {"detail", .text = error_describe(&err, text)});
     }
     double frame_period = 1 / fmax(host_frame_rate(keeper->saves, entry->id), 1 / QUIET_TICK);
     pthread_mutex_lock(&keeper->mutex);

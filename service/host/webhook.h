@@ -22,7 +22,10 @@ typedef struct webhook_set {
     const webhook *items;
     size_t count;
     webhook_secret secret;
-    void (*warn)(const char *text); /* Tells the operator, from any thread. */
+    void (*warn)(
+        const char *text); /* Tells the operator, from any thread, unless there is a log. */
+    struct logger *log;    /* The host fills in these two, which may be null. */
+    struct tally *counted;
 } webhook_set;
 
 #endif

@@ -2,9 +2,28 @@
 
 #include "service/step/apply.h"
 #include "service/step/crowd.h"
+#include "service/step/meter.h"
 #include "service/step/perform.h"
 #include "service/step/prepare.h"
 #include "service/world/grid.h"
+#include "service/world/run.h"
+
+static status (*const PHASES[PHASE_COUNT])(world *, error *) = {step_prepare, step_perform,
+                                                                step_apply};
+
+static status run_phases(world *live, error *err) {
+    step_meter *meter = live->def.meter;
+    bool timed = meter && atomic_fetch_add(&meter->steps, 1) % STEPS_A_SAMPLE == 0;
+    for (step_phase phase = 0; phase < PHASE_COUNT; phase++) {
+        double began = timed ? wall_clock() : 0;
+        TRY(PHASES[phase](live, err));
+        if (timed) {
+            atomic_fetch_add(&meter->nanoseconds[phase], (uint64_t)(1e9 * (wall_clock() - began)));
+            atomic_fetch_add(&meter->samples[phase], 1);
+        }
+    }
+    return STATUS_OK;
+}
 
 int64_t flight_next_step(const world *live) {
     if (live->awake.count > 0) {
@@ -31,7 +50,5 @@ status flight_step(world *live, int64_t index, error *err) {
         crowd_schedule(live);
         return STATUS_OK;
     }
-    TRY(step_prepare(live, err));
-    TRY(step_perform(live, err));
-    return step_apply(live, err);
+    return run_phases(live, err);
 }

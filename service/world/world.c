@@ -253,6 +253,14 @@ void world_refuse(world *live, status cause) {
     evict_listed(live);
 }
 
+store *world_store(const world *live) {
+    return live->records;
+}
+
+void world_ration(world *live, double share) {
+    live->work_left = (int64_t)(share * PREDICTION_WORK_LIMIT);
+}
+
 const save_record *world_save(const world *live) {
     return &live->save;
 }

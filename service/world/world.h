@@ -19,8 +19,9 @@ typedef struct world world;
 /* What the operator gives every save. */
 typedef struct world_def {
     simd_level simd;
-    thread_pool *pool;  /* May be null, and shared. */
-    kernel_set kernels; /* They must outlive the world. */
+    thread_pool *pool;        /* May be null, and shared. */
+    kernel_set kernels;       /* They must outlive the world. */
+    struct step_meter *meter; /* May be null, and shared. */
 } world_def;
 
 /* Makes the world of the save `id` over `records`, which must outlive it. */
@@ -41,6 +42,12 @@ void world_abandon(world *live);
 /* Ends a write that failed with `cause`. If it was refused before it changed anything, the
  * residents are kept, since an observer's neighbours are costly to find again. */
 void world_refuse(world *live, status cause);
+
+/* Returns the store, for records that a world does not hold. */
+store *world_store(const world *live);
+
+/* Lets the transaction's predictions do only this share of the usual work. */
+void world_ration(world *live, double share);
 
 /* Returns the save's record, which lasts until the transaction ends. */
 const save_record *world_save(const world *live);

@@ -28,6 +28,7 @@ status store_forget_segments(store *save, double time, error *err) {
 }
 
 status store_add_event(store *save, const event_record *event, error *err) {
+    save->events_added++;
     const query insert = {.text = "INSERT INTO events ({columns}) VALUES ({values})",
                           &EVENT_RECORD};
     return query_run(save, &insert, event, err);

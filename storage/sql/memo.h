@@ -1,6 +1,7 @@
 /* What a reading connection remembers of the commit that it last saw, so that records which are
  * asked for again and again are decoded once. Each transaction starts by asking the database
- * whether anyone has committed since, so nothing stale is ever given. A writer remembers only
+ * whether anyone has committed since, so nothing stale is ever given (store_defer is for a
+ * caller that knows). A writer remembers only
  * catalogue parts, and forgets them when it changes one or begins again. */
 #ifndef STORAGE_SQL_MEMO_H
 #define STORAGE_SQL_MEMO_H

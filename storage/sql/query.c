@@ -51,8 +51,18 @@ static status compile(struct store *save, const query *request, sql_statement **
     return name_map_put(&save->statements, request->text, *statement, err);
 }
 
+static status begin_late(struct store *save, error *err) {
+    int64_t version = 0;
+    bool agrees =
+        save->deferred == DEFERRAL_PENDING && sql_begin(save->connection, err) == STATUS_OK &&
+        sql_version(save->connection, &version, err) == STATUS_OK && version == save->saves.version;
+    save->deferred = agrees ? DEFERRAL_NONE : DEFERRAL_OVERTAKEN;
+    return agrees ? STATUS_OK : FAIL(err, STATUS_BUSY, "a commit overtook the read");
+}
+
 static status start(struct store *save, const query *request, sql_statement **statement,
                     error *err) {
+    TRY(save->deferred ? begin_late(save, err) : STATUS_OK);
     *statement = name_map_get(&save->statements, request->text);
     if (!*statement) {
         TRY(compile(save, request, statement, err));

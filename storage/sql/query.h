@@ -9,11 +9,15 @@
 #include "storage/sql/driver.h"
 #include "storage/sql/memo.h"
 
+typedef enum deferral { DEFERRAL_NONE, DEFERRAL_PENDING, DEFERRAL_OVERTAKEN } deferral;
+
 struct store {
     sql_connection *connection;
     char *path;
-    name_map statements; /* By template. */
+    name_map statements;   /* By template. */
+    uint64_t events_added; /* In this transaction. */
     bool reads_only;
+    deferral deferred;
     memo saves, stubs; /* Used only if so. */
     memo parts; /* Of the catalogue, by ref and revision. A writer keeps them for a transaction. */
     damage_book damage;

@@ -58,6 +58,10 @@ status store_verify(store *save, sql_fault_visitor *visit, void *context, error 
 status store_begin(store *save, error *err) {
     store_vet_with(save, (vetting){0});
     int64_t version = 0;
+    if (save->deferred) {
+        return STATUS_OK;
+    }
+    save->events_added = 0;
     TRY(sql_begin(save->connection, err));
     TRY(save->reads_only ? sql_version(save->connection, &version, err) : STATUS_OK);
     memo_renew(&save->saves, version);
@@ -72,6 +76,20 @@ status store_commit(store *save, error *err) {
 
 void store_rollback(store *save) {
     sql_rollback(save->connection);
+}
+
+uint64_t store_events_added(const store *save) {
+    return save->events_added;
+}
+
+void store_defer(store *save) {
+    save->deferred = DEFERRAL_PENDING;
+}
+
+bool store_end_deferral(store *save) {
+    bool overtaken = save->deferred == DEFERRAL_OVERTAKEN;
+    save->deferred = DEFERRAL_NONE;
+    return overtaken;
 }
 
 static status fill_draft(store *draft, status (*fill)(store *, void *, error *), void *context,

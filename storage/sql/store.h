@@ -30,6 +30,16 @@ status store_begin(store *save, error *err);
 status store_commit(store *save, error *err);
 void store_rollback(store *save);
 
+/* Returns how many events the last transaction logged. */
+uint64_t store_events_added(const store *save);
+
+/* Has a reader's next transaction go by what it remembers, and reach the database only if it needs
+ * more. If someone turns out to have committed by then, that query and all later ones fail. */
+void store_defer(store *save);
+
+/* Returns whether that happened, in which case the work must be done again. */
+bool store_end_deferral(store *save);
+
 /* Makes the save at `path`, which must not exist, appear whole or not at all: `fill` runs in a
  * transaction on a new database, which is then moved into place. */
 status store_create(const char *path, status (*fill)(store *save, void *context, error *err),

@@ -95,6 +95,10 @@ game_reply game_request(game *save, const char *method, const char *path, const 
         .target = whole ? path : workspace_format(save->space, "/v1/saves/" GAME_ID "%s", path),
         .body = body ? body : "",
         .body_length = body ? strlen(body) : 0};
+    return game_handle(save, request);
+}
+
+game_reply game_handle(game *save, api_request request) {
     game_reply reply = {0};
     api_handle(save->saves, &request, &reply.head);
     reply.text = workspace_format(save->space, "%s", buffer_text(&reply.head.body));

@@ -61,6 +61,9 @@ void game_restart(game *save);
 /* Sends `body`, which may be null, exactly as it is, and checks nothing. */
 game_reply game_request(game *save, const char *method, const char *path, const char *body);
 
+/* The same, for a request with headers. */
+game_reply game_handle(game *save, api_request request);
+
 /* Each checks the reply's status, and gives its tree. */
 #define game_send(save, code, method, path, ...)                                                   \
     game_expect(HERE, save, code, method, path, json_text((save)->space, __VA_ARGS__))

@@ -18,7 +18,7 @@ static bool is_readable(int socket, int milliseconds) {
     return poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, milliseconds) == 1;
 }
 
-static void send_text(wire line, const char *text) {
+void wire_send(wire line, const char *text) {
     assert_int_equal(send(line.socket, text, strlen(text), MSG_NOSIGNAL), strlen(text));
 }
 
@@ -68,7 +68,7 @@ static http_reply read_http(wire line) {
 
 wire wire_get(const service *running, const char *path, const char *headers, http_reply *head) {
     wire line = wire_connect(running->process.space, running->port);
-    send_text(line, workspace_format(line.space, "GET %s HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n",
+    wire_send(line, workspace_format(line.space, "GET %s HTTP/1.1\r\nHost: 127.0.0.1\r\n%s\r\n",
                                      path, headers));
     *head = read_http(line);
     head->status = (int)strtol(head->headers + strlen("HTTP/1.1 "), NULL, 10);
@@ -123,7 +123,7 @@ wire receiver_accept(receiver mock, http_reply *request) {
 http_reply receiver_answer(receiver mock, int code, const char *headers) {
     http_reply request;
     wire line = receiver_accept(mock, &request);
-    send_text(line, workspace_format(mock.space,
+    wire_send(line, workspace_format(mock.space,
                                      "HTTP/1.1 %d Mock\r\nContent-Length: 0\r\n"
                                      "Connection: close\r\n%s\r\n",
                                      code, headers));

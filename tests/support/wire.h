@@ -13,6 +13,8 @@ typedef struct wire {
 /* Connects to a port of the test's own. */
 wire wire_connect(workspace *space, int port);
 
+void wire_send(wire line, const char *text);
+
 /* Returns the text up to and with the next `mark`, or null if the other side closes first. It fails
  * the test after a minute. */
 const char *wire_read_through(wire line, const char *mark);

@@ -14,6 +14,7 @@
 #include "schema/codec/document.h"
 #include "schema/codec/writer.h"
 #include "tools/cli/client/url.h"
+#include "tools/cli/token_options.h"
 #include "tools/cli/webhook_options.h"
 
 /* What getopt_long returns for an operand, and for the first row of the flags. */
@@ -22,6 +23,7 @@ enum { FOUND_OPERAND = 1, FOUND_FIRST_FLAG = 256 };
 const flag COMMON_FLAGS[] = {
     {"data", "DIR", "where saves are kept ($VESSELD_DATA, or $XDG_DATA_HOME/vesseld)"},
     {"server", "URL", "ask this service, and open no save here"},
+    {"client-token-file", "FILE", "send a service the token in this file ($VESSELD_TOKEN)"},
     {"json", NULL, "print the route's reply"},
     {"quiet", NULL, "print errors only"},
     {"threads", "N", "simulate with at most this many threads"},
@@ -104,9 +106,10 @@ static status take_flag(invocation *call, int found, const char *word, error *er
     if (strcspn(word + 2, "=") != strlen(known->name)) {
         return refuse_flag(call, word, err);
     }
-    text_list *repeats = text_equal(known->name, "kernel")    ? &call->kernel_paths
-                         : text_equal(known->name, "webhook") ? &call->webhook_urls
-                                                              : NULL;
+    text_list *repeats = text_equal(known->name, "kernel")         ? &call->kernel_paths
+                         : text_equal(known->name, "webhook")      ? &call->webhook_urls
+                         : text_equal(known->name, "allow-origin") ? &call->origins
+                                                                   : NULL;
     if (known->value && call->values[row] && !repeats) {
         return MISUSE(call, err, "--%s is given twice", known->name);
     }
@@ -261,6 +264,7 @@ status arguments_read(invocation *call, int count, char **words, error *err) {
     TRY(choose_simd(call, err));
     TRY(load_kernels(call, err));
     TRY(webhook_options_read(call, err));
+    TRY(token_options_read(call, err));
     return choose_folder(call, err);
 }
 

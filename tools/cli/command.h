@@ -24,7 +24,7 @@ typedef struct invocation {
     size_t flag_count;
     bool json, quiet;
     bool misused; /* The failure lies in the command line itself. */
-    text_list kernel_paths, webhook_urls;
+    text_list kernel_paths, webhook_urls, origins;
     kernel **kernels; /* As many as `store` has. */
     client_def store;
     arena memory;

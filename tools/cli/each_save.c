@@ -203,6 +203,7 @@ static status conclude(const round_of_saves *all, error *err) {
 status each_save_run(invocation *call, save_work *work, const void *context, error *err) {
     round_of_saves all = {.call = call, .work = work, .context = context};
     client_def lister = {.server = call->store.server,
+                         .token = call->store.token,
                          .host = {.folder = call->store.host.folder, .threads = 1}};
     client link;
     status result = client_open(&lister, &link, err);

@@ -13,7 +13,7 @@ static status serve(const venue_def *def, host *saves, report *out, error *err) 
     TRY(scratch_request(saves, "POST", "{\"id\": \"" VENUE_SAVE "\"}", err, "/v1/saves"));
     TRY(crowd_launch(saves, VENUE_SAVE, def->crowd, err));
     TRY(ships_launch(saves, VENUE_SAVE, def->ships, err));
-    TRY(server_start(saves, "127.0.0.1:0", &running, err));
+    TRY(server_start(saves, &(server_def){.address = "127.0.0.1:0"}, &running, err));
     venue place = {saves, (int)strtol(strrchr(server_url(running), ':') + 1, NULL, 10)};
     status result = timekeeper_start(saves, &clocks, err);
     if (result == STATUS_OK) {

@@ -13,7 +13,7 @@
 enum { MOST_ATTEMPTS = 3, RETRY_MICROSECONDS = 200000 };
 
 status client_open(const client_def *def, client *link, error *err) {
-    *link = (client){.server = def->server};
+    *link = (client){.server = def->server, .token = def->token};
     if (def->server) {
         return STATUS_OK;
     }
@@ -57,6 +57,10 @@ static status status_of(int code) {
     switch (code) {
     case 400:
         return STATUS_UNREADABLE;
+    case 401:
+        return STATUS_UNAUTHORIZED;
+    case 403:
+        return STATUS_FORBIDDEN;
     case 404:
         return STATUS_NOT_FOUND;
     case 409:
@@ -76,6 +80,10 @@ static status status_of(int code) {
  * put the place in the user's terms. */
 static status read_problem(client *link, error *err) {
     status code = status_of(link->reply.status);
+    if (code == STATUS_UNAUTHORIZED && !link->token) {
+        return FAIL(err, code,
+                    "the service needs a token: set VESSELD_TOKEN, or give --client-token-file");
+    }
     json_t *problem = NULL;
     const char *detail = NULL;
     const char *pointer = "";
@@ -107,7 +115,7 @@ static status send_remote(client *link, const char *url, const api_request *requ
                     limit >> 20);
     }
     forget_reply(link);
-    status result = remote_send(url, request, &link->reply, sent, err);
+    status result = remote_send(url, link->token, request, &link->reply, sent, err);
     if (result != STATUS_OK && *sent && is_write(request)) {
         return FAIL(err, result, "%s; the change may or may not have been made", err->detail);
     }

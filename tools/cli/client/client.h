@@ -9,11 +9,12 @@
 
 typedef struct client_def {
     const char *server; /* If not null, every request goes there and `host` is not used. */
+    const char *token;  /* For whichever service is asked, or null. */
     host_def host;
 } client_def;
 
 typedef struct client {
-    const char *server;
+    const char *server, *token;
     host *saves;
     struct visits *visited; /* Null unless there are webhooks. */
     bool interruptible;     /* SIGINT and SIGTERM stop a local advance, and not the process. */

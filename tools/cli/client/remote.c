@@ -58,8 +58,8 @@ static status perform(CURL *transfer, api_reply *reply, bool *sent, error *err) 
     return STATUS_OK;
 }
 
-status remote_send(const char *url, const api_request *request, api_reply *reply, bool *sent,
-                   error *err) {
+status remote_send(const char *url, const char *token, const api_request *request, api_reply *reply,
+                   bool *sent, error *err) {
     size_t length = strlen(url);
     buffer address = {0};
     buffer_append(&address, url, length - (url[length - 1] == '/'));
@@ -72,6 +72,10 @@ status remote_send(const char *url, const api_request *request, api_reply *reply
     if (result == STATUS_OK) {
         curl_easy_setopt(transfer, CURLOPT_URL, address.bytes);
         curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, headers);
+        if (token) {
+            curl_easy_setopt(transfer, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+            curl_easy_setopt(transfer, CURLOPT_XOAUTH2_BEARER, token);
+        }
         describe_connection(transfer, url);
         describe_request(transfer, request);
         result = perform(transfer, reply, sent, err);

@@ -5,8 +5,9 @@
 #include "api/api.h"
 
 /* Sends `request` to the service at `url`, at most once, and fills the reply's status and body.
- * If no reply comes, `*sent` tells whether the service may have had the request. */
-status remote_send(const char *url, const api_request *request, api_reply *reply, bool *sent,
-                   error *err);
+ * If no reply comes, `*sent` tells whether the service may have had the request. `token` may be
+ * null. */
+status remote_send(const char *url, const char *token, const api_request *request, api_reply *reply,
+                   bool *sent, error *err);
 
 #endif

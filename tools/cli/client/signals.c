@@ -27,6 +27,11 @@ void signals_wait(void) {
     sigwait(&set, &taken);
 }
 
+bool signals_wait_for(time_t seconds) {
+    sigset_t set = stop_signals();
+    return sigtimedwait(&set, NULL, &(struct timespec){.tv_sec = seconds}) > 0;
+}
+
 static void *keep_watch(void *context) {
     signal_watch *watch = context;
     for (signals_wait(); !atomic_load(&watch->ending); signals_wait()) {

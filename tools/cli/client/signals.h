@@ -17,6 +17,9 @@ void signals_restore(const sigset_t *mask);
 /* Takes one of the two signals, which must be held. */
 void signals_wait(void);
 
+/* The same, for that long at most. Returns whether one came. */
+bool signals_wait_for(time_t seconds);
+
 /* A thread that turns the two signals into host_interrupt. */
 typedef struct signal_watch {
     host *saves;

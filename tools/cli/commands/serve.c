@@ -1,10 +1,69 @@
 /* vesseld serve: the REST service, until it is asked to stop. */
+#include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "api/guard/address.h"
+#include "api/guard/origin.h"
+#include "api/guard/tokens.h"
 #include "api/server.h"
 #include "api/webhooks/delivery.h"
+#include "service/host/log.h"
 #include "service/host/timekeeper.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/signals.h"
 #include "tools/cli/demo.h"
+
+/* Enough for every connection and open save. */
+enum { WANTED_FILES = 8192 };
+
+typedef struct serve_options {
+    log_level log_level;
+    double client_timeout;
+} serve_options;
+
+static const field OPTION_FIELDS[] = {
+    {FIELD(serve_options, log_level, LOG_LEVEL, ""), DEFAULT(log_level, LOG_INFO)},
+    {FIELD(serve_options, client_timeout, DURATION_TYPE, ""), .unit = "s", BETWEEN(0.1, 3600),
+     DEFAULT(double, DEFAULT_CLIENT_PATIENCE)},
+};
+static const value_type OPTIONS = {RECORD(serve_options, "serve", OPTION_FIELDS, "")};
+
+static status read_access(invocation *call, server_def *def, error *err) {
+    const char *path = flag_value(call, "token-file");
+    grant_list grants = {0};
+    if (path && tokens_load(path, &grants, &call->memory, err) != STATUS_OK) {
+        error_in(err, "--token-file");
+        return err->status;
+    }
+    text_list origins = call->origins;
+    for (size_t i = 0; i < origins.count; i++) {
+        if (origin_read(origins.items[i], path != NULL, &origins.items[i], &call->memory, err) !=
+            STATUS_OK) {
+            return MISUSE(call, err, "--allow-origin: %s", err->detail);
+        }
+    }
+    const char *address = flag_value(call, "listen");
+    *def = (server_def){address ? address : DEFAULT_LISTEN_ADDRESS, grants.items, grants.count,
+                        origins.items, .origin_count = origins.count};
+    return STATUS_OK;
+}
+
+static void raise_file_limit(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < WANTED_FILES) {
+        files.rlim_cur = files.rlim_max < WANTED_FILES ? files.rlim_max : WANTED_FILES;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+/* Requests pass from thread to thread, and the allocator would keep each one's peak for good. */
+static void await_stop(void) {
+    enum { SECONDS_BETWEEN_TRIMS = 5 };
+    while (!signals_wait_for(SECONDS_BETWEEN_TRIMS)) {
+        malloc_trim(0);
+    }
+}
 
 static status announce(invocation *call, const char *url, error *err) {
     bool demo = flag_value(call, "demo") != NULL;
@@ -20,10 +79,9 @@ static status announce(invocation *call, const char *url, error *err) {
     return invocation_flush(call, err);
 }
 
-static status serve(invocation *call, host *saves, error *err) {
-    const char *address = flag_value(call, "listen");
+static status serve(invocation *call, const server_def *def, host *saves, error *err) {
     server *running = NULL;
-    status result = server_start(saves, address ? address : DEFAULT_LISTEN_ADDRESS, &running, err);
+    status result = server_start(saves, def, &running, err);
     if (result != STATUS_OK) {
         call->misused = result == STATUS_INVALID;
         return result;
@@ -38,7 +96,10 @@ static status serve(invocation *call, host *saves, error *err) {
         result = announce(call, server_url(running), err);
     }
     if (result == STATUS_OK) {
-        signals_wait();
+        LOG(host_log(saves), LOG_INFO, "listening", {"url", .text = server_url(running)},
+            {"version", .text = VESSELD_VERSION}, {"tokens", .number = (double)def->grant_count});
+        await_stop();
+        LOG(host_log(saves), LOG_INFO, "stopping", {0});
     }
     timekeeper_stop(clocks);
     server_stop(running);
@@ -50,19 +111,34 @@ static status run(invocation *call, error *err) {
     if (call->store.server) {
         return MISUSE(call, err, "serve takes --listen, and not --server");
     }
+    serve_options options;
+    server_def def;
+    TRY(flags_decode(call, &OPTIONS, &options, err));
+    TRY(read_access(call, &def, err));
+    def.patience = options.client_timeout;
+    logger log = {STDERR_FILENO,
+                  call->quiet && !flag_value(call, "log-level") ? LOG_ERROR : options.log_level,
+                  .mutex = PTHREAD_MUTEX_INITIALIZER};
+    client_def logged = call->store;
+    logged.host.log = &log;
+    raise_file_limit();
     signal(SIGPIPE, SIG_IGN);
     signals_hold();
     client link;
-    status result = client_open(&call->store, &link, err);
+    status result = client_open(&logged, &link, err);
     if (result == STATUS_OK) {
-        result = serve(call, link.saves, err);
+        result = serve(call, &def, link.saves, err);
     }
     client_close(&link);
     return result;
 }
 
 static const flag FLAGS[] = {
-    {"listen", "HOST:PORT", "a loopback address (" DEFAULT_LISTEN_ADDRESS "); port 0 picks one"},
+    {"listen", "HOST:PORT", "where (" DEFAULT_LISTEN_ADDRESS "); port 0 picks one"},
+    {"token-file", "FILE", "lines of TOKEN read|write|admin [SAVE]; needed off loopback"},
+    {"allow-origin", "ORIGIN", "let this site's pages use it; repeat it for more"},
+    {"client-timeout", "TIME", "how long a slow or silent client is waited for (10s)"},
+    {"log-level", "LEVEL", "off, error, warn, info (the default) or debug"},
     {"demo", NULL, "create the save \"demo\" if it is not there"},
     {0},
 };

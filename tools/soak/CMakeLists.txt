@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(vesseld-soak ${sources})
+target_link_libraries(vesseld-soak PRIVATE vesseld_service system::curl)
+set_target_properties(vesseld-soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(vesseld-soak vesseld)

@@ -30,6 +30,9 @@ static status check_anchor(const void *context, const anchor_record *anchor, err
     if (integrated && !anchor->dynamics) {
         return INVALID(err, "/dynamics", "is required with an integrated path");
     }
+    if (integrated && (path->time != anchor->start || anchor->spin.time != anchor->start)) {
+        return INVALID(err, "/start", "must be the time of an integrated path, and of its spin");
+    }
     if (path->type == PATH_CONIC && centre->gm > 0 && vec3_is_zero(path->state.position)) {
         return INVALID(err, "/path/position", "is the very centre of %s", centre->name);
     }

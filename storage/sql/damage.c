@@ -112,7 +112,7 @@ status store_list_passengers(store *save, const char *carrier, ties_list *passen
 
 status damage_check_segment(const store *save, const segment_record *segment, error *err) {
     const vetting *rules = &save->damage.rules;
-    TRY(row_check_ranges(&SEGMENT_RECORD, segment, err));
+    TRY(row_check_values(&SEGMENT_RECORD, segment, err));
     status result = rules->check ? rules->check(rules->context, &segment->anchor, err) : STATUS_OK;
     char cause[ERROR_TEXT_SIZE];
     return result == STATUS_OK ? result
@@ -122,7 +122,7 @@ status damage_check_segment(const store *save, const segment_record *segment, er
 
 static status check_stub(store *save, const vessel_record *stub, arena *memory, error *err) {
     const vetting *rules = &save->damage.rules;
-    TRY(row_check_ranges(&VESSEL_STUB, stub, err));
+    TRY(row_check_values(&VESSEL_STUB, stub, err));
     TRY(rules->check(rules->context, &stub->anchor, err));
     if (!stub->docked_to) {
         return STATUS_OK;

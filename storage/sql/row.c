@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "schema/base/text.h"
 #include "schema/codec/decode.h"
+#include "schema/codec/document.h"
 #include "schema/codec/encode.h"
 
 /* A walk along the columns of one row. */
@@ -188,24 +190,22 @@ status row_read(sql_statement *statement, const value_type *type, void *record, 
     return at.damaged ? STATUS_STORAGE : STATUS_OK;
 }
 
-static bool is_within(const range *bounds, double value) {
-    bool above = bounds && bounds->above_least;
-    return !bounds
-               ? isfinite(value)
-               : value <= bounds->most && (above ? value > bounds->least : value >= bounds->least);
+static bool is_within(range bounds, double value) {
+    return value <= bounds.most &&
+           (bounds.above_least ? value > bounds.least : value >= bounds.least);
 }
 
-/* A number that is left out is NaN, or an infinite default. */
+/* A number that is left out is NaN, or an infinite default. One with neither unit nor range is the
+ * store's own, such as `due`, and may be anything. */
 static bool is_in_range(const field *entry, const double *values) {
     size_t count = column_count(entry);
-    double squares = 0;
-    if (isnan(values[0]) || (count == 1 && !entry->range)) {
+    bool is_default = count == 1 && entry->fallback && *values == *(const double *)entry->fallback;
+    if (isnan(values[0]) || is_default || (count == 1 && !entry->range && !entry->unit)) {
         return true;
     }
+    double squares = 0;
     for (size_t i = 0; i < count; i++) {
-        bool is_default =
-            count == 1 && entry->fallback && *values == *(const double *)entry->fallback;
-        if (!is_default && !is_within(entry->range, values[i])) {
+        if (!is_within(field_range(entry), values[i])) {
             return false;
         }
         squares += values[i] * values[i];
@@ -213,15 +213,39 @@ static bool is_in_range(const field *entry, const double *values) {
     return entry->type->kind != VALUE_ROTATION || fabs(sqrt(squares) - 1) <= ROTATION_TOLERANCE;
 }
 
-status row_check_ranges(const value_type *type, const void *record, error *err) {
+/* Replies take such text as it is, so a bad one would spoil the whole of a list. */
+static status check_object(const char *text, bool *valid, error *err) {
+    json_t *tree = NULL;
+    status result = document_parse(text, strlen(text), &tree, err);
+    *valid = result == STATUS_OK && json_is_object(tree);
+    json_decref(result == STATUS_OK ? tree : NULL);
+    return result == STATUS_NO_MEMORY ? result : STATUS_OK;
+}
+
+static status check_column(const field *entry, const void *place, bool *valid, error *err) {
+    value_kind kind = entry->type->kind;
+    if (kind <= VALUE_DURATION || kind == VALUE_VECTOR || kind == VALUE_ROTATION) {
+        *valid = is_in_range(entry, place);
+    } else if (kind == VALUE_ID || kind == VALUE_OBJECT) {
+        const char *text = *(const char *const *)place;
+        *valid = !text || (kind == VALUE_ID && text_is_id(text));
+        TRY(text && kind == VALUE_OBJECT ? check_object(text, valid, err) : STATUS_OK);
+    }
+    return STATUS_OK;
+}
+
+status row_check_values(const value_type *type, const void *record, error *err) {
     for (const field *entry = type->fields; entry < type->fields + type->count; entry++) {
         const void *place = (const char *)record + entry->offset;
-        value_kind kind = entry->form == FORM_SINGLE ? entry->type->kind : VALUE_RECORD;
+        bool valid = true;
         if (is_nested(entry)) {
-            TRY(row_check_ranges(entry->type, place, err));
-        } else if ((kind <= VALUE_DURATION || kind == VALUE_VECTOR || kind == VALUE_ROTATION) &&
-                   !is_in_range(entry, place)) {
-            return DAMAGED(err, "the stored `%s` of a %s is out of range", entry->name, type->name);
+            TRY(row_check_values(entry->type, place, err));
+        } else if (!is_json(entry)) {
+            TRY(check_column(entry, place, &valid, err));
+        }
+        if (!valid) {
+            return DAMAGED(err, "the stored `%s` of a %s is not a possible value", entry->name,
+                           type->name);
         }
     }
     return STATUS_OK;

@@ -19,9 +19,9 @@ status row_bind(sql_statement *statement, int first, const value_type *type, con
 status row_read(sql_statement *statement, const value_type *type, void *record, arena *memory,
                 error *err);
 
-/* Refuses, as damage, a record whose plain columns are outside the ranges that their fields state.
- * Those of JSON were held to theirs as they were read. */
-status row_check_ranges(const value_type *type, const void *record, error *err);
+/* Refuses, as damage, a record whose plain columns hold what their fields do not allow.
+ * Those of JSON were checked as they were read. */
+status row_check_values(const value_type *type, const void *record, error *err);
 
 /* Fails for what a row holds, which is not the fault of the disk or of memory, and will not pass.
  */

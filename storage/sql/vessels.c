@@ -114,7 +114,7 @@ static status read_table(store *save, const struct structure_table *table, const
     memcpy((char *)structure + table->list_offset, &rows, sizeof rows);
     for (size_t i = 0; i < rows.count; i++) {
         status result =
-            row_check_ranges(table->row, (char *)rows.items + i * table->row->size, err);
+            row_check_values(table->row, (char *)rows.items + i * table->row->size, err);
         if (result != STATUS_OK) {
             error_in(err, "%s number %zu", table->row->name, i + 1);
             return result;

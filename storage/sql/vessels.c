@@ -128,6 +128,12 @@ static status read_structure(store *save, const char *id, structure_record *stru
     for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
         TRY(read_table(save, &TABLES[i], id, structure, memory, err));
     }
+    for (size_t i = 0; i < structure->parts.count; i++) {
+        const part_record *part = &structure->parts.items[i];
+        if (!part->ref && !part->traits.shape) {
+            return DAMAGED(err, "the part \"%s\" has neither a shape nor a ref", part->id);
+        }
+    }
     TRY(store_read_loads(save, id, structure->graph.edges, memory, err));
     return store_read_occupants(save, id, structure->parts, memory, err);
 }

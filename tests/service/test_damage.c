@@ -18,6 +18,7 @@ static const char *const HARMS[] = {
     "UPDATE vessels SET design = '{}' WHERE id = 'bad'",
     "UPDATE vessels SET totals_center_of_mass_y = 1e300 WHERE id = 'bad'",
     BAD_PARTS,
+    "UPDATE parts SET shape = NULL WHERE vessel = 'bad'",
     "UPDATE parts SET mass = -1 WHERE vessel = 'bad'",
     "DELETE FROM edges WHERE vessel = 'bad'",
 };

@@ -101,10 +101,14 @@ static void survey_save(timekeeper *keeper, const char *id) {
     }
     pthread_mutex_unlock(&keeper->mutex);
     error err;
-    if (unread && host_peek(keeper->saves, id, read_clock, keeper, &err) == STATUS_BUSY) {
+    status result = unread ? host_peek(keeper->saves, id, read_clock, keeper, &err) : STATUS_OK;
+    if (result == STATUS_BUSY) {
         pthread_mutex_lock(&keeper->mutex);
         entry->stamp = 0;
         pthread_mutex_unlock(&keeper->mutex);
+    } else if (result != STATUS_OK && result != STATUS_NOT_FOUND) {
+        LOG(host_log(keeper->saves), LOG_ERROR, "the save cannot be read", {"save", .text = id},
+            {"detail", .text = err.detail});
     }
 }
 

@@ -1,4 +1,5 @@
 /* check, backup and restore, alone and beside a service, and saves that cannot be read. */
+#include <signal.h>
 #include <unistd.h>
 
 #include "tests/support/database.h"
@@ -65,7 +66,9 @@ static void an_unreadable_save_stops_no_other(void **state) {
     }
     assert_contains(run_exits(space, 1, "check", "--all", "--server", running.url).errors,
                     "a: file: ");
-    service_stop(&running);
+    outcome ended = process_end(running.process, SIGTERM);
+    assert_int_equal(ended.code, 0);
+    assert_contains(ended.errors, "the save cannot be read");
     assert_string_equal(workspace_read(space, "data/a.db"), RECIPE);
 }
 

@@ -84,7 +84,7 @@ static void a_save_s_own_gravity_acts_from_when_it_is_set(void **state) {
     const char *form = "{'models': [{'type': 'uniform', 'value': %s}]}";
     for (regime mode = 0; mode < REGIME_COUNT; mode++) {
         game *save = game_in(state, mode, EMPTY_SYSTEM);
-        game_launch(save, "v", PROBE, AT_REST FULL);
+        game_launch(save, "v", PROBE, AT_ORIGIN FULL);
         game_launch(save, "patched", PROBE, OVER_PLANET, "[9, 9, 9]", "[0, 0, 0]");
         game_advance(save, 1);
         game_send(save, 200, "PUT", "/fields/gravity", form, "[0, 0, -2]");

@@ -38,6 +38,14 @@ static service serve_probe(workspace *space, const char *timeout) {
     return running;
 }
 
+/* Returns once the service has no connection but the one that asks. */
+static void await_solitude(const service *running) {
+    for (int naps = 0; !strstr(service_request(running, "GET", "/metrics", NULL).text,
+                               "\nvesseld_connections 1\n");) {
+        process_nap(&naps);
+    }
+}
+
 /* Bytes keep coming, so no time-out on silence would end it. */
 static const char *trickle(const service *running, const char *start) {
     wire line = open_with(running, start);
@@ -54,10 +62,7 @@ static void clients_that_trickle_or_never_read_are_dropped(void **state) {
     wire deaf = open_with(&running, LARGE_REPLY);
     assert_null(trickle(&running, PARTIAL_HEAD));
     assert_contains(trickle(&running, PARTIAL_BODY), "HTTP/1.1 408");
-    for (int naps = 0; !strstr(service_request(&running, "GET", "/metrics", NULL).text,
-                               "\nvesseld_connections 1\n");) {
-        process_nap(&naps);
-    }
+    await_solitude(&running);
     assert_contains(wire_read_through(deaf, "\r\n"), "HTTP/1.1 200");
     close(deaf.socket);
 }
@@ -157,11 +162,9 @@ static void large_bodies_share_a_bounded_memory(void **state) {
     for (size_t i = 0; i < SENDERS; i++) {
         close(senders[i].fd);
     }
-    for (int naps = 0; service_send(&running, "POST", "/v1/saves", most, MOST_BODY_BYTES - 1,
-                                    WORDS("Expect:", "Connection: close"))
-                           .status != 400;) {
-        process_nap(&naps);
-    }
+    await_solitude(&running);
+    assert_int_equal(
+        service_send(&running, "POST", "/v1/saves", most, MOST_BODY_BYTES - 1, NULL).status, 400);
 }
 
 /* A state is mostly read from memory. It must never be one from before an acknowledged write. */

@@ -59,7 +59,9 @@ static void raise_file_limit(void) {
 
 /* Requests pass from thread to thread, and the allocator would keep each one's peak for good. */
 static void await_stop(void) {
-    enum { SECONDS_BETWEEN_TRIMS = 5 };
+    enum { SECONDS_BETWEEN_TRIMS = 5, LARGE_BYTES = 1 << 19 };
+    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, LARGE_BYTES);
     while (!signals_wait_for(SECONDS_BETWEEN_TRIMS)) {
         malloc_trim(0);
     }

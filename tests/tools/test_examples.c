@@ -3,7 +3,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "api/server.h"
+#include "api/guard/address.h"
 #include "tests/tools/saves.h"
 
 static void every_design_and_system_is_accepted(void **state) {

@@ -46,7 +46,7 @@ static void on_an_axle_only_the_moment_about_it_counts(void **state) {
         game *save = game_in(state, mode, EMPTY_SYSTEM);
         quat rotation = random_rotation(&source);
         game_launch(save, "v", LOPSIDED,
-                    AT_REST ", 'rotation': %s, 'locked_axes': ['rotation_x', 'rotation_y']",
+                    AT_ORIGIN ", 'rotation': %s, 'locked_axes': ['rotation_x', 'rotation_y']",
                     EXACT(rotation));
         game_effect(save, "v", "e", "{'type': 'torque', 'value': [700, -900, 200], 'end': 2}");
         game_advance(save, 3);
@@ -67,7 +67,7 @@ static void one_locked_rotation_keeps_energy_and_the_free_momenta(void **state) 
         wide spin = {0.3, -0.2, 0};
         wide momentum = momentum_of(triad_of(rotation), spin);
         game_launch(save, "v", LOPSIDED,
-                    AT_REST
+                    AT_ORIGIN
                     ", 'rotation': %s, 'angular_velocity': %s, 'locked_axes': ['rotation_z']",
                     EXACT(rotation), EXACT(narrow(spin)));
         game_advance(save, 10);
@@ -104,7 +104,7 @@ static void angular_damping_slows_a_tumble_along_its_own_course(void **state) {
         quat rotation = random_rotation(&source);
         vec3 spin = random_vec3(&source, 0.5);
         game_launch(save, "v", LOPSIDED,
-                    AT_REST ", 'rotation': %s, 'angular_velocity': %s, 'angular_damping': 0.25",
+                    AT_ORIGIN ", 'rotation': %s, 'angular_velocity': %s, 'angular_damping': 0.25",
                     EXACT(rotation), EXACT(spin));
         game_advance(save, 4);
         motion start = {.position.x = 1,
@@ -137,7 +137,7 @@ static void a_damped_vessel_comes_to_rest_for_good(void **state) {
 
 static void wrong_restraints_are_refused(void **state) {
     game *save = game_in(state, BACKGROUND, EMPTY_SYSTEM);
-    game_launch(save, "v", PROBE, AT_REST);
+    game_launch(save, "v", PROBE, AT_ORIGIN);
     game_refuses(save, 422, "/locked_axes/1", "PATCH", "/vessels/v", "{'locked_axes': ['x', 'w']}");
     game_refuses(save, 422, "/linear_damping", "PATCH", "/vessels/v", "{'linear_damping': -1}");
     game_refuses(save, 422, "/angular_damping", "PATCH", "/vessels/v",

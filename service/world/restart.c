@@ -228,9 +228,10 @@ static status take_stock(works *job, draft *next, error *err) {
     return works_load(job, next, err);
 }
 
+/* Sets `again` if starting the new anchor has itself changed the vessel, as a flameout does. */
 static status restart(world *live, vessel *craft, const pose *moved, restart_cause cause,
-                      footing stands_on, arena *scratch, error *err) {
-    bool recalled = false, awake = false, again = false;
+                      footing stands_on, bool *again, arena *scratch, error *err) {
+    bool recalled = false, awake = false;
     works job = {.live = live, .craft = craft};
     TRY(blows_keep_pushes(live, craft, err));
     TRY(works_unload(live, craft, err));
@@ -246,26 +247,37 @@ static status restart(world *live, vessel *craft, const pose *moved, restart_cau
         vec3_distance(present_pose(live, craft).state.position, moved->state.position) > 0;
     TRY(take_stock(&job, &next, err));
     TRY(find_powered_path(&job, cause, &next, &awake, err));
-    TRY(works_start(&job, &next, &again, err));
+    TRY(works_start(&job, &next, again, err));
     if (!awake) {
         put_to_sleep(live, craft);
     }
     TRY(awake ? keep_awake(live, craft, &next.at, cause, jumped, err) : STATUS_OK);
-    TRY(install(live, craft, &next, err));
-    return again ? restart_vessel(live, craft, NULL, RESTART_CHANGED, err) : STATUS_OK;
+    return install(live, craft, &next, err);
 }
 
-status restart_standing(world *live, vessel *craft, const pose *moved, restart_cause cause,
-                        footing stands_on, error *err) {
+static status restart_once(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                           footing stands_on, bool *again, error *err) {
+    *again = false;
     if (craft->record.anchor.path.type == PATH_WRECK || craft->record.docked_to) {
         return rails_plan(live, craft, err);
     }
     bool vanishes = moved || craft->record.handling.propagator != PROPAGATOR_PHYSICS;
     TRY(vanishes ? pinning_wake_near(live, craft, err) : STATUS_OK);
     arena scratch = {0};
-    status result = restart(live, craft, moved, cause, stands_on, &scratch, err);
+    status result = restart(live, craft, moved, cause, stands_on, again, &scratch, err);
     arena_release(&scratch);
     return result;
+}
+
+status restart_standing(world *live, vessel *craft, const pose *moved, restart_cause cause,
+                        footing stands_on, error *err) {
+    bool again = false;
+    TRY(restart_once(live, craft, moved, cause, stands_on, &again, err));
+    while (again) {
+        stands_on = anchor_footing(&craft->record.anchor);
+        TRY(restart_once(live, craft, NULL, RESTART_CHANGED, stands_on, &again, err));
+    }
+    return STATUS_OK;
 }
 
 status restart_vessel(world *live, vessel *craft, const pose *moved, restart_cause cause,

@@ -12,11 +12,13 @@ enum { APPLICATION_ID = 0x56534c44, BUSY_MILLISECONDS = 5000, SCRIPT_SIZE = 96 }
 
 extern const embedded_file SQLITE_MIGRATIONS[];
 
-/* synchronous=NORMAL would lose acknowledged commits in a power cut. */
+/* synchronous=NORMAL would lose acknowledged commits in a power cut. The cache is small, since many
+ * saves may be open, but a large transaction may swell it before it spills. */
 static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL;"
                                       "PRAGMA synchronous = FULL;"
                                       "PRAGMA journal_size_limit = 16777216;"
-                                      "PRAGMA cache_size = -16384;";
+                                      "PRAGMA cache_size = -2048;"
+                                      "PRAGMA cache_spill = 4096;";
 
 static status read_number(sql_connection *connection, const char *text, int *value, error *err) {
     sql_statement *statement = NULL;

@@ -1,6 +1,7 @@
 #include "service/host/access.h"
 
 #include "service/host/clock.h"
+#include "service/host/jobs.h"
 #include "service/host/open_save.h"
 #include "service/save/archive.h"
 #include "service/world/damage.h"
@@ -348,8 +349,10 @@ status host_import(host *saves, const char *id, archive_record *archive, bool re
 }
 
 status host_delete(host *saves, const char *id, world_task *check, void *context, error *err) {
-    return host_alone(saves, id, delete_from,
-                      &(replacement_terms){.check = check, .context = context}, err);
+    TRY(host_alone(saves, id, delete_from, &(replacement_terms){.check = check, .context = context},
+                   err));
+    jobs_drop_keys(saves, id);
+    return STATUS_OK;
 }
 
 status host_found(host *saves, status (*work)(void *context, error *err), void *context,

@@ -18,7 +18,7 @@ typedef struct job {
     atomic_bool cancelled;
     /* Guarded by the board's mutex: */
     job_state state;
-    bool has_result, joined;
+    bool has_result, joined, key_dropped;
     advance_reply result; /* What it points to in `memory` is never changed. */
     char failure[ERROR_TEXT_SIZE];
     struct job *newer;
@@ -139,7 +139,7 @@ static job *find_twin(const job_board *board, const job *wanted) {
         bool unfinished =
             task->state == JOB_FAILED ||
             (task->state == JOB_DONE && text_equal(task->result.stopped_by, STOPPED_BY_BUDGET));
-        if (!unfinished && text_equal(task->key.key, wanted->key.key) &&
+        if (!unfinished && !task->key_dropped && text_equal(task->key.key, wanted->key.key) &&
             text_equal(task->save, wanted->save)) {
             return task;
         }
@@ -180,6 +180,14 @@ status jobs_start(host *saves, const char *save, const advance_request *request,
         job_free(task);
     }
     return result;
+}
+
+void jobs_drop_keys(host *saves, const char *save) {
+    pthread_mutex_lock(&saves->jobs.mutex);
+    for (job *task = saves->jobs.oldest; task; task = task->newer) {
+        task->key_dropped |= text_equal(task->save, save);
+    }
+    pthread_mutex_unlock(&saves->jobs.mutex);
 }
 
 static status collect(const job_board *board, const char *save, job_list *jobs, arena *memory,

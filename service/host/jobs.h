@@ -15,6 +15,10 @@ enum { MOST_RUNNING_JOBS = 16, MOST_KEPT_JOBS = 256 };
 status jobs_start(host *saves, const char *save, const advance_request *request,
                   const receipt_key *key, job_record *started, arena *memory, error *err);
 
+/* For a save that was deleted or restored: a repeat no longer gets a job from before, and goes by
+ * the keys that the save now has. */
+void jobs_drop_keys(host *saves, const char *save);
+
 /* Gives the save's jobs, oldest first. */
 status jobs_list(host *saves, const char *save, job_list *jobs, arena *memory, error *err);
 status jobs_find(host *saves, const char *save, const char *id, job_record *found, arena *memory,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "service/check/check.h"
+#include "service/host/jobs.h"
 #include "service/host/open_save.h"
 #include "storage/sql/backups.h"
 
@@ -149,6 +150,7 @@ status host_restore(host *saves, const char *id, const restore_request *request,
     TRY(sql_backups_path(job.path, reply->restored.name, files.source, err));
     TRY(verify(&job, files.source, "the backup", request->force, &reply->restored.check, err));
     TRY(host_alone(saves, id, replace, &files, err));
+    jobs_drop_keys(saves, id);
     TRY(files.kept[0] ? ARENA_NEW(memory, reply->kept, 1, err) : STATUS_OK);
     return reply->kept ? sql_backups_describe(files.kept, reply->kept, memory, err) : STATUS_OK;
 }

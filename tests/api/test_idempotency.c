@@ -201,6 +201,28 @@ static void a_job_is_found_again_or_resumed_but_not_once_cancelled(void **state)
     assert_near(number_at(game_get(save, "%s", ""), "time"), number_at(ended, "result/to"), 0);
 }
 
+static void check_job_reaches_100(game *save) {
+    assert_json(await_job(save, start_job(save, "k", "{'by': 100}"), NULL), "state", "'done'");
+    assert_json(game_get(save, "%s", ""), "time", "100");
+}
+
+static void a_jobs_key_goes_with_a_restore_or_a_deletion(void **state) {
+    game *save = game_new(state, VOID);
+    post(save, 201, NULL, SAVE "/backups", "");
+    check_job_reaches_100(save);
+    post(save, 200, NULL, SAVE "/restore", "{}");
+    check_job_reaches_100(save);
+
+    /* This backup has the key, so the repeat adds nothing. */
+    post(save, 201, NULL, SAVE "/backups", "");
+    post(save, 200, NULL, SAVE "/restore", "{}");
+    check_job_reaches_100(save);
+
+    game_expect(HERE, save, 204, "DELETE", SAVE, NULL);
+    post(save, 201, NULL, "/v1/saves", "{'id': '" GAME_ID "', 'system': 'void'}");
+    check_job_reaches_100(save);
+}
+
 static bool keep_and_find(store *records, int number, const char *body, int sought, arena *memory) {
     receipt_key key = {.request = "same"};
     receipt *found = NULL;
@@ -239,6 +261,7 @@ int main(void) {
         game_test(a_retry_resumes_an_advance_to_its_first_target),
         game_test(an_advance_that_was_overtaken_or_replaced_goes_no_further),
         game_test(a_job_is_found_again_or_resumed_but_not_once_cancelled),
+        game_test(a_jobs_key_goes_with_a_restore_or_a_deletion),
         game_test(receipts_are_bounded_in_number_and_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

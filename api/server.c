@@ -142,8 +142,13 @@ static status admit(exchange *talk, error *err) {
                         talk->target.bytes, &talk->scope, err);
 }
 
-/* A refused body is left on the wire, where it is no next request. But a small one is read, as
- * hanging up on a client that is still sending may cost it the reply. */
+/* Some of these need no token, so their bodies must not take the room that writes share. */
+static bool ignores_body(const exchange *talk) {
+    return talk->head.is_preflight || (talk->reply.route && !route_writes(talk->reply.route));
+}
+
+/* A refused or ignored body is left on the wire, where it is no next request. But a small one is
+ * read, as hanging up on a client that is still sending may cost it the reply. */
 static status read_request(exchange *talk, error *err) {
     status result = admit(talk, err);
     if (!has_body(talk)) {
@@ -152,7 +157,9 @@ static status read_request(exchange *talk, error *err) {
     long long length = talk->info->content_length;
     bool is_small = length > 0 && length <= UNCOUNTED_BYTES && !header(talk, "Expect");
     talk->head.closes = true;
-    TRY(is_small ? STATUS_OK : result);
+    if (!is_small && (result != STATUS_OK || ignores_body(talk))) {
+        return result;
+    }
     TRY(read_body(talk, err));
     talk->head.closes = false;
     return result;

@@ -116,6 +116,27 @@ static void a_token_sees_only_its_own_save_and_must_be_exact(void **state) {
     end_and_check_log(&running);
 }
 
+static void check_body_is_not_awaited(const service *running, const char *start, const char *code) {
+    workspace *space = running->process.space;
+    wire line = wire_connect(space, running->port);
+    wire_send(line, workspace_format(space, "%sContent-Length: 16000000\r\n\r\n", start));
+    const char *head = wire_read_through(line, "\r\n\r\n");
+    assert_contains(head, code);
+    assert_contains(head, "Connection: close");
+    close(line.socket);
+}
+
+static void no_large_body_is_taken_without_a_token(void **state) {
+    service running = serve_locked(*state);
+    check_body_is_not_awaited(&running, "POST /v1/saves HTTP/1.1\r\n", "HTTP/1.1 401");
+    check_body_is_not_awaited(&running, "GET /healthz HTTP/1.1\r\n", "HTTP/1.1 200");
+    check_body_is_not_awaited(&running,
+                              "OPTIONS /v1/saves HTTP/1.1\r\nOrigin: " SITE
+                              "\r\nAccess-Control-Request-Method: POST\r\n",
+                              "HTTP/1.1 204");
+    end_and_check_log(&running);
+}
+
 static void the_command_line_sends_its_token(void **state) {
     workspace *space = *state;
     make_save(space, "one");
@@ -248,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(every_route_holds_each_token_to_its_role_and_save),
         workspace_test(a_token_sees_only_its_own_save_and_must_be_exact),
+        workspace_test(no_large_body_is_taken_without_a_token),
         workspace_test(the_command_line_sends_its_token),
         workspace_test(an_allowed_site_gets_its_preflight_and_headers),
         workspace_test(a_token_file_is_read_as_people_save_it),

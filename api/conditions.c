@@ -20,6 +20,7 @@ bool route_takes_conditions(const route *row) {
 
 static status read_etag(const call *request, const route *reader, world *live, api_reply *shown,
                         error *err) {
+    TRY(reader->records_only ? STATUS_OK : world_check_ready(live, err));
     call reading = *request;
     reading.route = reader;
     reading.reply = shown;

@@ -265,6 +265,8 @@ static void check_only_records_are_read(game *save, const char *name) {
     }
     assert_contains(game_refuses(save, 409, NULL, "POST", "/advance", "{'by': 1}"), name);
     game_refuses(save, 409, NULL, "PATCH", "/vessels/v", "{'propagator': 'none'}");
+    api_request stale = {"DELETE", "/v1/saves/" GAME_ID "/vessels/v", .if_match = "\"old\""};
+    assert_int_equal(game_handle(save, stale).head.status, 409);
     game_refuses(save, 409, NULL, "POST", "/import?replace", "%s", game_export(save));
     assert_json(game_get(save, "%s", ""), "kernels", "[{'name': '%s'}]", name);
     assert_json(game_list(save, "/events"), "", "[{'type': 'launched'}]");

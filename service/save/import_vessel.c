@@ -6,6 +6,7 @@
 #include "service/save/effect_setup.h"
 #include "service/vessel/posture.h"
 #include "service/vessel/rig.h"
+#include "service/world/damage.h"
 #include "service/world/effects.h"
 #include "service/world/ground.h"
 #include "service/world/islands.h"
@@ -50,6 +51,7 @@ static status import_history(world *live, const vessel_record *stub, error *err)
             TRY_UNDER(INVALID(err, "", "overlaps the segment before, or the present anchor"), err,
                       "/history/%zu", i);
         }
+        TRY_UNDER(damage_check_anchor(live, &segment->anchor, err), err, "/history/%zu", i);
         end = segment->end;
         TRY(store_add_segment(live->records, stub->id, segment, err));
     }
@@ -192,6 +194,7 @@ status import_vessel(world *live, archived_vessel *archived, arena *scratch, err
     TRY(complete_plan(live, &stub, err));
     TRY(complete_handling(live, &stub, err));
     TRY(complete_times(live, &stub, err));
+    TRY(damage_check_anchor(live, &stub.anchor, err));
     vessel *craft = NULL;
     TRY(residents_admit(live, &stub, &craft, err));
     if (built.structure.parts.count > 0 && (stub.simulation == SIMULATION_PHYSICAL ||

@@ -18,8 +18,7 @@ static status check_totals(const totals_record *totals, bool needed, error *err)
 }
 
 /* It runs for every stub that is read, so it asks only what motion cannot do without. */
-static status check_anchor(const void *context, const anchor_record *anchor, error *err) {
-    const world *live = context;
+status damage_check_anchor(const world *live, const anchor_record *anchor, error *err) {
     const path_record *path = &anchor->path;
     const body *centre = NULL;
     bool integrated = path->type == PATH_INTEGRATED;
@@ -37,6 +36,10 @@ static status check_anchor(const void *context, const anchor_record *anchor, err
         return INVALID(err, "/path/position", "is the very centre of %s", centre->name);
     }
     return check_totals(&anchor->totals, integrated, err);
+}
+
+static status check_anchor(const void *live, const anchor_record *anchor, error *err) {
+    return damage_check_anchor(live, anchor, err);
 }
 
 void damage_expect(world *live) {

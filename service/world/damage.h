@@ -10,6 +10,9 @@
 #include "schema/records/vessel.h"
 #include "service/world/world.h"
 
+/* Refuses an anchor for which its vessel would be set aside. */
+status damage_check_anchor(const world *live, const anchor_record *anchor, error *err);
+
 /* Has the store give stand-ins for the rest of the transaction. */
 void damage_expect(world *live);
 

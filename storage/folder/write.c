@@ -111,6 +111,22 @@ static status check_target(const char *path, error *err) {
     return result;
 }
 
+/* The folder may hold the last good copy of a vessel that the archive had to leave out. */
+static status check_omissions(const char *path, damage_list left_out, error *err) {
+    for (size_t i = 0; i < left_out.count; i++) {
+        char file[PATH_MAX];
+        const char *id = left_out.items[i].id;
+        TRY(path_format(file, err, "%s/" VESSELS_FOLDER_NAME "/%s/" VESSEL_FILE_NAME, path, id));
+        if (path_exists(file)) {
+            return FAIL(err, STATUS_CONFLICT,
+                        "%s was not changed, since it would lose the vessel %s; mend or delete "
+                        "that, or export to another folder",
+                        path, id);
+        }
+    }
+    return STATUS_OK;
+}
+
 static status stage(const char *path, const archive_record *archive, error *err) {
     char staging[PATH_MAX];
     TRY(swap_begin(path, staging, err));
@@ -124,6 +140,7 @@ static status write_locked(const char *path, int folder, const archive_record *a
                            error *err) {
     TRY(swap_settle(path, err));
     TRY(check_target(path, err));
+    TRY(check_omissions(path, archive->left_out, err));
     status result = stage(path, archive, err);
     if (result == STATUS_OK) {
         result = swap_commit(path, folder, err);

@@ -50,6 +50,33 @@ static void a_damaged_vessel_is_never_taken_out_of_a_ksp_save(void **state) {
     assert_same_text(workspace_read(space, "game.sfs"), workspace_read(space, KSP_SAVE));
 }
 
+static void an_export_keeps_the_last_good_copy_of_a_damaged_vessel(void **state) {
+    workspace *space = *state;
+    save_with_tug(space, "a");
+    run_ok(space, "export", "a", "./folder");
+    shell_exits(space, 0, "cp -r folder before");
+    database_run(space, "data/a.db", SPOIL_TUG);
+    assert_contains(run_exits(space, 1, "export", "a", "./folder").errors, "lose the vessel tug");
+    shell_exits(space, 0, "diff -r -x '.*' folder before");
+    run_ok(space, "api", "DELETE", "/v1/saves/a/vessels/tug");
+    run_ok(space, "export", "a", "./folder");
+}
+
+static void a_folder_is_refused_if_its_vessel_would_be_set_aside(void **state) {
+    static const char FILE_NAME[] = "folder/vessels/tug/_vessel.json";
+    workspace *space = *state;
+    save_with_tug(space, "a");
+    run_ok(space, "export", "a", "./folder");
+    json_t *tug = json_load_file(FILE_NAME, 0, NULL);
+    json_object_set_new(json_object_get(tug, "path"), "position", json_pack("[iii]", 0, 0, 0));
+    assert_int_equal(json_dump_file(tug, FILE_NAME, 0), 0);
+    json_decref(tug);
+    shell_exits(space, 0, "cp -r folder before");
+    assert_contains(run_exits(space, 1, "import", "./folder", "b").errors, "/path/position");
+    run_exits(space, 1, "advance", "./folder", "--by", "1");
+    shell_exits(space, 0, "diff -r -x '.*' folder before");
+}
+
 static void an_unreadable_save_stops_no_other(void **state) {
     workspace *space = *state;
     save_with_tug(space, "b");
@@ -176,6 +203,8 @@ int main(void) {
         workspace_test(check_takes_every_kind_of_save),
         workspace_test(a_damaged_vessel_is_named_by_each_command),
         workspace_test(a_damaged_vessel_is_never_taken_out_of_a_ksp_save),
+        workspace_test(an_export_keeps_the_last_good_copy_of_a_damaged_vessel),
+        workspace_test(a_folder_is_refused_if_its_vessel_would_be_set_aside),
         workspace_test(an_unreadable_save_stops_no_other),
         workspace_test(a_backup_of_a_save_in_flight_is_whole),
         workspace_test(restore_works_under_a_service_and_can_be_undone),

@@ -103,11 +103,6 @@ static status export(invocation *call, export_job *job, error *err) {
     TRY(save_file_read_text(&job->file, err));
     TRY(save_file_read_state(&job->file, err));
     TRY(session_run(call, call->operands[0], ACCESS_READ, fetch, &job, err));
-    if (job->patch.archive.left_out.count > 0) { /* It would pass for one that was deleted. */
-        return FAIL(err, STATUS_CONFLICT,
-                    "the vessel %s is damaged; delete it, or restore a backup",
-                    job->patch.archive.left_out.items->id);
-    }
     TRY(ksp_origin(&job->patch.archive.save, job->origin, err));
     TRY(write_file(call, job, err));
     report(call, job);

@@ -85,6 +85,11 @@ status rewrite_fetch(session *save, rewrite *job, error *err) {
     archive_record *archive = &job->archive;
     bool has_updated = false;
     TRY(archives_export(&save->link, save->id, archive, &save->call->memory, err));
+    if (archive->left_out.count > 0) { /* It would pass for one that was deleted. */
+        return FAIL(err, STATUS_CONFLICT,
+                    "the vessel %s is damaged; delete it, or restore a backup",
+                    archive->left_out.items->id);
+    }
     bool needs_tanks = job->with_resources || has_burn(archive->events);
     for (size_t i = 0; needs_tanks && i < archive->vessels.count; i++) {
         if (archive->vessels.items[i].vessel.anchor.economy) {

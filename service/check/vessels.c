@@ -26,6 +26,11 @@ static status check_islands(const structure_record *stored, const assembly *buil
             return INVALID(err, "/islands", "\"%s\" has %g kg, but the parts make \"%s\" of %g kg",
                            own->id, own->mass, summed->id, summed->mass);
         }
+        double offset = vec3_length(vec3_subtract(own->center_of_mass, summed->center_of_mass));
+        if (!agrees(offset, 0, 1 + vec3_length(summed->center_of_mass))) {
+            return INVALID(err, "/islands", "the centre of \"%s\" is %g m from that of its parts",
+                           own->id, offset);
+        }
     }
     for (size_t i = 0; i < stored->parts.count; i++) {
         const part_record *part = &stored->parts.items[i];

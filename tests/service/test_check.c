@@ -28,6 +28,7 @@ static const struct {
     {"UPDATE parts SET mass = -4" OF_BAD " AND id = 'arm'", "vessel bad", "`mass`"},
     {"UPDATE parts SET island = 'arm'" OF_BAD " AND id = 'port'", "vessel bad", "\"port\" is said"},
     {"UPDATE islands SET mass = 1" OF_BAD, "vessel bad", "/islands"},
+    {"UPDATE parts SET position_x = position_x + 5" OF_BAD, "vessel bad", "5 m from that of its"},
     {"DELETE FROM edges" OF_BAD " AND id = 'elbow'", "vessel bad", "arm"},
     {"DELETE FROM islands" OF_BAD, "table parts", "references to `islands`"},
     {"UPDATE segments SET \"end\" = 15" OF_BAD, "vessel bad", "overlaps"},

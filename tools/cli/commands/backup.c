@@ -1,4 +1,7 @@
 /* vesseld backup: a checked copy of a save, which may be in use. */
+#include <libgen.h>
+#include <unistd.h>
+
 #include "schema/codec/encode.h"
 #include "service/host/upkeep.h"
 #include "storage/files.h"
@@ -37,6 +40,17 @@ static status back_up(session *save, const void *destination, error *err) {
     return reply_show(save->call, &save->link, describe, err);
 }
 
+/* SQLite would say only that it cannot open a database, which sounds like harm to the save. */
+static status check_destination(const char *destination, error *err) {
+    char copy[PATH_MAX];
+    if (path_exists(destination)) {
+        return FAIL(err, STATUS_CONFLICT, "%s exists, and a backup replaces nothing", destination);
+    }
+    TRY(path_format(copy, err, "%s", destination));
+    const char *folder = dirname(copy);
+    return access(folder, W_OK) == 0 ? STATUS_OK : error_from_system(err, "write to", folder);
+}
+
 static status run(invocation *call, error *err) {
     const char *destination = call->operands[1];
     if (destination && call->store.server) {
@@ -44,9 +58,7 @@ static status run(invocation *call, error *err) {
                       "with --server the backup stays beside the save, so there is no "
                       "DEST; `vesseld export` fetches a save");
     }
-    if (destination && path_exists(destination)) {
-        return FAIL(err, STATUS_CONFLICT, "%s exists, and a backup replaces nothing", destination);
-    }
+    TRY(destination ? check_destination(destination, err) : STATUS_OK);
     return session_run(call, call->operands[0], ACCESS_READ, back_up, destination, err);
 }
 

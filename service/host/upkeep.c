@@ -35,20 +35,24 @@ static status verify(const chore *job, const char *path, const char *what, bool 
                 problems.items->place, problems.items->message);
 }
 
-static status copy_checked(const chore *job, const char *source, const char *target, bool lenient,
-                           backup_record *backup, error *err) {
+/* With no `destination`, the copy joins the save's backups. */
+static status copy_checked(const chore *job, const char *source, const char *destination,
+                           bool lenient, backup_record *backup, error *err) {
     char draft[PATH_MAX];
+    char kept[PATH_MAX];
+    bool is_own = source == job->path;
     check_record *found = NULL;
-    TRY(sql_backups_draft(target, draft, err));
+    TRY(sql_backups_draft(job->path, destination, draft, err));
     TRY(sql_copy(source, draft, err));
-    status result =
-        verify(job, draft, source == job->path ? "the save" : "the backup", lenient, &found, err);
+    status result = verify(job, draft, is_own ? "the save" : "the backup", lenient, &found, err);
     if (result == STATUS_OK) {
-        result = sql_move(draft, target, err);
+        result = destination
+                     ? sql_move(draft, destination, err)
+                     : sql_backups_keep(job->path, draft, is_own ? "backup" : "brought", kept, err);
     }
     sql_remove(draft, &(error){0});
     TRY(result);
-    TRY(sql_backups_describe(target, backup, job->memory, err));
+    TRY(sql_backups_describe(destination ? destination : kept, backup, job->memory, err));
     backup->check = found;
     return STATUS_OK;
 }
@@ -56,13 +60,11 @@ static status copy_checked(const chore *job, const char *source, const char *tar
 status host_backup(host *saves, const char *id, const char *destination, backup_record *backup,
                    arena *memory, error *err) {
     chore job = {saves, id, .memory = memory};
-    char next[PATH_MAX];
     TRY(host_path(saves, id, job.path, err));
     if (!path_exists(job.path)) {
         return FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", id);
     }
-    TRY(destination ? STATUS_OK : sql_backups_next(job.path, "backup", next, err));
-    TRY(copy_checked(&job, job.path, destination ? destination : next, true, backup, err));
+    TRY(copy_checked(&job, job.path, destination, true, backup, err));
     backup->number = destination ? NO_INTEGER : backup->number;
     return STATUS_OK;
 }
@@ -80,10 +82,8 @@ status host_list_backups(host *saves, const char *id, backup_records *backups, a
 status host_adopt_backup(host *saves, const char *id, const char *source, bool force,
                          backup_record *backup, arena *memory, error *err) {
     chore job = {saves, id, .memory = memory};
-    char next[PATH_MAX];
     TRY(host_path(saves, id, job.path, err));
-    TRY(sql_backups_next(job.path, "brought", next, err));
-    return copy_checked(&job, source, next, force, backup, err);
+    return copy_checked(&job, source, NULL, force, backup, err);
 }
 
 typedef struct restoration {
@@ -96,10 +96,7 @@ static status put_in_place(const char *path, restoration *job, error *err) {
     char draft[PATH_MAX];
     TRY(path_format(draft, err, "%s.new", path));
     TRY(sql_copy(job->source, draft, err));
-    if (path_exists(path)) {
-        TRY(sql_backups_next(path, "damaged", job->kept, err));
-        TRY(sql_move(path, job->kept, err));
-    }
+    TRY(path_exists(path) ? sql_backups_keep(path, path, "damaged", job->kept, err) : STATUS_OK);
     return sql_move(draft, path, err);
 }
 

@@ -58,33 +58,55 @@ status sql_backups_list(const char *save, backup_records *backups, arena *memory
     return STATUS_OK;
 }
 
-status sql_backups_next(const char *save, const char *reason, char path[PATH_MAX], error *err) {
+static status name_next(const char *save, const char *reason, char path[PATH_MAX], error *err) {
     arena scratch = {0};
     backup_records backups = {0};
     status result = sql_backups_list(save, &backups, &scratch, err);
     int64_t number = result == STATUS_OK && backups.count > 0 ? backups.items->number + 1 : 1;
     arena_release(&scratch);
     TRY(result);
-    char folder[PATH_MAX];
     char stamp[STAMP_SIZE];
     struct tm date;
     strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &date));
-    TRY(sql_backups_path(save, "", folder, err));
-    TRY(folder_create(folder, err));
-    return path_format(path, err, "%s/%04" PRId64 "-%s-%s.db", folder, number, stamp, reason);
+    return path_format(path, err, "%s.backups/%04" PRId64 "-%s-%s.db", save, number, stamp, reason);
 }
 
-status sql_backups_draft(const char *path, char draft[PATH_MAX], error *err) {
-    return path_format(draft, err, "%s.%d.new", path, (int)gettid());
+static status make_folder(const char *save, char folder[PATH_MAX], error *err) {
+    TRY(sql_backups_path(save, "", folder, err));
+    return folder_create(folder, err);
+}
+
+status sql_backups_draft(const char *save, const char *destination, char draft[PATH_MAX],
+                         error *err) {
+    char folder[PATH_MAX];
+    if (destination) {
+        return path_format(draft, err, "%s.%d.new", destination, (int)gettid());
+    }
+    TRY(make_folder(save, folder, err));
+    return path_format(draft, err, "%s/draft.%d.new", folder, (int)gettid());
+}
+
+/* The lock keeps two that finish together from taking one number. */
+status sql_backups_keep(const char *save, const char *file, const char *reason, char path[PATH_MAX],
+                        error *err) {
+    char folder[PATH_MAX];
+    int lock = -1;
+    TRY(make_folder(save, folder, err));
+    TRY(folder_lock(folder, true, &lock, err));
+    status result = name_next(save, reason, path, err);
+    if (result == STATUS_OK) {
+        result = sql_move(file, path, err);
+    }
+    close(lock);
+    return result;
 }
 
 status sql_backups_add(const char *save, const char *source, const char *reason,
                        char path[PATH_MAX], error *err) {
     char draft[PATH_MAX];
-    TRY(sql_backups_next(save, reason, path, err));
-    TRY(sql_backups_draft(path, draft, err));
+    TRY(sql_backups_draft(save, NULL, draft, err));
     TRY(sql_copy(source, draft, err));
-    status result = sql_move(draft, path, err);
+    status result = sql_backups_keep(save, draft, reason, path, err);
     sql_remove(draft, &(error){0});
     return result;
 }

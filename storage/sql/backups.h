@@ -15,11 +15,14 @@ status sql_backups_path(const char *save, const char *name, char path[PATH_MAX],
 /* Describes the file at `path`. */
 status sql_backups_describe(const char *path, backup_record *backup, arena *memory, error *err);
 
-/* Gives the path for the next one, and makes the folder. */
-status sql_backups_next(const char *save, const char *reason, char path[PATH_MAX], error *err);
+/* Gives a path that no other thread or process will write: beside `destination`, or if that is null
+ * in the folder, which it makes. */
+status sql_backups_draft(const char *save, const char *destination, char draft[PATH_MAX],
+                         error *err);
 
-/* Gives a path beside `path` that no other thread or process will write. */
-status sql_backups_draft(const char *path, char draft[PATH_MAX], error *err);
+/* Moves the database at `file` in as the next one, and gives its path. */
+status sql_backups_keep(const char *save, const char *file, const char *reason, char path[PATH_MAX],
+                        error *err);
 
 /* Makes a copy of the database at `source` the next one, whole or not at all, and gives its path.
  */

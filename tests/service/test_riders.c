@@ -61,10 +61,10 @@ static void tick(const game *save) {
  * there then are. */
 static int fly_together(const game *save, pilot pilots[PILOTS], bool ticks) {
     int commits = 0;
-    commit_listener counter = {.hear = count_commit, .context = &commits};
+    commit_listener listener = {.hear = count_commit, .context = &commits};
     open_save *entry = NULL;
     assert_int_equal(host_acquire(save->saves, GAME_ID, &entry, &(error){0}), STATUS_OK);
-    host_listen(save->saves, &counter);
+    host_listen(save->saves, &listener);
     entry->riders.last_tick = ticks ? INFINITY : -INFINITY;
     turnstile_enter(&entry->writing);
     for (size_t i = 0; i < PILOTS; i++) {
@@ -81,7 +81,7 @@ static int fly_together(const game *save, pilot pilots[PILOTS], bool ticks) {
     for (size_t i = 0; i < PILOTS; i++) {
         pthread_join(pilots[i].thread, NULL);
     }
-    host_unlisten(save->saves, &counter);
+    host_unlisten(save->saves, &listener);
     host_release(save->saves, entry);
     return commits;
 }

@@ -99,6 +99,20 @@ static void an_unreadable_save_stops_no_other(void **state) {
     assert_string_equal(workspace_read(space, "data/a.db"), RECIPE);
 }
 
+static void backups_made_at_once_each_get_a_number(void **state) {
+    workspace *space = *state;
+    process makers[4];
+    save_with_tug(space, "a");
+    for (size_t i = 0; i < COUNT_OF(makers); i++) {
+        makers[i] = process_start(space, VESSELD("backup", "a"), NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(makers); i++) {
+        assert_int_equal(process_wait(makers[i]).code, 0);
+    }
+    assert_json(run_ok(space, "api", "GET", "/v1/saves/a/backups").json, "items",
+                "[{'number': 4}, {'number': 3}, {'number': 2}, {'number': 1}]");
+}
+
 static void a_backup_of_a_save_in_flight_is_whole(void **state) {
     workspace *space = *state;
     slow_save(space);
@@ -207,6 +221,7 @@ int main(void) {
         workspace_test(an_export_keeps_the_last_good_copy_of_a_damaged_vessel),
         workspace_test(a_folder_is_refused_if_its_vessel_would_be_set_aside),
         workspace_test(an_unreadable_save_stops_no_other),
+        workspace_test(backups_made_at_once_each_get_a_number),
         workspace_test(a_backup_of_a_save_in_flight_is_whole),
         workspace_test(restore_works_under_a_service_and_can_be_undone),
         workspace_test(a_bad_backup_is_refused_and_a_bad_save_is_kept),

@@ -5,6 +5,7 @@
 
 #include "storage/ksp/axes.h"
 #include "storage/ksp/outfit/outfit.h"
+#include "storage/ksp/proofread.h"
 #include "storage/ksp/ratings.h"
 #include "storage/ksp/resources.h"
 
@@ -133,6 +134,7 @@ static status read_craft(ksp_ship *ship, ksp_craft *craft, error *err) {
         return FAIL_ON_LINE(err, STATUS_UNREADABLE, 1, "not a KSP craft: it has no %s",
                             config_value(ship->node, "ship") ? "PART" : "`ship`");
     }
+    TRY(ksp_proofread(ship->node, &ship->importer->report, err));
     TRY(importer_read_gamedata(ship->importer, err));
     TRY(ship_start(ship, err));
     for (size_t i = 0; i < ship->pieces.count; i++) {

@@ -11,6 +11,9 @@ static const struct {
     [FINDING_LEFT_OUT] = {"left_out", "vessels were left out"},
     [FINDING_BROKEN_CONFIG] = {"broken_config", "files of GameData could not be read"},
     [FINDING_MISTYPED] = {"mistyped_rating", "configs have a number that could not be used"},
+    [FINDING_LETTER_CASE] = {"letter_case",
+                             "blocks in the wrong letter case were passed over, as in the game"},
+    [FINDING_NOT_UTF8] = {"not_utf8", "text that is not UTF-8 has U+FFFD for the bytes at fault"},
     [FINDING_PATCH] = {"patch", "ModuleManager patches of parts were not applied, for want of its "
                                 "ConfigCache"},
     [FINDING_UNRATED_PART] = {"unrated_part", "parts not in GameData (--gamedata DIR) became small "

@@ -7,6 +7,7 @@
 #include "storage/ksp/career/career.h"
 #include "storage/ksp/parts.h"
 #include "storage/ksp/placement.h"
+#include "storage/ksp/proofread.h"
 #include "storage/ksp/ratings.h"
 #include "storage/ksp/resources.h"
 
@@ -157,6 +158,7 @@ static status read_game(ksp_importer *importer, const config_entry *root, text_l
     }
     TRY(read_time(flight, &importer->time, err));
     TRY(ksp_check_system(importer, flight, err));
+    TRY(ksp_proofread(flight, &importer->report, err));
     TRY(importer_read_gamedata(importer, err));
     TRY(read_vessels(importer, flight, err));
     TRY(ksp_read_standing(importer, game, err));

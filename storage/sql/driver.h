@@ -96,6 +96,10 @@ status sql_copy(const char *from, const char *to, error *err);
 /* Replaces all of the database at `path` by the one at `source`, in one transaction. */
 status sql_overwrite(const char *path, const char *source, error *err);
 
+/* Returns whether `path` is named like a file that is kept beside a database, and removed with it.
+ */
+bool sql_is_companion(const char *path);
+
 /* Renames the files of a database that this process does not have open. */
 status sql_move(const char *from, const char *to, error *err);
 

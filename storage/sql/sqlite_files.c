@@ -1,6 +1,7 @@
 /* A SQLite database as a whole: verifying, copying, replacing, moving and removing it. */
 #include <errno.h>
 
+#include "schema/base/text.h"
 #include "storage/files.h"
 #include "storage/sql/sqlite.h"
 
@@ -96,6 +97,14 @@ status sql_move(const char *from, const char *to, error *err) {
     }
     TRY(path_move(from, to, err));
     return file_sync_entry(to, err);
+}
+
+bool sql_is_companion(const char *path) {
+    bool is_one = false;
+    for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
+        is_one = is_one || text_ends_with(path, COMPANIONS[i]);
+    }
+    return is_one;
 }
 
 status sql_remove(const char *path, error *err) {

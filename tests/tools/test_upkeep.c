@@ -135,6 +135,8 @@ static void a_backup_of_a_save_in_flight_is_whole(void **state) {
     shell_exits(space, 0, "test \"$(echo copy-*)\" = 'copy-0.db copy-1.db copy-2.db'");
     assert_contains(run_exits(space, 1, "backup", "slow", "copy-0.db").errors, "exists");
     assert_contains(run_exits(space, 1, "backup", "slow", "absent/a.db").errors, "write to absent");
+    assert_contains(run_exits(space, 1, "backup", "slow", "data/b.db-wal").errors, "working file");
+    assert_contains(run_exits(space, 1, "backup", "slow", "data/b.db.new").errors, "working file");
 }
 
 static void restore_works_under_a_service_and_can_be_undone(void **state) {

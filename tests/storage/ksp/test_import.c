@@ -135,6 +135,7 @@ static void mends_and_tells(void **state) {
         {"ECC = 0.5", "ECC = 1.5", "describe no orbit", 2},
         {"lat = 30", "lat = Infinity", "no place on the ground", 2},
         {"PART\n\t\t\t{\n\t\t\t\tname = flag", "OTHER {", "no parts", 2},
+        {"RESOURCE", "Resource", "wrong letter case", 3},
     };
     fixture *f = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -149,6 +150,9 @@ static void keeps_odd_names_as_text(void **state) {
     fixture *f = *state;
     assert_int_equal(import_edited(f, "Buoy", "%s\xff\\';--"), STATUS_OK);
     assert_string_equal(f->archive.vessels.items[2].vessel.name, "%s\xef\xbf\xbd\\';--");
+    assert_true(has_note(f, "not UTF-8"));
+    assert_int_equal(import_edited(f, "Buoy", "Zoë 月"), STATUS_OK);
+    assert_false(has_note(f, "not UTF-8"));
     assert_int_equal(import_edited(f, FLAG_ID, "../a/b"), STATUS_OK);
     assert_string_equal(f->archive.vessels.items[1].vessel.id, "a_b");
 }

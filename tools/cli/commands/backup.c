@@ -5,6 +5,7 @@
 #include "schema/codec/encode.h"
 #include "service/host/upkeep.h"
 #include "storage/files.h"
+#include "storage/sql/driver.h"
 #include "tools/cli/display/problems.h"
 #include "tools/cli/session.h"
 
@@ -45,6 +46,11 @@ static status check_destination(const char *destination, error *err) {
     char copy[PATH_MAX];
     if (path_exists(destination)) {
         return FAIL(err, STATUS_CONFLICT, "%s exists, and a backup replaces nothing", destination);
+    }
+    if (sql_is_companion(destination) || text_ends_with(destination, ".new") ||
+        text_ends_with(destination, ".lock")) {
+        return INVALID(err, "", "%s would pass for a save's working file; end it in .db",
+                       destination);
     }
     TRY(path_format(copy, err, "%s", destination));
     const char *folder = dirname(copy);

@@ -91,11 +91,13 @@ static void a_slip_is_named_with_its_flag(void **state) {
 }
 
 /* Reads and writes decimals, dates, and words with the letter I, whose lower case in Turkish is not
- * i. Gives all that was printed and exported. */
+ * i. Gives all that was printed and exported. The C library leaks its copy of LOCPATH, so leaks are
+ * not looked for. */
 static const char *session_under(workspace *space, const char *settings) {
     const char *script =
         workspace_format(space,
                          "set -e; export LOCPATH=\"$PWD\" %s; rm -rf data folder\n"
+                         "export ASAN_OPTIONS=\"$ASAN_OPTIONS:detect_leaks=0\"\n"
                          "\"$0\" new s --epoch 2030-03-31T00:30:00.5Z\n"
                          "\"$0\" launch s " TUG " --id v --orbit MINMUS:100.5km --INCLINATION 2.5\n"
                          "\"$0\" advance s --to 2030-10-27 --stop-on IMPACT\n"

@@ -20,6 +20,9 @@ static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL;"
                                       "PRAGMA cache_size = -2048;"
                                       "PRAGMA cache_spill = 4096;";
 
+/* Any commit empties a reader's cache, so a large one would hold little of use. */
+static const char READER_SETTINGS[] = "PRAGMA query_only = ON; PRAGMA cache_size = -512;";
+
 static status read_number(sql_connection *connection, const char *text, int *value, error *err) {
     sql_statement *statement = NULL;
     bool has_row = false;
@@ -130,7 +133,7 @@ static status open_save(const char *path, sql_access access, const embedded_file
         return ready_writer(*opened, path, migrations, format, err);
     }
     TRY(format < newest ? switch_to_copy(opened, migrations, err) : STATUS_OK);
-    return sqlite_execute(*opened, "PRAGMA query_only = ON", err);
+    return sqlite_execute(*opened, READER_SETTINGS, err);
 }
 
 /* To count its memory, SQLite would take one lock for the whole process at every allocation. */

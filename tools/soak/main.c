@@ -24,7 +24,7 @@ enum { SAVES = 3, PLAYERS = 6, SAMPLES = 20, PAUSE_MICROSECONDS = 50000, MEBIBYT
 
 /* What the last quarter's highest sample may exceed the third's by: caches fill in the first half.
  * Each player may hold a connection, a stream and a reader's files. */
-static const double MOST_GROWTH = 0.1, MOST_MORE_FILES = 5 * PLAYERS;
+static const double MOST_GROWTH = 0.05, MOST_MORE_FILES = 5 * PLAYERS;
 static const double DEFAULT_DURATION = 600;
 
 typedef struct load {
@@ -50,18 +50,31 @@ static void *work(void *context) {
     return NULL;
 }
 
+/* What the service keeps shows in the least memory. The most includes requests in hand, and an
+ * export's grows with its save's log. */
+static status watch_until(load *run, double end, vitals *kept, double *peak_bytes, error *err) {
+    double least = INFINITY;
+    do {
+        usleep(PAUSE_MICROSECONDS);
+        TRY(subject_measure(&run->service, kept, err));
+        least = fmin(least, kept->resident_bytes);
+        *peak_bytes = fmax(*peak_bytes, kept->resident_bytes);
+    } while (wall_clock() < end && !run->ending);
+    kept->resident_bytes = least;
+    return STATUS_OK;
+}
+
 static status watch(load *run, double duration, error *err) {
     double began = wall_clock();
-    printf("%8s %14s %12s %16s\n", "seconds", "resident MiB", "open files", "share of a core");
+    printf("%8s %10s %10s %12s %16s\n", "seconds", "least MiB", "most MiB", "open files",
+           "share of a core");
     for (int i = 0; i < SAMPLES && !run->ending; i++) {
         vitals *now = &run->samples[i];
-        while (wall_clock() < began + duration * (i + 1) / SAMPLES && !run->ending) {
-            usleep(PAUSE_MICROSECONDS);
-        }
-        TRY(subject_measure(&run->service, now, err));
+        double peak_bytes = 0;
+        TRY(watch_until(run, began + duration * (i + 1) / SAMPLES, now, &peak_bytes, err));
         double passed = wall_clock() - began;
-        printf("%8.0f %14.1f %12.0f %16.2f\n", passed, now->resident_bytes / MEBIBYTE,
-               now->open_files, now->processor_seconds / passed);
+        printf("%8.0f %10.1f %10.1f %12.0f %16.2f\n", passed, now->resident_bytes / MEBIBYTE,
+               peak_bytes / MEBIBYTE, now->open_files, now->processor_seconds / passed);
         fflush(stdout);
     }
     return STATUS_OK;

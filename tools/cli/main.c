@@ -6,6 +6,7 @@
 #include <sysexits.h>
 
 #include "schema/base/text.h"
+#include "tools/cli/allocator.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/help.h"
 
@@ -84,6 +85,9 @@ static int drop_carriage_return(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    if (argc > 1 && text_matches(SERVE_COMMAND.name, argv[1])) {
+        allocator_restart_lean(argv);
+    }
     /* Only for the widths of characters. All text is UTF-8, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     /* All dates are UTC, and gmtime would take leap seconds from a zone such as right/UTC. */

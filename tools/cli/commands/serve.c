@@ -1,5 +1,4 @@
 /* vesseld serve: the REST service, until it is asked to stop. */
-#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "api/webhooks/delivery.h"
 #include "service/host/log.h"
 #include "service/host/timekeeper.h"
+#include "tools/cli/allocator.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/signals.h"
 #include "tools/cli/demo.h"
@@ -57,13 +57,11 @@ static void raise_file_limit(void) {
     }
 }
 
-/* Requests pass from thread to thread, and the allocator would keep each one's peak for good. */
 static void await_stop(void) {
-    enum { SECONDS_BETWEEN_TRIMS = 5, LARGE_BYTES = 1 << 19 };
-    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
-    mallopt(M_TRIM_THRESHOLD, LARGE_BYTES);
+    enum { SECONDS_BETWEEN_TRIMS = 5 };
+    allocator_shed_large_blocks();
     while (!signals_wait_for(SECONDS_BETWEEN_TRIMS)) {
-        malloc_trim(0);
+        allocator_trim();
     }
 }
 

@@ -91,6 +91,7 @@ static status run_once(void *context, error *err) {
 }
 
 status idempotency_run_apart(call *request, status (*handle)(call *, error *), error *err) {
-    return request->key ? host_found(request->saves, run_once, &(file_work){request, handle}, err)
+    return request->key ? host_found(request->saves, request->key, run_once,
+                                     &(file_work){request, handle}, err)
                         : handle(request, err);
 }

@@ -8,7 +8,7 @@ cores=$(getconf _NPROCESSORS_ONLN)
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 build_packages=(
   build-essential cmake libsqlite3-dev libjansson-dev libcivetweb-dev libdouble-conversion-dev
-  liberfa-dev nettle-dev libqhull-dev
+  liberfa-dev nettle-dev libqhull-dev libpq-dev
   'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
 )
 

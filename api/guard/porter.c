@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "api/stream/peer.h"
-#include "service/host/waiting.h"
+#include "schema/base/waiting.h"
 #include "service/world/run.h"
 
 /* Threads that are kept free for whoever comes next. */

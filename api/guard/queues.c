@@ -1,8 +1,8 @@
 #include "api/guard/queues.h"
 
 #include "schema/base/text.h"
+#include "schema/base/waiting.h"
 #include "schema/records/limits.h"
-#include "service/host/waiting.h"
 #include "service/world/run.h"
 
 /* [s] */

@@ -1,4 +1,5 @@
 /* Routes about whole saves: making, changing and moving them. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/idempotency.h"
@@ -46,6 +47,8 @@ typedef struct listed_save {
     const char *damage;
 } listed_save;
 
+typedef LIST_OF(listed_save) listed_saves;
+
 static const field LISTED_FIELDS[] = {
     {EMBED(listed_save, save, SAVE_RECORD)},
     {FIELD(
@@ -69,21 +72,38 @@ static status read_listed(call *request, const char *id, listed_save *listed, er
     return ALLOCATED(listed->damage = arena_format(&request->memory, "%s", err->detail), err);
 }
 
+/* Adds the save, unless it has just been deleted. */
+static status add_listed(call *request, const char *id, listed_saves *saves, error *err) {
+    listed_saves grown = *saves;
+    TRY(ARENA_GROW(&request->memory, grown, err));
+    status result = read_listed(request, id, &grown.items[grown.count++], err);
+    *saves = result == STATUS_OK ? grown : *saves;
+    return result == STATUS_NOT_FOUND ? STATUS_OK : result;
+}
+
+static status gather_saves(call *request, const page_query *query, listed_saves *saves,
+                           error *err) {
+    depot_filter filter = {query->cursor, .limit = (size_t)query->limit + 1};
+    while (filter.limit > 0) {
+        text_list ids;
+        TRY(host_list(request->saves, filter, &ids, &request->memory, err));
+        for (size_t i = 0; i < ids.count; i++) {
+            TRY(add_listed(request, ids.items[i], saves, err));
+            filter.after = ids.items[i];
+        }
+        filter.limit = ids.count < filter.limit ? 0 : (size_t)query->limit + 1 - saves->count;
+    }
+    return STATUS_OK;
+}
+
 static status list_saves(call *request, error *err) {
     const page_query *query = request->query;
-    text_list ids;
-    LIST_OF(listed_save) saves = {0};
-    TRY(host_list(request->saves, &ids, &request->memory, err));
-    for (size_t i = 0; i < ids.count && saves.count <= (size_t)query->limit; i++) {
-        const char *scope = request->request->scope;
-        if ((query->cursor && strcmp(ids.items[i], query->cursor) <= 0) ||
-            (scope && !text_equal(ids.items[i], scope))) {
-            continue;
-        }
-        TRY(ARENA_GROW(&request->memory, saves, err));
-        status result = read_listed(request, ids.items[i], &saves.items[saves.count], err);
-        TRY(result == STATUS_NOT_FOUND ? STATUS_OK : result);
-        saves.count += result == STATUS_OK;
+    const char *scope = request->request->scope;
+    listed_saves saves = {0};
+    if (!scope) {
+        TRY(gather_saves(request, query, &saves, err));
+    } else if (!query->cursor || strcmp(scope, query->cursor) > 0) {
+        TRY(add_listed(request, scope, &saves, err));
     }
     return reply_page(request, PAGE_BY_ID(saves, listed_save, save.id, *query), err);
 }
@@ -96,16 +116,32 @@ static status seal_creation(store *records, world *made, void *context, error *e
     return idempotency_keep(request, records, err);
 }
 
+static int compare_ids(const void *id, const void *listed) {
+    return strcmp(id, *(const char *const *)listed);
+}
+
+/* Gives the first of save-1, save-2 and so on, past `*number`, that is not `taken`. */
+static status invent_id(call *request, text_list taken, size_t *number, error *err) {
+    do {
+        TRY(ALLOCATED(request->save = arena_format(&request->memory, "save-%zu", ++*number), err));
+    } while (taken.count > 0 &&
+             bsearch(request->save, taken.items, taken.count, sizeof *taken.items, compare_ids));
+    return STATUS_OK;
+}
+
 static status create(call *request, error *err) {
     archive_record archive = {.save = *(const save_record *)request->body, .is_new = true};
     clock_edit(CLOCK_UNSTARTED, &archive.save.clock, host_calendar(request->saves));
     const replacement_terms terms = {.seal = seal_creation, .context = request};
-    const char *wanted = archive.save.id;
+    const char *wanted = request->save = archive.save.id;
+    text_list taken = {0};
+    TRY(wanted ? STATUS_OK
+               : host_list(request->saves, (depot_filter){.after = "save-"}, &taken,
+                           &request->memory, err));
     status result = STATUS_OK;
     size_t number = 0;
     do {
-        request->save = wanted ? wanted : arena_format(&request->memory, "save-%zu", ++number);
-        TRY(ALLOCATED(request->save, err));
+        TRY(wanted ? STATUS_OK : invent_id(request, taken, &number, err));
         result =
             host_import_on(request->saves, request->save, &archive, terms, &request->memory, err);
     } while (!wanted && result == STATUS_CONFLICT);
@@ -117,7 +153,8 @@ static status create(call *request, error *err) {
 static status create_once(void *context, error *err) {
     call *request = context;
     text_list ids;
-    TRY(host_list(request->saves, &ids, &request->memory, err));
+    TRY(host_list(request->saves, (depot_filter){.founded_by = request->key->key}, &ids,
+                  &request->memory, err));
     for (size_t i = 0; i < ids.count && !request->reply->replayed; i++) {
         status result = idempotency_replay_from(request, ids.items[i], err);
         TRY(result == STATUS_KEY_REUSED || result == STATUS_NO_MEMORY || result == STATUS_BUSY
@@ -128,7 +165,7 @@ static status create_once(void *context, error *err) {
 }
 
 static status create_save(call *request, error *err) {
-    return request->key ? host_found(request->saves, create_once, request, err)
+    return request->key ? host_found(request->saves, request->key, create_once, request, err)
                         : create(request, err);
 }
 
@@ -202,7 +239,7 @@ static status import_once(void *context, error *err) {
 }
 
 static status import_save(call *request, error *err) {
-    return request->key ? host_found(request->saves, import_once, request, err)
+    return request->key ? host_found(request->saves, request->key, import_once, request, err)
                         : import_once(request, err);
 }
 

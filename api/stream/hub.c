@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "schema/base/text.h"
+#include "schema/base/waiting.h"
 #include "service/host/listeners.h"
-#include "service/host/waiting.h"
 #include "service/world/run.h"
 
 struct channel {
@@ -46,7 +46,7 @@ static void hear(void *context, const commit_news *news) {
     stream_hub *hub = context;
     pthread_mutex_lock(&hub->mutex);
     channel *own = find_channel(hub, news->id);
-    if (own && news->save) {
+    if (own && (news->save || news->elsewhere)) {
         feed_post(own->source, news->shown, ++own->state.commits);
         pthread_cond_broadcast(&own->changed);
     } else if (own) {
@@ -68,6 +68,7 @@ static double appetite(void *context, const char *id) {
 }
 
 status hub_open(host *saves, stream_hub **opened, error *err) {
+    TRY(host_listen_to_others(saves, err));
     stream_hub *hub = calloc(1, sizeof *hub);
     TRY(ALLOCATED(hub, err));
     hub->saves = saves;

@@ -1,17 +1,15 @@
 #include "api/webhooks/courier.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "api/webhooks/round.h"
 #include "schema/base/name_map.h"
 #include "schema/base/text.h"
+#include "schema/base/waiting.h"
 #include "service/host/log.h"
 #include "service/host/tally.h"
-#include "service/host/waiting.h"
 #include "service/world/run.h"
 
 const courier_manner SERVICE_MANNER = {
@@ -50,6 +48,11 @@ struct courier {
     bool finishing, stopping;
     lane lanes[MOST_WEBHOOKS];
 };
+
+status mailbox_claimed(status result, error *err) {
+    return result == STATUS_BUSY ? FAIL(err, STATUS_BUSY, "another process is sending them")
+                                 : result;
+}
 
 double courier_delay(const courier_manner *manner, int64_t failures) {
     return fmin(manner->first_delay * exp2((double)(failures - 1)), manner->most_delay);
@@ -201,20 +204,13 @@ void courier_notice(courier *post, const char *id) {
     pthread_mutex_unlock(&post->mutex);
 }
 
-/* With every signal blocked, a receiver that hangs up raises no SIGPIPE. */
 static status start_lane(courier *post, size_t index, error *err) {
     lane *own = &post->lanes[index];
-    sigset_t all;
-    sigset_t before;
     own->post = post;
     TRY(sender_open(&post->hooks->items[index], post->hooks->secret, &own->line, err));
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int cause = pthread_create(&own->thread, NULL, run_lane, own);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    own->started = cause == 0;
-    errno = cause;
-    return own->started ? STATUS_OK : error_from_system(err, "start", "a thread");
+    TRY(thread_start_deaf(&own->thread, run_lane, own, err));
+    own->started = true;
+    return STATUS_OK;
 }
 
 status courier_start(const webhook_set *hooks, mailbox box, courier_manner manner,

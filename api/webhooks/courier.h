@@ -7,15 +7,15 @@
 #define API_WEBHOOKS_COURIER_H
 
 #include "service/host/outbox.h"
+#include "storage/depot/depot.h"
 
 typedef struct courier courier;
 
 /* Where logs and cursors are kept. Each webhook's thread calls these. */
 typedef struct mailbox {
     /* Fails if the save cannot be served for now: with STATUS_BUSY if that is worth waiting out.
-     * Otherwise tells whether it owes anything, and if so gives a path, whose owner alone may send
-     * that. */
-    status (*look)(void *context, const char *id, const char *key, bool *owes, char path[PATH_MAX],
+     * Otherwise tells whether it owes anything, and if so takes the right to send that. */
+    status (*look)(void *context, const char *id, const char *key, bool *owes, tenure *right,
                    error *err);
     /* As outbox_read and outbox_record. */
     status (*read)(void *context, const char *id, const char *key, int64_t limit,
@@ -24,6 +24,9 @@ typedef struct mailbox {
                      const event_record *witness, error *err);
     void *context;
 } mailbox;
+
+/* Words the outcome of taking that right. */
+status mailbox_claimed(status result, error *err);
 
 /* All in seconds of wall time. */
 typedef struct courier_manner {

@@ -1,17 +1,17 @@
 #include "api/webhooks/delivery.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "api/webhooks/courier.h"
+#include "schema/base/waiting.h"
 #include "schema/records/clock.h"
 #include "service/host/access.h"
 #include "service/host/listeners.h"
-#include "service/host/waiting.h"
 #include "service/world/run.h"
 
-/* [s] Between looks for what other processes have committed. */
-static const double SWEEP_PERIOD = 1;
+/* [s] Between looks for what other processes have committed. PostgreSQL tells of nearly all that.
+ */
+static const double SWEEP_PERIOD = 1, SHARED_SWEEP_PERIOD = 10;
 
 struct delivery {
     host *saves;
@@ -33,7 +33,7 @@ static status check_unheld(host *saves, const char *id, error *err) {
 }
 
 static status look(host *saves, const char *id, const char *key, bool enrols, bool *owes,
-                   char path[PATH_MAX], error *err) {
+                   tenure *right, error *err) {
     arena memory = {0};
     outbox_batch batch;
     status result = outbox_read(saves, id, key, 0, &batch, &memory, err);
@@ -44,18 +44,18 @@ static status look(host *saves, const char *id, const char *key, bool enrols, bo
         return enrols ? outbox_enrol(saves, id, key, err) : check_unheld(saves, id, err);
     }
     TRY(*owes ? outbox_check_free(saves, id, err) : STATUS_OK);
-    return outbox_claim_path(saves, id, key, path, err);
+    return *owes ? mailbox_claimed(host_claim(saves, id, key, right, err), err) : STATUS_OK;
 }
 
 /* A service enrols every save that it can see, so that it posts other processes' events too. */
 static status look_as_service(void *saves, const char *id, const char *key, bool *owes,
-                              char path[PATH_MAX], error *err) {
-    return look(saves, id, key, true, owes, path, err);
+                              tenure *right, error *err) {
+    return look(saves, id, key, true, owes, right, err);
 }
 
 static status look_as_command(void *saves, const char *id, const char *key, bool *owes,
-                              char path[PATH_MAX], error *err) {
-    return look(saves, id, key, false, owes, path, err);
+                              tenure *right, error *err) {
+    return look(saves, id, key, false, owes, right, err);
 }
 
 static status read_batch(void *saves, const char *id, const char *key, int64_t limit,
@@ -91,10 +91,14 @@ static void hear(void *post, const commit_news *news) {
 static double sweep(delivery *running, double since) {
     double began = calendar_clock();
     arena memory = {0};
-    text_list ids;
-    bool listed = host_list(running->saves, &ids, &memory, &(error){0}) == STATUS_OK;
-    for (size_t i = 0; listed && i < ids.count; i++) {
-        if (outbox_may_have_grown(running->saves, ids.items[i], fmin(since, began))) {
+    const webhook_set *hooks = host_webhooks(running->saves);
+    bool listed = true;
+    for (size_t hook = 0; listed && hook < hooks->count; hook++) {
+        depot_filter filter = {.owing = hooks->items[hook].key,
+                               .changed_since = fmin(since, began)};
+        text_list ids;
+        listed = host_list(running->saves, filter, &ids, &memory, &(error){0}) == STATUS_OK;
+        for (size_t i = 0; listed && i < ids.count; i++) {
             courier_notice(running->post, ids.items[i]);
         }
     }
@@ -105,11 +109,12 @@ static double sweep(delivery *running, double since) {
 static void *keep_sweeping(void *context) {
     delivery *running = context;
     double since = -INFINITY;
+    double period = host_is_shared(running->saves) ? SHARED_SWEEP_PERIOD : SWEEP_PERIOD;
     for (bool stopping = false; !stopping;) {
         since = sweep(running, since);
         pthread_mutex_lock(&running->mutex);
         if (!running->stopping) {
-            waiting_until(&running->changed, &running->mutex, wall_clock() + SWEEP_PERIOD);
+            waiting_until(&running->changed, &running->mutex, wall_clock() + period);
         }
         stopping = running->stopping;
         pthread_mutex_unlock(&running->mutex);
@@ -127,9 +132,7 @@ static void discard(delivery *running) {
 static status start_threads(delivery *running, error *err) {
     const mailbox box = {look_as_service, read_batch, record, running->saves};
     TRY(courier_start(host_webhooks(running->saves), box, SERVICE_MANNER, &running->post, err));
-    int cause = pthread_create(&running->sweeper, NULL, keep_sweeping, running);
-    errno = cause;
-    return cause == 0 ? STATUS_OK : error_from_system(err, "start", "a thread");
+    return thread_start_deaf(&running->sweeper, keep_sweeping, running, err);
 }
 
 status delivery_start(host *saves, delivery **started, error *err) {

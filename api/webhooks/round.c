@@ -2,7 +2,6 @@
 
 #include "schema/records/clock.h"
 #include "service/world/run.h"
-#include "storage/ownership.h"
 
 /* The most events that a crash repeats, and that share the cost of one write to the disk. */
 enum { BATCH_EVENTS = 100 };
@@ -50,19 +49,13 @@ static status deliver(const round_def *def, round_outcome *outcome, arena *memor
 }
 
 status round_run(const round_def *def, round_outcome *outcome, error *err) {
-    char path[PATH_MAX];
     bool owes = false;
-    ownership claim = {0};
+    tenure right = {0};
     *outcome = (round_outcome){0};
-    TRY(def->box.look(def->box.context, def->id, def->key, &owes, path, err));
-    if (!owes) {
-        return STATUS_OK;
-    }
-    status result = ownership_take(path, "", 0, &claim, err);
-    TRY(result == STATUS_BUSY ? FAIL(err, STATUS_BUSY, "another process is sending them") : result);
+    TRY(def->box.look(def->box.context, def->id, def->key, &owes, &right, err));
     arena memory = {0};
-    result = deliver(def, outcome, &memory, err);
+    status result = owes ? deliver(def, outcome, &memory, err) : STATUS_OK;
     arena_release(&memory);
-    ownership_release(path, &claim);
+    tenure_release(&right);
     return result;
 }

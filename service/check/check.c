@@ -5,7 +5,6 @@
 #include "schema/codec/decode.h"
 #include "schema/codec/encode.h"
 #include "service/check/audit.h"
-#include "storage/files.h"
 #include "storage/sql/damage.h"
 
 static status add_problem(audit *work, const char *noun, const char *id, const char *message,
@@ -72,9 +71,9 @@ static status check_contents(audit *work, error *err) {
 }
 
 /* What is read from broken pages means nothing, so a fault in the file ends the check. */
-static status check_store(audit *work, const char *path, world_def def, store **records,
+static status check_store(audit *work, const depot *saves, world_def def, store **records,
                           error *err) {
-    status result = store_open(path, SQL_READ, records, err);
+    status result = saves->kind->open(saves, work->found->save, NULL, records, err);
     TRY(result == STATUS_CONFLICT ? result : STATUS_OK);
     if (result == STATUS_OK) {
         result = check_file(work, *records, err);
@@ -87,18 +86,23 @@ static status check_store(audit *work, const char *path, world_def def, store **
     return check_contents(work, err);
 }
 
-status check_database(const char *path, const char *id, world_def def, check_record *found,
-                      arena *memory, error *err) {
-    if (!path_exists(path)) {
-        return FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", id);
-    }
+status check_save_in(const depot *saves, const char *id, world_def def, check_record *found,
+                     arena *memory, error *err) {
+    TRY(depot_require(saves, id, NULL, err));
     *found = (check_record){id, .file_is_whole = true};
     TRY(ARENA_NEW(memory, found->problems.items, 0, err));
     audit work = {.found = found, .memory = memory};
     store *records = NULL;
-    status result = check_store(&work, path, def, &records, err);
+    status result = check_store(&work, saves, def, &records, err);
     world_close(work.live);
     store_close(records);
     arena_release(&work.scratch);
     return result;
+}
+
+status check_database(const char *path, const char *id, world_def def, check_record *found,
+                      arena *memory, error *err) {
+    depot one;
+    TRY(depot_of_file(path, &one, err));
+    return check_save_in(&one, id, def, found, memory, err);
 }

@@ -5,11 +5,16 @@
 
 #include "schema/records/upkeep.h"
 #include "service/world/world.h"
+#include "storage/depot/depot.h"
 
-/* Checks the database at `path` as the save `id`. What is wrong with it is in `found->problems`,
- * even if it cannot be opened. It fails only if no check can be made: there is no file, its format
+/* Checks the save `id`. What is wrong with it is in `found->problems`,
+ * even if it cannot be opened. It fails only if no check can be made: there is no save, its format
  * is a later one, or memory runs out. `def` may be all zeros; without the save's kernels, when
  * vessels are due goes unchecked. */
+status check_save_in(const depot *saves, const char *id, world_def def, check_record *found,
+                     arena *memory, error *err);
+
+/* The same for the SQLite file at `path`. */
 status check_database(const char *path, const char *id, world_def def, check_record *found,
                       arena *memory, error *err);
 

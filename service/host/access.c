@@ -1,31 +1,9 @@
 #include "service/host/access.h"
 
-#include "service/host/clock.h"
-#include "service/host/jobs.h"
 #include "service/host/open_save.h"
-#include "service/save/archive.h"
 #include "service/world/damage.h"
 #include "service/world/run.h"
 #include "storage/sql/outbox.h"
-#include "storage/sql/receipts.h"
-
-status open_save_own(const host *saves, open_save *save, double patience, error *err) {
-    if (!save->lock.held) {
-        TRY(ownership_take(save->path, saves->url, patience, &save->lock, err));
-    }
-    return STATUS_OK;
-}
-
-/* Owning a save that is not there would leave its lock file behind. */
-static status own_existing(const host *saves, open_save *save, double patience, error *err) {
-    if (atomic_load(&save->owned)) {
-        return STATUS_OK;
-    }
-    TRY(open_save_require(save, err));
-    TRY(open_save_own(saves, save, patience, err));
-    atomic_store(&save->owned, open_save_exists(save));
-    return open_save_require(save, err);
-}
 
 typedef enum read_manner { READ_PEEKING, READ_TAKING, READ_GLANCING } read_manner;
 
@@ -34,9 +12,9 @@ static status read_by_id(host *saves, const char *id, read_manner manner, world_
                          void *context, error *err) {
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
-    bool takes = manner != READ_PEEKING && saves->url[0];
+    bool takes = manner != READ_PEEKING && saves->url[0] && !host_is_shared(saves);
     if (takes && !atomic_load(&save->owned) && turnstile_try(&save->writing)) {
-        own_existing(saves, save, 0, &(error){0});
+        open_save_own_existing(saves, save, 0, &(error){0});
         turnstile_leave(&save->writing);
     }
     pthread_rwlock_rdlock(&save->reading);
@@ -56,11 +34,6 @@ status host_read(host *saves, const char *id, world_task *task, void *context, e
 
 status host_peek(host *saves, const char *id, world_task *task, void *context, error *err) {
     return read_by_id(saves, id, READ_PEEKING, task, context, err);
-}
-
-static status open_writer(const host *saves, open_save *save, error *err) {
-    TRY(own_existing(saves, save, OWNER_PATIENCE, err));
-    return save->writer ? STATUS_OK : session_open(saves, save, SQL_WRITE, &save->writer, err);
 }
 
 /* What goes into one commit. */
@@ -111,10 +84,14 @@ static status transact(host *saves, open_save *save, cargo *load, error *err) {
     return commit(&saves->counted, save, err);
 }
 
-/* Without a tableau, streams read their frames from the store. */
-static void announce_commit(host *saves, const open_save *save) {
+/* Without a tableau, streams read their frames from the store. Other processes are not told of a
+ * tick in which nothing happened that anyone could be watching. */
+static void announce_commit(host *saves, open_save *save, bool is_tick) {
     world *live = save->writer->live;
     commit_news news = {.id = save->id, .save = world_save(live)};
+    save->lock.term.changed = true;
+    save->lock.term.newsworthy |=
+        !is_tick || news.save->observers.count > 0 || store_events_added(save->writer->records) > 0;
     bool watched = news.save->clock.running && news.save->observers.count > 0 &&
                    host_frame_rate(saves, save->id) > 0;
     if (watched && tableau_make(live, &news.shown, &(error){0}) != STATUS_OK) {
@@ -125,14 +102,14 @@ static void announce_commit(host *saves, const open_save *save) {
 }
 
 static status write_in_turn(host *saves, open_save *save, cargo *load, error *err) {
-    status result = open_writer(saves, save, err);
+    status result = open_save_ready(saves, save, OWNER_PATIENCE, err);
     if (result == STATUS_OK) {
         do {
             result = transact(saves, save, load, err);
         } while (result != STATUS_OK && damage_triage(save->writer->live));
     }
     if (result == STATUS_OK) {
-        announce_commit(saves, save);
+        announce_commit(saves, save, load->is_tick);
     } else if (save->writer) {
         world_refuse(save->writer->live, result);
     }
@@ -150,7 +127,7 @@ static status write_with_riders(host *saves, open_save *save, cargo load, error 
             each->result = write_in_turn(saves, save, &alone, each->err);
         }
     }
-    turnstile_leave(&save->writing);
+    open_save_end_turn(saves, save);
     riders_release(&save->riders, load.riders);
     return result;
 }
@@ -194,27 +171,27 @@ static status amend(store *records, store_task *task, const void *context, error
 }
 
 /* It names no URL, so a command that comes meanwhile waits, and is not sent to this service. */
-static status amend_borrowed(const open_save *save, double patience, store_task *task,
+static status amend_borrowed(const depot *kept, const char *id, double patience, store_task *task,
                              const void *context, error *err) {
-    ownership lock = {0};
+    tenure lock = {0};
     store *records = NULL;
-    TRY(open_save_require(save, err));
-    TRY(ownership_take(save->path, "", patience, &lock, err));
-    status result = task ? store_open(save->path, SQL_WRITE, &records, err) : STATUS_OK;
+    TRY(depot_require(kept, id, NULL, err));
+    TRY(kept->kind->own(kept, id, "", patience, &lock, err));
+    status result = task ? kept->kind->open(kept, id, &lock, &records, err) : STATUS_OK;
     if (records) {
         result = amend(records, task, context, err);
     }
     store_close(records);
-    ownership_release(save->path, &lock);
+    tenure_release(&lock);
     return result;
 }
 
 static status amend_in_turn(const host *saves, open_save *save, double patience, store_task *task,
                             const void *context, error *err) {
-    if (!save->lock.held) {
-        return amend_borrowed(save, patience, task, context, err);
+    if (!tenure_is_held(&save->lock) && !host_is_shared(saves)) {
+        return amend_borrowed(&saves->kept, save->id, patience, task, context, err);
     }
-    TRY(open_writer(saves, save, err));
+    TRY(open_save_ready(saves, save, patience, err));
     return task ? amend(save->writer->records, task, context, err) : STATUS_OK;
 }
 
@@ -223,160 +200,11 @@ status host_amend(host *saves, const char *id, double patience, store_task *task
     open_save *save = NULL;
     status result = STATUS_OK;
     TRY(host_acquire(saves, id, &save, err));
-    if (task || !atomic_load(&save->owned)) {
+    if (task || !(atomic_load(&save->owned) || host_is_shared(saves))) {
         turnstile_enter(&save->writing);
         result = amend_in_turn(saves, save, patience, task, context, err);
-        turnstile_leave(&save->writing);
+        open_save_end_turn(saves, save);
     }
     host_release(saves, save);
     return result;
-}
-
-/* Runs `check`, if there is one, on the save's last commit. */
-static status check_first(const host *saves, open_save *save, const replacement_terms *terms,
-                          error *err) {
-    if (!terms->check) {
-        return STATUS_OK;
-    }
-    if (!open_save_exists(save)) {
-        return terms->check(NULL, terms->context, err);
-    }
-    return open_save_read(saves, save, false, terms->check, terms->context, err);
-}
-
-typedef struct import_job {
-    const host *saves;
-    const char *id;
-    archive_record *archive;
-    const replacement_terms *terms;
-    arena *memory;
-} import_job;
-
-/* A new save is still a draft that nobody can see, so it may take a second transaction. */
-static status seal_new(store *records, const import_job *job, error *err) {
-    world *live = NULL;
-    TRY(store_commit(records, err));
-    TRY(world_open(records, job->id, job->saves->def, &live, err));
-    status result = world_begin(live, err);
-    if (result == STATUS_OK) {
-        result = job->terms->seal(records, live, job->terms->context, err);
-    }
-    world_close(live);
-    return result;
-}
-
-static status fill(store *records, void *context, error *err) {
-    const import_job *job = context;
-    const replacement_terms *terms = job->terms;
-    TRY(archive_to_store(records, job->archive, job->saves->def, job->memory, err));
-    if (!terms->seal) {
-        return STATUS_OK;
-    }
-    return job->archive->is_new && !terms->replace
-               ? seal_new(records, job, err)
-               : terms->seal(records, NULL, terms->context, err);
-}
-
-/* Renaming a new file over a database that another process is reading could corrupt both, so a
- * save is replaced in place, in one transaction. */
-static status refill(store *records, import_job *job, error *err) {
-    TRY(store_begin(records, err));
-    TRY(store_clear(records, err));
-    TRY(store_settle_receipts(records, err));
-    TRY(fill(records, job, err));
-    return store_commit(records, err);
-}
-
-static status import_into(const host *saves, open_save *save, void *context, error *err) {
-    import_job *job = context;
-    TRY(saves->file[0] ? STATUS_OK : folder_create(saves->folder, err));
-    if (job->terms->replace || !open_save_exists(save)) {
-        TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
-    }
-    TRY(check_first(saves, save, job->terms, err));
-    if (!open_save_exists(save)) {
-        return store_create(save->path, fill, job, err);
-    }
-    if (!job->terms->replace) {
-        return FAIL(err, STATUS_CONFLICT, "there is already a save \"%s\"", save->id);
-    }
-    TRY(open_writer(saves, save, err));
-    status result = refill(save->writer->records, job, err);
-    open_save_disconnect(save);
-    return result;
-}
-
-static status delete_from(const host *saves, open_save *save, void *context, error *err) {
-    TRY(own_existing(saves, save, OWNER_PATIENCE, err));
-    TRY(check_first(saves, save, context, err));
-    open_save_disconnect(save);
-    TRY(sql_remove(save->path, err));
-    return file_sync_entry(save->path, err);
-}
-
-status host_alone(host *saves, const char *id,
-                  status (*action)(const host *, open_save *, void *, error *), void *context,
-                  error *err) {
-    open_save *save = NULL;
-    TRY(host_acquire(saves, id, &save, err));
-    turnstile_enter(&save->writing);
-    pthread_rwlock_wrlock(&save->reading);
-    status result = action(saves, save, context, err);
-    if (open_save_exists(save)) {
-        atomic_store(&save->owned, save->lock.held);
-    } else {
-        open_save_disown(save);
-    }
-    pthread_rwlock_unlock(&save->reading);
-    if (result == STATUS_OK) {
-        host_announce(saves, &(commit_news){.id = id, .deleted = !open_save_exists(save)});
-    }
-    turnstile_leave(&save->writing);
-    host_release(saves, save);
-    return result;
-}
-
-status host_import_on(host *saves, const char *id, archive_record *archive, replacement_terms terms,
-                      arena *memory, error *err) {
-    clock_start(&archive->save.clock, host_calendar(saves));
-    return host_alone(saves, id, import_into, &(import_job){saves, id, archive, &terms, memory},
-                      err);
-}
-
-status host_import(host *saves, const char *id, archive_record *archive, bool replace,
-                   arena *memory, error *err) {
-    return host_import_on(saves, id, archive, (replacement_terms){.replace = replace}, memory, err);
-}
-
-status host_delete(host *saves, const char *id, world_task *check, void *context, error *err) {
-    TRY(host_alone(saves, id, delete_from, &(replacement_terms){.check = check, .context = context},
-                   err));
-    jobs_drop_keys(saves, id);
-    return STATUS_OK;
-}
-
-status host_found(host *saves, status (*work)(void *context, error *err), void *context,
-                  error *err) {
-    pthread_mutex_lock(&saves->founding);
-    status result = work(context, err);
-    pthread_mutex_unlock(&saves->founding);
-    return result;
-}
-
-double host_frame_rate(host *saves, const char *id) {
-    double rate = 0;
-    pthread_mutex_lock(&saves->listeners.mutex);
-    for (const commit_listener *each = saves->listeners.first; each; each = each->next) {
-        rate = fmax(rate, each->appetite ? each->appetite(each->context, id) : 0);
-    }
-    pthread_mutex_unlock(&saves->listeners.mutex);
-    return rate;
-}
-
-void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]) {
-    char path[PATH_MAX];
-    url[0] = '\0';
-    if (host_path(saves, id, path, &(error){0}) == STATUS_OK) {
-        ownership_url(path, url);
-    }
 }

@@ -7,7 +7,8 @@
 #include "schema/records/request.h"
 #include "service/host/host.h"
 #include "service/world/world.h"
-#include "storage/ownership.h"
+#include "storage/depot/depot.h"
+#include "storage/sql/receipts.h"
 
 /* Work done inside one transaction. What the world gives it lasts only that long. If a damaged
  * vessel fails it, it is run again with that vessel set aside. */
@@ -62,13 +63,18 @@ status host_import_on(host *saves, const char *id, archive_record *archive, repl
 /* `check` may be null, or refuse. */
 status host_delete(host *saves, const char *id, world_task *check, void *context, error *err);
 
-/* Runs `work`, which looks for a receipt and failing that makes or replaces a file, while no other
- * such work runs. */
-status host_found(host *saves, status (*work)(void *context, error *err), void *context,
+typedef status founding_work(void *context, error *err);
+
+/* Runs `work`, which looks for the receipt of `key` and failing that makes or replaces a save or a
+ * backup, while no other such work for that key runs. */
+status host_found(host *saves, const receipt_key *key, founding_work *work, void *context,
                   error *err);
 
-/* Gives every save's id, in order. */
-status host_list(host *saves, text_list *ids, arena *memory, error *err);
+/* Gives saves' ids, in order. */
+status host_list(host *saves, depot_filter filter, text_list *ids, arena *memory, error *err);
+
+/* Takes the right to do one thing with a save, other than write it, or gives STATUS_BUSY. */
+status host_claim(host *saves, const char *id, const char *purpose, tenure *claimed, error *err);
 
 /* Returns the most frames a second that an open stream wants of the save, or 0. Frames are made
  * from commits. A listener must not call it, nor anyone who holds a lock that a listener takes. */

@@ -157,7 +157,7 @@ static status run_slice(world *live, void *context, error *err) {
     if (isnan(trip->reply->target)) {
         TRY(begin(live, trip, err));
     } else if (world_timeline(live).now != trip->reply->to) {
-        return FAIL(err, STATUS_CONFLICT, "the save was replaced during the advance");
+        return FAIL(err, STATUS_CONFLICT, "the save was replaced or moved on during the advance");
     }
     if (trip->settled) {
         return STATUS_OK;
@@ -269,12 +269,38 @@ static status wait_for_turn(const journey *trip, open_save *save, error *err) {
     return STATUS_OK;
 }
 
+/* A service waits for another process as it would for itself, and a command only briefly. A tick
+ * has its lease already. */
+static status wait_for_lease(const journey *trip, tenure *turn, error *err) {
+    const host *saves = trip->saves;
+    double deadline = saves->url[0] ? INFINITY : wall_clock() + OWNER_PATIENCE;
+    while (host_is_shared(saves) && !trip->controls.follows) {
+        TRY(lease_take(saves->kept.shared, trip->id, PURPOSE_ADVANCE,
+                       (double)TURN_POLL / NANOSECONDS_PER_SECOND, &turn->term, err));
+        if (tenure_is_held(turn)) {
+            break;
+        }
+        if (journey_interruption(trip) || wall_clock() > deadline) {
+            return FAIL(err, STATUS_BUSY, "the save is busy: another process is advancing it");
+        }
+    }
+    return STATUS_OK;
+}
+
+static status run_leased(journey *trip, error *err) {
+    tenure turn = {0};
+    TRY(wait_for_lease(trip, &turn, err));
+    status result = run_slices(trip, err);
+    tenure_release(&turn);
+    return result;
+}
+
 static status run_in_turn(journey *trip, error *err) {
     open_save *save = NULL;
     TRY(host_acquire(trip->saves, trip->id, &save, err));
     status result = wait_for_turn(trip, save, err);
     if (result == STATUS_OK) {
-        result = run_slices(trip, err);
+        result = run_leased(trip, err);
         pthread_mutex_unlock(&save->advancing);
     }
     host_release(trip->saves, save);

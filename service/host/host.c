@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "schema/base/waiting.h"
 #include "service/host/open_save.h"
-#include "service/host/waiting.h"
+#include "storage/sql/postgres/bulletin.h"
 
 /* Each open save holds a dozen files or so; past this many, the longest unused is given up. */
 enum { MOST_OPEN_SAVES = 48 };
@@ -14,14 +14,16 @@ enum { MOST_OPEN_SAVES = 48 };
 status host_open(const host_def *def, host **opened, error *err) {
     host *saves = calloc(1, sizeof *saves);
     TRY(ALLOCATED(saves, err));
-    status result = def->file ? path_format(saves->file, err, "%s", def->file)
-                              : path_format(saves->folder, err, "%s", def->folder);
+    status result = def->file ? depot_of_file(def->file, &saves->kept, err)
+                              : depot_open(def->data, def->lease > 0 ? def->lease : DEFAULT_LEASE,
+                                           &saves->kept, err);
     if (result == STATUS_OK) {
         saves->def = (world_def){def->simd, pool_create(def->threads), def->kernels,
                                  &saves->counted.stepping};
         result = ALLOCATED(saves->def.pool, err);
     }
     if (result != STATUS_OK) {
+        depot_close(&saves->kept);
         free(saves);
         return result;
     }
@@ -35,6 +37,10 @@ status host_open(const host_def *def, host **opened, error *err) {
     pthread_mutex_init(&saves->mutex, NULL);
     *opened = saves;
     return STATUS_OK;
+}
+
+bool host_is_shared(const host *saves) {
+    return saves->kept.shared != NULL;
 }
 
 void host_serve_at(host *saves, const char *url) {
@@ -65,20 +71,23 @@ double host_calendar(const host *saves) {
     return saves->calendar();
 }
 
-status session_open(const host *saves, const open_save *save, sql_access access, session **opened,
+status session_open(const host *saves, open_save *save, sql_access access, session **opened,
                     error *err) {
     session *connection = calloc(1, sizeof *connection);
     TRY(ALLOCATED(connection, err));
     world_def def = saves->def;
     def.meter = access == SQL_READ ? NULL : def.meter;
     connection->edition = 1;
-    status result = store_open(save->path, access, &connection->records, err);
+    status result = saves->kept.kind->open(
+        &saves->kept, save->id, access == SQL_READ ? NULL : &save->lock, &connection->records, err);
     if (result == STATUS_OK) {
         result = world_open(connection->records, save->id, def, &connection->live, err);
     }
     if (result != STATUS_OK) {
         session_close(connection);
-        error_in(err, "save %s", save->id);
+        if (result != STATUS_NOT_FOUND) {
+            error_in(err, "save %s", save->id);
+        }
         return result;
     }
     *opened = connection;
@@ -91,16 +100,6 @@ void session_close(session *connection) {
         store_close(connection->records);
         free(connection);
     }
-}
-
-bool open_save_exists(const open_save *save) {
-    return access(save->path, F_OK) == 0;
-}
-
-status open_save_require(const open_save *save, error *err) {
-    return open_save_exists(save)
-               ? STATUS_OK
-               : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", save->id);
 }
 
 /* The writer goes last, so that it is the one to fold the log into the file. */
@@ -118,7 +117,7 @@ void open_save_disconnect(open_save *save) {
 void open_save_disown(open_save *save) {
     open_save_disconnect(save);
     atomic_store(&save->owned, false);
-    ownership_release(save->path, &save->lock);
+    tenure_release(&save->lock);
 }
 
 static void close_save(open_save *save) {
@@ -144,27 +143,31 @@ void host_close(host *saves) {
         return;
     }
     host_interrupt(saves);
+    bulletin_close(saves->listeners.others);
     job_board_close(&saves->jobs);
     host_let_go(saves);
+    depot_close(&saves->kept);
     pool_destroy(saves->def.pool);
     pthread_mutex_destroy(&saves->founding);
     pthread_mutex_destroy(&saves->mutex);
     free(saves);
 }
 
-status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err) {
-    if (!text_is_id(id)) {
-        return FAIL(err, STATUS_NOT_FOUND, "there is no save \"%.80s\": an id is " ID_RULE, id);
-    }
-    return saves->file[0] ? path_format(path, err, "%s", saves->file)
-                          : path_format(path, err, "%s/%s.db", saves->folder, id);
+status host_check_id(const char *id, error *err) {
+    return text_is_id(id)
+               ? STATUS_OK
+               : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%.80s\": an id is " ID_RULE, id);
 }
 
-static open_save *make_entry(const char *id, const char *path) {
+status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err) {
+    TRY(host_check_id(id, err));
+    return depot_path(&saves->kept, id, path, err);
+}
+
+static open_save *make_entry(const char *id) {
     open_save *save = calloc(1, sizeof *save);
     if (save) {
         snprintf(save->id, sizeof save->id, "%s", id);
-        snprintf(save->path, sizeof save->path, "%s", path);
         pthread_mutex_init(&save->advancing, NULL);
         save->writing = TURNSTILE_INITIALIZER;
         rider_queue_init(&save->riders);
@@ -176,16 +179,17 @@ static open_save *make_entry(const char *id, const char *path) {
     return save;
 }
 
-/* Takes the entry for `path` out of the list, if it is there, and closes those that are surplus. */
-static open_save *take_entry(host *saves, const char *path) {
+/* Takes the entry for `id` out of the list, if it is there, and closes those that are surplus. */
+static open_save *take_entry(host *saves, const char *id) {
     open_save *found = NULL;
     size_t kept = 0;
     for (open_save **link = &saves->newest; *link;) {
         open_save *save = *link;
-        if (strcmp(save->path, path) == 0) {
+        bool is_of_use = atomic_load(&save->owned) || host_is_shared(saves);
+        if (saves->kept.file[0] || strcmp(save->id, id) == 0) {
             *link = save->older;
             found = save;
-        } else if (save->users == 0 && (kept >= MOST_OPEN_SAVES || !atomic_load(&save->owned))) {
+        } else if (save->users == 0 && (kept >= MOST_OPEN_SAVES || !is_of_use)) {
             *link = save->older;
             close_save(save);
         } else {
@@ -197,11 +201,10 @@ static open_save *take_entry(host *saves, const char *path) {
 }
 
 status host_acquire(host *saves, const char *id, open_save **save, error *err) {
-    char path[PATH_MAX];
-    TRY(host_path(saves, id, path, err));
+    TRY(host_check_id(id, err));
     pthread_mutex_lock(&saves->mutex);
-    open_save *entry = take_entry(saves, path);
-    entry = entry ? entry : make_entry(id, path);
+    open_save *entry = take_entry(saves, id);
+    entry = entry ? entry : make_entry(id);
     if (entry) {
         entry->users++;
         entry->older = saves->newest;

@@ -11,21 +11,27 @@
 typedef struct host host;
 
 typedef struct host_def {
-    const char *folder; /* Holds each save as ID.db. It is made when the first save is. */
-    const char *file;   /* If not null, the one database that every id means. */
+    const char *data; /* A folder of saves, which is made with the first, or a PostgreSQL URL. */
+    const char *file; /* If not null, the one database that every id means. */
     simd_level simd;
     size_t threads;           /* The most that one physics step uses; 0: one for each core. */
     kernel_set kernels;       /* They must outlive the host. */
     double (*calendar)(void); /* If not null, it stands in for calendar_clock. */
     webhook_set webhooks; /* Each is owed the events that the host commits. They must outlive it. */
+    double lease;         /* [s] In PostgreSQL; 0 for the default. */
     struct logger *log;   /* May be null. It must outlive the host. */
 } host_def;
 
-/* Makes a host, which touches no file until it is asked for a save. It copies `def`'s strings. */
+/* Makes a host, which connects to PostgreSQL at once, but touches no file until it is asked for a
+ * save. It copies `def`'s strings. */
 status host_open(const host_def *def, host **opened, error *err);
 
-/* Says where this process serves. From then on it keeps each save that it reads or writes, and
- * other processes are sent to `url`. Call it before the first request. */
+/* Returns whether its saves are in PostgreSQL. It then owns one only for a transaction at a time.
+ */
+bool host_is_shared(const host *saves);
+
+/* Says where this process serves. Unless it is shared, it then keeps each save that it reads or
+ * writes, and other processes are sent to `url`. Call it before the first request. */
 void host_serve_at(host *saves, const char *url);
 
 /* Makes every running or later advance stop at its next commit. It is safe in a signal handler. */

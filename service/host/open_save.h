@@ -13,8 +13,8 @@
 #include "service/host/tally.h"
 #include "service/host/turnstile.h"
 #include "service/world/world.h"
+#include "storage/depot/depot.h"
 #include "storage/files.h"
-#include "storage/ownership.h"
 
 /* A connection, and the world over it. */
 typedef struct session {
@@ -27,17 +27,16 @@ typedef struct session {
 /* Locks are taken in the order in which they stand here. */
 typedef struct open_save {
     char id[ID_SIZE];
-    char path[PATH_MAX];
 
     pthread_mutex_t advancing; /* Held for a whole advance, so that two add up. */
     turnstile writing;         /* Held for one transaction. Guards `lock` and `writer`. */
-    ownership lock;
+    tenure lock;
     session *writer;
     rider_queue riders;
 
     pthread_rwlock_t reading; /* Held alone by whoever replaces or deletes the file. */
     pthread_mutex_t idle_mutex;
-    session *idle_readers; /* Kept only while the save is owned, when nobody else can replace it. */
+    session *idle_readers; /* Of a file, kept only while it is owned, and so is not replaced. */
     size_t idle_count, lent_count;
     pthread_cond_t reader_returned;
     atomic_bool owned;
@@ -49,7 +48,7 @@ typedef struct open_save {
 } open_save;
 
 struct host {
-    char folder[PATH_MAX], file[PATH_MAX];
+    depot kept;
     char url[OWNER_URL_SIZE];
     world_def def;
     double (*calendar)(void);
@@ -64,23 +63,24 @@ struct host {
     open_save *newest; /* In order of last use. */
 };
 
-/* Gives the path of the save's database. */
+/* Gives STATUS_NOT_FOUND for what is not an id. */
+status host_check_id(const char *id, error *err);
+
+/* Gives the path of the save's database, on a host that is not shared. */
 status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err);
 
 /* Gives the entry for `id`, whether or not such a save exists, until it is released. */
 status host_acquire(host *saves, const char *id, open_save **save, error *err);
 void host_release(host *saves, open_save *save);
 
-status session_open(const host *saves, const open_save *save, sql_access access, session **opened,
+status session_open(const host *saves, open_save *save, sql_access access, session **opened,
                     error *err);
 
 /* Takes null. */
 void session_close(session *connection);
 
-bool open_save_exists(const open_save *save);
-
-/* Gives STATUS_NOT_FOUND if it does not. */
-status open_save_require(const open_save *save, error *err);
+/* The caller holds `writing`. */
+status open_save_find(const host *saves, const open_save *save, bool *exists, error *err);
 
 /* Runs `task` on a reader. The caller holds `reading`. host_glance says what `glances` means. */
 status open_save_read(const host *saves, open_save *save, bool glances, world_task *task,
@@ -88,6 +88,15 @@ status open_save_read(const host *saves, open_save *save, bool glances, world_ta
 
 /* Takes the save, whether or not it exists. The caller holds `writing`. */
 status open_save_own(const host *saves, open_save *save, double patience, error *err);
+
+/* The same, but only if it exists. */
+status open_save_own_existing(const host *saves, open_save *save, double patience, error *err);
+
+/* Does that, and opens its writer. */
+status open_save_ready(const host *saves, open_save *save, double patience, error *err);
+
+/* Leaves `writing`. A shared save is given up, though its connections stay for the next turn. */
+void open_save_end_turn(const host *saves, open_save *save);
 
 /* Runs `action` with no reader or writer in the save, which it may replace or delete. */
 status host_alone(host *saves, const char *id,

@@ -1,14 +1,8 @@
 #include "service/host/outbox.h"
 
-#include <sys/stat.h>
-
 #include "service/host/access.h"
-#include "service/host/open_save.h"
 #include "service/world/residents.h"
 #include "storage/sql/history.h"
-
-/* [s] The coarsest that a file system's times are. */
-static const double FILE_TIME_GRAIN = 2;
 
 typedef struct batch_request {
     const char *key;
@@ -64,28 +58,4 @@ static status move_cursor(store *records, const void *context, error *err) {
 status outbox_record(host *saves, const char *id, const outbox_cursor *cursor,
                      const event_record *witness, error *err) {
     return host_amend(saves, id, OWNER_PATIENCE, move_cursor, &(cursor_move){cursor, witness}, err);
-}
-
-status outbox_claim_path(const host *saves, const char *id, const char *key, char path[PATH_MAX],
-                         error *err) {
-    char database[PATH_MAX];
-    TRY(host_path(saves, id, database, err));
-    return path_format(path, err, "%s.%s", database, key);
-}
-
-/* A reader leaves an empty write-ahead log, which is no change. */
-static bool has_changed(const char *path, double since) {
-    struct stat file;
-    return stat(path, &file) == 0 && file.st_size > 0 &&
-           (double)file.st_ctime + FILE_TIME_GRAIN >= since;
-}
-
-/* The log is looked at first, since what leaves it goes into the database. */
-bool outbox_may_have_grown(const host *saves, const char *id, double since) {
-    char database[PATH_MAX];
-    char log[PATH_MAX];
-    error ignored;
-    return host_path(saves, id, database, &ignored) == STATUS_OK &&
-           path_format(log, &ignored, "%s-wal", database) == STATUS_OK &&
-           (has_changed(log, since) || has_changed(database, since));
 }

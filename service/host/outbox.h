@@ -2,8 +2,6 @@
 #ifndef SERVICE_HOST_OUTBOX_H
 #define SERVICE_HOST_OUTBOX_H
 
-#include <limits.h>
-
 #include "service/host/host.h"
 #include "storage/sql/outbox.h"
 
@@ -28,12 +26,5 @@ status outbox_check_free(host *saves, const char *id, error *err);
 /* Stores `cursor`, unless the save was replaced since `witness` was read from it. */
 status outbox_record(host *saves, const char *id, const outbox_cursor *cursor,
                      const event_record *witness, error *err);
-
-/* Gives the path that whoever is sending the save's events to the webhook takes ownership of. */
-status outbox_claim_path(const host *saves, const char *id, const char *key, char path[PATH_MAX],
-                         error *err);
-
-/* Returns whether the save's files may have changed since the Unix time given. It opens none. */
-bool outbox_may_have_grown(const host *saves, const char *id, double since);
 
 #endif

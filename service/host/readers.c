@@ -1,6 +1,6 @@
 /* A save's reading connections, which are kept from one read to the next with all they remember. */
+#include "schema/base/waiting.h"
 #include "service/host/open_save.h"
-#include "service/host/waiting.h"
 #include "service/world/damage.h"
 #include "service/world/run.h"
 
@@ -31,11 +31,7 @@ static session *take_idle_reader(open_save *save) {
 /* Return `*reader` whether or not this succeeds. */
 static status take_reader(const host *saves, open_save *save, session **reader, error *err) {
     *reader = take_idle_reader(save);
-    if (*reader) {
-        return STATUS_OK;
-    }
-    TRY(open_save_require(save, err));
-    return session_open(saves, save, SQL_READ, reader, err);
+    return *reader ? STATUS_OK : session_open(saves, save, SQL_READ, reader, err);
 }
 
 static void return_reader(open_save *save, session *reader, bool reusable) {
@@ -83,12 +79,13 @@ static status run_current(open_save *save, session *reader, bool glances, world_
 
 status open_save_read(const host *saves, open_save *save, bool glances, world_task *task,
                       void *context, error *err) {
+    bool shared = host_is_shared(saves);
     bool owned = atomic_load(&save->owned);
     session *reader = NULL;
     status result = take_reader(saves, save, &reader, err);
     if (result == STATUS_OK) {
-        result = run_current(save, reader, glances, task, context, err);
+        result = run_current(save, reader, glances && !shared, task, context, err);
     }
-    return_reader(save, reader, owned);
+    return_reader(save, reader, owned || shared);
     return result;
 }

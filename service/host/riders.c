@@ -1,6 +1,6 @@
 #include "service/host/riders.h"
 
-#include "service/host/waiting.h"
+#include "schema/base/waiting.h"
 #include "service/world/residents.h"
 #include "service/world/run.h"
 

@@ -1,4 +1,4 @@
-/* Follows every running clock in a host's folder, live. Each tick is an ordinary catch-up, so it
+/* Follows the running clocks of a host's saves, live. Each tick is an ordinary catch-up, so it
  * agrees with cron, and a service that was down makes up the gap as it starts. */
 #ifndef SERVICE_HOST_TIMEKEEPER_H
 #define SERVICE_HOST_TIMEKEEPER_H
@@ -7,8 +7,9 @@
 
 typedef struct timekeeper timekeeper;
 
-/* A save whose tick fails is named on standard error, once, and tried again from time to time. */
-status timekeeper_start(host *saves, timekeeper **started, error *err);
+/* Ticks that many saves at once, or with 0 a few. A save whose tick fails is named in the log and
+ * tried again, and in PostgreSQL is parked if it keeps failing. */
+status timekeeper_start(host *saves, size_t threads, timekeeper **started, error *err);
 
 /* Returns once the ticks in hand have committed. Takes null. */
 void timekeeper_stop(timekeeper *keeper);

@@ -5,7 +5,8 @@
 #include "service/check/check.h"
 #include "service/host/jobs.h"
 #include "service/host/open_save.h"
-#include "storage/sql/backups.h"
+#include "storage/sql/sqlite/backups.h"
+#include "storage/sql/sqlite/files.h"
 
 /* One piece of work on one save. */
 typedef struct chore {
@@ -16,9 +17,8 @@ typedef struct chore {
 } chore;
 
 status host_check(host *saves, const char *id, check_record *found, arena *memory, error *err) {
-    char path[PATH_MAX];
-    TRY(host_path(saves, id, path, err));
-    return check_database(path, id, saves->def, found, memory, err);
+    TRY(host_check_id(id, err));
+    return check_save_in(&saves->kept, id, saves->def, found, memory, err);
 }
 
 /* Refuses the database at `path` if its file is not whole, or unless `lenient` for any problem. */
@@ -42,17 +42,17 @@ static status copy_checked(const chore *job, const char *source, const char *des
     char kept[PATH_MAX];
     bool is_own = source == job->path;
     check_record *found = NULL;
-    TRY(sql_backups_draft(job->path, destination, draft, err));
-    TRY(sql_copy(source, draft, err));
+    TRY(sqlite_backups_draft(job->path, destination, draft, err));
+    TRY(sqlite_copy(source, draft, err));
     status result = verify(job, draft, is_own ? "the save" : "the backup", lenient, &found, err);
     if (result == STATUS_OK) {
-        result = destination
-                     ? sql_move(draft, destination, err)
-                     : sql_backups_keep(job->path, draft, is_own ? "backup" : "brought", kept, err);
+        result = destination ? sqlite_move(draft, destination, err)
+                             : sqlite_backups_keep(job->path, draft, is_own ? "backup" : "brought",
+                                                   kept, err);
     }
-    sql_remove(draft, &(error){0});
+    sqlite_remove(draft, &(error){0});
     TRY(result);
-    TRY(sql_backups_describe(destination ? destination : kept, backup, job->memory, err));
+    TRY(sqlite_backups_describe(destination ? destination : kept, backup, job->memory, err));
     backup->check = found;
     return STATUS_OK;
 }
@@ -73,7 +73,7 @@ status host_list_backups(host *saves, const char *id, backup_records *backups, a
                          error *err) {
     char path[PATH_MAX];
     TRY(host_path(saves, id, path, err));
-    TRY(sql_backups_list(path, backups, memory, err));
+    TRY(sqlite_backups_list(path, backups, memory, err));
     return backups->count > 0 || path_exists(path)
                ? STATUS_OK
                : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", id);
@@ -95,16 +95,16 @@ typedef struct restoration {
 static status put_in_place(const char *path, restoration *job, error *err) {
     char draft[PATH_MAX];
     TRY(path_format(draft, err, "%s.new", path));
-    TRY(sql_copy(job->source, draft, err));
-    TRY(path_exists(path) ? sql_backups_keep(path, path, "damaged", job->kept, err) : STATUS_OK);
-    return sql_move(draft, path, err);
+    TRY(sqlite_copy(job->source, draft, err));
+    TRY(path_exists(path) ? sqlite_backups_keep(path, path, "damaged", job->kept, err) : STATUS_OK);
+    return sqlite_move(draft, path, err);
 }
 
 /* To compile a statement, the database must read its own schema. */
 static status try_to_open(const char *path, error *err) {
     sql_connection *reader = NULL;
     sql_statement *statement = NULL;
-    TRY(sql_open(path, SQL_READ, &reader, err));
+    TRY(sqlite_open(path, SQL_READ, &reader, err));
     status result = sql_prepare(reader, "SELECT time FROM save", &statement, err);
     sql_close(reader);
     return result;
@@ -113,14 +113,16 @@ static status try_to_open(const char *path, error *err) {
 /* Another process may be reading, so a save that opens is replaced in place, in one transaction. */
 static status replace(const host *saves, open_save *save, void *context, error *err) {
     restoration *job = context;
+    char path[PATH_MAX];
+    TRY(host_path(saves, save->id, path, err));
     TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
     open_save_disconnect(save);
-    status opened = open_save_exists(save) ? try_to_open(save->path, err) : STATUS_STORAGE;
+    status opened = path_exists(path) ? try_to_open(path, err) : STATUS_STORAGE;
     if (opened != STATUS_OK) {
-        return opened == STATUS_STORAGE ? put_in_place(save->path, job, err) : opened;
+        return opened == STATUS_STORAGE ? put_in_place(path, job, err) : opened;
     }
-    TRY(sql_backups_add(save->path, save->path, "replaced", job->kept, err));
-    return sql_overwrite(save->path, job->source, err);
+    TRY(sqlite_backups_add(path, path, "replaced", job->kept, err));
+    return sqlite_overwrite(path, job->source, err);
 }
 
 static status choose(backup_records backups, int64_t number, backup_record *chosen, error *err) {
@@ -144,10 +146,10 @@ status host_restore(host *saves, const char *id, const restore_request *request,
     TRY(host_path(saves, id, job.path, err));
     TRY(host_list_backups(saves, id, &backups, memory, err));
     TRY(choose(backups, request->backup, &reply->restored, err));
-    TRY(sql_backups_path(job.path, reply->restored.name, files.source, err));
+    TRY(sqlite_backups_path(job.path, reply->restored.name, files.source, err));
     TRY(verify(&job, files.source, "the backup", request->force, &reply->restored.check, err));
     TRY(host_alone(saves, id, replace, &files, err));
     jobs_drop_keys(saves, id);
     TRY(files.kept[0] ? ARENA_NEW(memory, reply->kept, 1, err) : STATUS_OK);
-    return reply->kept ? sql_backups_describe(files.kept, reply->kept, memory, err) : STATUS_OK;
+    return reply->kept ? sqlite_backups_describe(files.kept, reply->kept, memory, err) : STATUS_OK;
 }

@@ -94,12 +94,12 @@ static status place_on_surface(world *live, const launch_record *launch, const a
     if (radius >= centre->soi) {
         return INVALID(err, "/altitude", "is outside the sphere of influence of %s", centre->name);
     }
-    vessel_record *other = NULL;
+    const char *other = NULL;
     vec3 position = vec3_scale(radius, up);
     TRY(store_find_standing(live->records, centre->name, position, stub->reach, &other, memory,
                             err));
     if (other) {
-        return FAIL(err, STATUS_OCCUPIED, "the vessel \"%s\" stands there", other->id);
+        return FAIL(err, STATUS_OCCUPIED, "the vessel \"%s\" stands there", other);
     }
     stub->anchor.path = path_pinned(centre, position, site->altitude, live->now);
     stub->anchor.spin = (spin_record){.time = live->now, .rotation = rotation};

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "schema/base/text.h"
-#include "storage/files.h"
 #include "storage/sql/vessels.h"
 
 typedef enum prefetch_stage { PREFETCH_WAITING, PREFETCH_READING, PREFETCH_DONE } prefetch_stage;
@@ -22,7 +21,7 @@ struct prefetch {
 };
 
 struct prefetcher {
-    char path[PATH_MAX];
+    const store *origin;
     store *records; /* The thread's own. */
     pthread_t thread;
     pthread_mutex_t mutex; /* Guards the rest, and every request. */
@@ -45,7 +44,7 @@ static status read_vessel(store *records, const char *id, vessel_detail **detail
 /* A fault is not reported from here: reading on the spot meets it again. */
 static vessel_detail *fetch(prefetcher *lane, const char *id) {
     error ignored;
-    if (!lane->records && store_open(lane->path, SQL_READ, &lane->records, &ignored) != STATUS_OK) {
+    if (!lane->records && store_open_reader(lane->origin, &lane->records, &ignored) != STATUS_OK) {
         return NULL;
     }
     arena scratch = {0};
@@ -110,7 +109,7 @@ prefetcher *prefetcher_open(const store *records) {
     if (!lane) {
         return NULL;
     }
-    snprintf(lane->path, sizeof lane->path, "%s", store_path(records));
+    lane->origin = records;
     pthread_mutex_init(&lane->mutex, NULL);
     pthread_cond_init(&lane->changed, NULL);
     if (pthread_create(&lane->thread, NULL, serve, lane) != 0) {

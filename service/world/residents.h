@@ -35,6 +35,7 @@ struct world {
     arena planets_memory;
     almanac daylight;
     size_t kernel_count; /* How many the save listed when `planets` was built. */
+    int64_t generation;  /* The store's, then. */
     double epoch;        /* As save_epoch gives it. */
     error *unready;      /* If not null, why nothing can be moved or placed: a kernel is missing. */
 

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
+#include "schema/base/waiting.h"
 #include "service/career/career.h"
 #include "service/step/flight.h"
 #include "service/world/grid.h"
@@ -23,9 +23,7 @@ typedef struct frontier {
 } frontier;
 
 double wall_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return waiting_now();
 }
 
 static status read_due(world *live, frontier *read, double horizon, arena *scratch, error *err) {

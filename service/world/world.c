@@ -135,6 +135,7 @@ void world_set_time(world *live, double time) {
 static status read_system(world *live, error *err) {
     system_record system;
     forget(live);
+    live->generation = store_generation(live->records);
     arena_release(&live->planets_memory);
     live->planets = (planets){0};
     TRY(save_epoch(&live->save, &live->epoch, err));
@@ -149,7 +150,8 @@ status world_begin(world *live, error *err) {
     live->parts_pending = false;
     arena_release(&live->save_memory);
     TRY(store_read_save(live->records, &live->save, &live->save_memory, err));
-    if (!live->planets.bodies.items || live->kernel_count != live->save.kernels.count) {
+    if (!live->planets.bodies.items || live->kernel_count != live->save.kernels.count ||
+        live->generation != store_generation(live->records)) {
         TRY(read_system(live, err));
     }
     live->save.id = live->id;

@@ -10,10 +10,11 @@ status store_find_career(store *save, career_record **career, arena *memory, err
 
 /* {updates} leaves out the first column, which in other tables is the key. */
 status store_write_career(store *save, const career_record *career, error *err) {
-    const query upsert = {.text = "INSERT INTO career (single, {columns}) VALUES (1, {values}) "
-                                  "ON CONFLICT (single) DO UPDATE SET funds = excluded.funds, "
-                                  "{updates}",
-                          &STORED_CAREER};
+    const query upsert = {
+        .text = "INSERT INTO career (single, {columns}) VALUES (1, {values}) "
+                "ON CONFLICT ({key_prefix}single) DO UPDATE SET funds = excluded.funds, "
+                "{updates}",
+        &STORED_CAREER};
     return query_run(save, &upsert, career, err);
 }
 
@@ -53,7 +54,7 @@ static const struct {
         "SELECT {columns} FROM " name " WHERE id = ?1",                                            \
             "SELECT {columns} FROM " name " WHERE id > ?1 ORDER BY id LIMIT ?2",                   \
             "INSERT INTO " name " ({columns}) VALUES ({values}) "                                  \
-            "ON CONFLICT (id) DO UPDATE SET {updates}",                                            \
+            "ON CONFLICT ({key_prefix}id) DO UPDATE SET {updates}",                                \
             "DELETE FROM " name " WHERE id = ?1", &(type)                                          \
     }
     [TABLE_CONTRACTS] = TABLE("contracts", CONTRACT_ROW),

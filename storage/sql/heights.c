@@ -6,13 +6,12 @@
     "FROM vessels WHERE simulation = 'background' AND path_body = ?1 AND "                         \
     "least_radius BETWEEN ?2 AND ?3 "
 #define ON_CONICS "AND path_type = 'conic' "
-/* SQLite reads 9e999 as infinity. */
-#define FOUND "coalesce(most_radius, 9e999) BETWEEN ?4 AND ?5"
+#define FOUND "coalesce(most_radius, ?6) BETWEEN ?4 AND ?5"
 #define CONICS "SELECT {columns} " SEARCHED ON_CONICS "AND " FOUND
 #define OTHERS "SELECT {columns} " SEARCHED "AND path_type <> 'conic' AND " FOUND
 #define BAND(body, band)                                                                           \
     sql_text(body), sql_real((band).least_from), sql_real((band).least_to),                        \
-        sql_real((band).most_from), sql_real((band).most_to)
+        sql_real((band).most_from), sql_real((band).most_to), sql_real(INFINITY)
 
 static const field SAMPLE_FIELDS[] = {{FIELD(band_sample, searched, INTEGER_TYPE, "")},
                                       {FIELD(band_sample, found, INTEGER_TYPE, "")}};
@@ -43,7 +42,7 @@ status store_list_off_conics(store *save, const char *body, height_band band, ve
 status store_sample_band(store *save, const char *body, height_band band, int64_t limit,
                          band_sample *sample, arena *memory, error *err) {
     const query select = {"SELECT count(*), count(*) FILTER (WHERE " FOUND ") "
-                          "FROM (SELECT most_radius " SEARCHED ON_CONICS "LIMIT ?6)",
+                          "FROM (SELECT most_radius " SEARCHED ON_CONICS "LIMIT ?7) AS sample",
                           &SAMPLE_ROW, WITH(BAND(body, band), sql_integer(limit))};
     band_sample *row = NULL;
     TRY(query_first(save, &select, &row, memory, err));
@@ -64,8 +63,8 @@ static status visit_conic(void *context, const void *record, error *err) {
 /* The index alone would go to and fro in the table. By way of their ids, rows come in its order. */
 status store_visit_conics(store *save, const char *body, height_band band, conic_visitor *visit,
                           void *context, error *err) {
-    const query select = {"SELECT {columns} FROM vessels WHERE damage IS NULL AND rowid IN "
-                          "(SELECT rowid " SEARCHED ON_CONICS "AND " FOUND ")",
+    const query select = {"SELECT {columns} FROM vessels WHERE damage IS NULL AND {row_order} IN "
+                          "(SELECT {row_order} " SEARCHED ON_CONICS "AND " FOUND ")",
                           &CONIC_ROW, WITH(BAND(body, band))};
     return query_each(save, &select, visit_conic, &(visit_plan){visit, context}, err);
 }

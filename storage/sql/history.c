@@ -35,7 +35,7 @@ status store_add_event(store *save, const event_record *event, error *err) {
 }
 
 #define FILTERED_EVENTS                                                                            \
-    "SELECT {columns} FROM events WHERE seq > ?1 AND (?3 IS NULL OR type = ?3) AND "               \
+    "SELECT {columns} FROM events WHERE seq > ?1 AND type = coalesce(?3, type) AND "               \
     "time BETWEEN ?4 AND ?5 "
 
 status store_list_events(store *save, event_filter filter, int64_t limit, event_list *events,
@@ -44,7 +44,8 @@ status store_list_events(store *save, event_filter filter, int64_t limit, event_
     const query select = {filter.vessel ? FILTERED_EVENTS "AND vessel = ?2 ORDER BY seq LIMIT ?6"
                                         : FILTERED_EVENTS "ORDER BY seq LIMIT ?6",
                           &EVENT_RECORD,
-                          WITH(sql_integer(filter.after), sql_text(filter.vessel),
+                          WITH(sql_integer(filter.after),
+                               sql_text(filter.vessel ? filter.vessel : ""),
                                sql_text(EVENT_CHOICE.choices[filter.type]), sql_real(filter.from),
                                sql_real(filter.to), sql_integer(limit))};
     return query_list(save, &select, events, memory, err);

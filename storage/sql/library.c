@@ -22,7 +22,7 @@ status store_list_designs(store *save, const char *after, int64_t limit, design_
 
 status store_write_design(store *save, const design_record *design, error *err) {
     const query upsert = {.text = "INSERT INTO designs ({columns}) VALUES ({values}) "
-                                  "ON CONFLICT (id) DO UPDATE SET {updates}",
+                                  "ON CONFLICT ({key_prefix}id) DO UPDATE SET {updates}",
                           &STORED_DESIGN};
     return query_run(save, &upsert, design, err);
 }

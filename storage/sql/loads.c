@@ -45,9 +45,10 @@ status store_read_loads(store *save, const char *vessel, edge_list edges, arena 
 
 static status write_row(store *save, const char *vessel, edge_list edges, arena *scratch,
                         error *err) {
-    const query upsert = {"INSERT INTO loads (vessel, {columns}) VALUES (?1, {values}) "
-                          "ON CONFLICT (vessel) DO UPDATE SET forces = excluded.forces, {updates}",
-                          &LOAD_ROW, WITH(sql_text(vessel))};
+    const query upsert = {
+        "INSERT INTO loads (vessel, {columns}) VALUES (?1, {values}) "
+        "ON CONFLICT ({key_prefix}vessel) DO UPDATE SET forces = excluded.forces, {updates}",
+        &LOAD_ROW, WITH(sql_text(vessel))};
     load_row row = {.forces.count = edges.count, .torques.count = edges.count};
     TRY(ARENA_NEW(scratch, row.forces.items, edges.count, err));
     TRY(ARENA_NEW(scratch, row.torques.items, edges.count, err));

@@ -11,7 +11,7 @@
 
 /* All zeros is empty. */
 typedef struct memo {
-    int64_t version;  /* As sql_version gave it. */
+    int64_t version;  /* The `commit` of its sql_edition. */
     name_map records; /* By key. */
     arena memory;
 } memo;

@@ -6,8 +6,8 @@
 #include "schema/base/text.h"
 #include "storage/sql/row.h"
 
-static void append_placeholder(buffer *out, const char *placeholder, text_list columns,
-                               size_t first_parameter) {
+static void append_columns(buffer *out, const char *placeholder, text_list columns,
+                           size_t first_parameter) {
     size_t first = placeholder[1] == 'u' ? 1 : 0;
     for (size_t i = first; i < columns.count; i++) {
         const char *name = columns.items[i];
@@ -22,7 +22,8 @@ static void append_placeholder(buffer *out, const char *placeholder, text_list c
     }
 }
 
-static status expand(const query *request, buffer *out, arena *scratch, error *err) {
+static status expand(const sql_driver *driver, const query *request, buffer *out, arena *scratch,
+                     error *err) {
     text_list columns = {0};
     if (request->row) {
         TRY(row_columns(request->row, &columns, scratch, err));
@@ -30,7 +31,11 @@ static status expand(const query *request, buffer *out, arena *scratch, error *e
     const char *rest = request->text;
     for (const char *open = strchr(rest, '{'); open; open = strchr(rest, '{')) {
         buffer_append(out, rest, (size_t)(open - rest));
-        append_placeholder(out, open, columns, request->parameter_count + 1);
+        if (open[1] == 'k' || open[1] == 'r') {
+            buffer_append_text(out, open[1] == 'k' ? driver->key_prefix : driver->row_order);
+        } else {
+            append_columns(out, open, columns, request->parameter_count + 1);
+        }
         rest = open + strcspn(open, "}") + 1;
     }
     buffer_append_text(out, rest);
@@ -41,7 +46,7 @@ static status compile(struct store *save, const query *request, sql_statement **
                       error *err) {
     buffer text = {0};
     arena scratch = {0};
-    status result = expand(request, &text, &scratch, err);
+    status result = expand(save->connection->driver, request, &text, &scratch, err);
     if (result == STATUS_OK) {
         result = sql_prepare(save->connection, text.bytes, statement, err);
     }
@@ -52,10 +57,10 @@ static status compile(struct store *save, const query *request, sql_statement **
 }
 
 static status begin_late(struct store *save, error *err) {
-    int64_t version = 0;
-    bool agrees =
-        save->deferred == DEFERRAL_PENDING && sql_begin(save->connection, err) == STATUS_OK &&
-        sql_version(save->connection, &version, err) == STATUS_OK && version == save->saves.version;
+    sql_edition seen = {0};
+    bool agrees = save->deferred == DEFERRAL_PENDING &&
+                  save->connection->driver->begin(save->connection, &seen, err) == STATUS_OK &&
+                  seen.commit == save->saves.version;
     save->deferred = agrees ? DEFERRAL_NONE : DEFERRAL_OVERTAKEN;
     return agrees ? STATUS_OK : FAIL(err, STATUS_BUSY, "a commit overtook the read");
 }

@@ -13,7 +13,7 @@ typedef enum deferral { DEFERRAL_NONE, DEFERRAL_PENDING, DEFERRAL_OVERTAKEN } de
 
 struct store {
     sql_connection *connection;
-    char *path;
+    int64_t generation;
     name_map statements;   /* By template. */
     uint64_t events_added; /* In this transaction. */
     bool reads_only;
@@ -24,7 +24,8 @@ struct store {
 };
 
 /* In `text`, {columns} stands for the columns of `row`, {values} for their parameters, which
- * follow the query's own, and {updates} for an upsert's assignments to all but the first. */
+ * follow the query's own, and {updates} for an upsert's assignments to all but the first.
+ * {key_prefix} and {row_order} are the driver's. */
 typedef struct query {
     const char *text;
     const value_type *row;

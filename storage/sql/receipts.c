@@ -33,7 +33,7 @@ status store_keep_receipt(store *save, const receipt_key *key, receipt answer, e
     const query upsert = {
         "INSERT INTO receipts (key, position, {columns}) "
         "VALUES (?1, (SELECT coalesce(max(position), 0) + ?2 FROM receipts), {values}) "
-        "ON CONFLICT (key) DO UPDATE SET {updates}",
+        "ON CONFLICT ({key_prefix}key) DO UPDATE SET {updates}",
         &RECEIPT_ROW,
         WITH(sql_text(key->key), sql_integer(length > LEAST_WEIGHT ? length : LEAST_WEIGHT))};
     const query forget = {

@@ -1,81 +1,92 @@
 #include "storage/sql/store.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "storage/files.h"
 #include "storage/sql/query.h"
 #include "storage/sql/row.h"
+#include "storage/sql/sqlite/files.h"
 
 static const field SYSTEM_FIELDS[] = {{FIELD(system_record, name, ID_TYPE, "")},
                                       {META(system_record)}};
 static const value_type SYSTEM_ROW = {RECORD(system_record, "system", SYSTEM_FIELDS, "")};
 
-status store_open(const char *path, sql_access access, store **opened, error *err) {
+status store_adopt(sql_connection *connection, sql_access access, store **opened, error *err) {
     store *save = calloc(1, sizeof *save);
+    if (!save) {
+        sql_close(connection);
+    }
     TRY(ALLOCATED(save, err));
-    save->path = strdup(path);
+    save->connection = connection;
     save->reads_only = access == SQL_READ;
-    status result = ALLOCATED(save->path, err);
-    if (result == STATUS_OK) {
-        result = sql_open(path, access, &save->connection, err);
-    }
-    if (result != STATUS_OK) {
-        free(save->path);
-        free(save);
-        return result;
-    }
     *opened = save;
     return STATUS_OK;
+}
+
+status store_open(const char *path, sql_access access, store **opened, error *err) {
+    sql_connection *connection = NULL;
+    TRY(sqlite_open(path, access, &connection, err));
+    return store_adopt(connection, access, opened, err);
+}
+
+status store_open_reader(const store *save, store **opened, error *err) {
+    sql_connection *connection = NULL;
+    TRY(save->connection->driver->open_reader(save->connection, &connection, err));
+    return store_adopt(connection, SQL_READ, opened, err);
+}
+
+static void forget_records(store *save) {
+    memo_release(&save->saves);
+    memo_release(&save->stubs);
+    memo_release(&save->parts);
 }
 
 void store_close(store *save) {
     if (save) {
         sql_close(save->connection);
         name_map_release(&save->statements);
-        memo_release(&save->saves);
-        memo_release(&save->stubs);
-        memo_release(&save->parts);
+        forget_records(save);
         store_forget_damage(save);
-        free(save->path);
         free(save);
     }
 }
 
-const char *store_path(const store *save) {
-    return save->path;
-}
-
 bool store_is_copy(const store *save) {
-    return sql_is_copy(save->connection);
+    return save->connection->is_copy;
 }
 
 status store_verify(store *save, sql_fault_visitor *visit, void *context, error *err) {
-    return sql_verify(save->connection, visit, context, err);
+    const sql_driver *driver = save->connection->driver;
+    return driver->verify ? driver->verify(save->connection, visit, context, err) : STATUS_OK;
 }
 
 status store_begin(store *save, error *err) {
     store_vet_with(save, (vetting){0});
-    int64_t version = 0;
+    sql_edition seen = {0};
     if (save->deferred) {
         return STATUS_OK;
     }
     save->events_added = 0;
-    TRY(sql_begin(save->connection, err));
-    TRY(save->reads_only ? sql_version(save->connection, &version, err) : STATUS_OK);
-    memo_renew(&save->saves, version);
-    memo_renew(&save->stubs, version);
-    memo_renew(&save->parts, save->reads_only ? version : save->parts.version + 1);
+    TRY(save->connection->driver->begin(save->connection, &seen, err));
+    if (seen.generation != save->generation) {
+        forget_records(save);
+        save->generation = seen.generation;
+    }
+    memo_renew(&save->saves, seen.commit);
+    memo_renew(&save->stubs, seen.commit);
+    memo_renew(&save->parts, save->reads_only ? seen.commit : save->parts.version + 1);
     return STATUS_OK;
 }
 
 status store_commit(store *save, error *err) {
-    return sql_commit(save->connection, err);
+    return save->connection->driver->commit(save->connection, err);
 }
 
 void store_rollback(store *save) {
-    sql_rollback(save->connection);
+    save->connection->driver->rollback(save->connection);
+}
+
+int64_t store_generation(const store *save) {
+    return save->generation;
 }
 
 uint64_t store_events_added(const store *save) {
@@ -90,41 +101,6 @@ bool store_end_deferral(store *save) {
     bool overtaken = save->deferred == DEFERRAL_OVERTAKEN;
     save->deferred = DEFERRAL_NONE;
     return overtaken;
-}
-
-static status fill_draft(store *draft, status (*fill)(store *, void *, error *), void *context,
-                         error *err) {
-    TRY(store_begin(draft, err));
-    TRY(fill(draft, context, err));
-    TRY(store_commit(draft, err));
-    return sql_checkpoint(draft->connection, err);
-}
-
-/* A log left by a deleted save of the same name would be replayed into the new one. */
-static status move_into_place(const char *draft, const char *path, error *err) {
-    TRY(sql_remove(path, err));
-    if (rename(draft, path) != 0) {
-        return error_from_system(err, "create", path);
-    }
-    return file_sync_entry(path, err);
-}
-
-status store_create(const char *path, status (*fill)(store *save, void *context, error *err),
-                    void *context, error *err) {
-    char draft_path[PATH_MAX];
-    TRY(path_format(draft_path, err, "%s.new", path));
-    TRY(sql_remove(draft_path, err));
-    store *draft = NULL;
-    status result = store_open(draft_path, SQL_CREATE, &draft, err);
-    if (result == STATUS_OK) {
-        result = fill_draft(draft, fill, context, err);
-    }
-    store_close(draft);
-    if (result == STATUS_OK) {
-        result = move_into_place(draft_path, path, err);
-    }
-    sql_remove(draft_path, &(error){0});
-    return result;
 }
 
 status store_clear(store *save, error *err) {
@@ -160,10 +136,11 @@ status store_read_save(store *save, save_record *record, arena *memory, error *e
 
 /* {updates} leaves out the first column, which in other tables is the key. */
 status store_write_save(store *save, const save_record *record, error *err) {
-    const query upsert = {.text = "INSERT INTO save (single, {columns}) VALUES (1, {values}) "
-                                  "ON CONFLICT (single) DO UPDATE SET name = excluded.name, "
-                                  "{updates}",
-                          &SAVE_STATE};
+    const query upsert = {
+        .text = "INSERT INTO save (single, {columns}) VALUES (1, {values}) "
+                "ON CONFLICT ({key_prefix}single) DO UPDATE SET name = excluded.name, "
+                "{updates}",
+        &SAVE_STATE};
     return query_run(save, &upsert, record, err);
 }
 

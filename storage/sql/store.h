@@ -14,13 +14,17 @@
 
 typedef struct store store;
 
+/* The store closes `connection`, even if this fails. */
+status store_adopt(sql_connection *connection, sql_access access, store **opened, error *err);
+
+/* Opens a SQLite file. */
 status store_open(const char *path, sql_access access, store **opened, error *err);
+
+/* Opens a reader of the same save. Any thread may call it. */
+status store_open_reader(const store *save, store **opened, error *err);
 
 /* Takes null. */
 void store_close(store *save);
-
-/* Returns the path that it was opened with. */
-const char *store_path(const store *save);
 
 /* Returns whether it reads a private copy of an older format, and so will see no later commit. */
 bool store_is_copy(const store *save);
@@ -29,6 +33,9 @@ bool store_is_copy(const store *save);
 status store_begin(store *save, error *err);
 status store_commit(store *save, error *err);
 void store_rollback(store *save);
+
+/* Returns a number that changes if a reader's transaction finds the save replaced. */
+int64_t store_generation(const store *save);
 
 /* Returns how many events the last transaction logged. */
 uint64_t store_events_added(const store *save);
@@ -40,12 +47,7 @@ void store_defer(store *save);
 /* Returns whether that happened, in which case the work must be done again. */
 bool store_end_deferral(store *save);
 
-/* Makes the save at `path`, which must not exist, appear whole or not at all: `fill` runs in a
- * transaction on a new database, which is then moved into place. */
-status store_create(const char *path, status (*fill)(store *save, void *context, error *err),
-                    void *context, error *err);
-
-/* As sql_verify. */
+/* As the driver's `verify`. */
 status store_verify(store *save, sql_fault_visitor *visit, void *context, error *err);
 
 /* Deletes every record. */

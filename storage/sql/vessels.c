@@ -50,24 +50,44 @@ status store_list_docked(store *save, const char *carrier, double until, vessel_
 /* Half the thickness of the slab across x in which a neighbour must stand, for the index to use. */
 #define SLAB "(?5 + (SELECT max(reach) FROM vessels WHERE path_type = 'pinned' AND path_body = ?1))"
 
+typedef struct standing {
+    const char *id;
+    vec3 position;
+    double reach;
+} standing;
+
+static const field STANDING_FIELDS[] = {
+    {FIELD(standing, id, ID_TYPE, "")},
+    {FIELD_AT(standing, position, "path_position", VECTOR_TYPE, "")},
+    {FIELD(standing, reach, NUMBER_TYPE, "")},
+};
+static const value_type STANDING_ROW = {RECORD(standing, "vessel", STANDING_FIELDS, "")};
+
+/* The distance is left to C, since PostgreSQL refuses a square that underflows. */
 status store_find_standing(store *save, const char *body, vec3 centre, double radius,
-                           vessel_record **vessel, arena *memory, error *err) {
+                           const char **id, arena *memory, error *err) {
     const query select = {"SELECT {columns} FROM vessels "
                           "WHERE path_type = 'pinned' AND path_body = ?1 AND "
                           "path_position_x BETWEEN ?2 - " SLAB " AND ?2 + " SLAB " AND "
-                          "(path_position_x - ?2) * (path_position_x - ?2) + "
-                          "(path_position_y - ?3) * (path_position_y - ?3) + "
-                          "(path_position_z - ?4) * (path_position_z - ?4) < "
-                          "(reach + ?5) * (reach + ?5) ORDER BY path_position_x LIMIT 1",
-                          &VESSEL_STUB,
+                          "abs(path_position_y - ?3) < reach + ?5 AND "
+                          "abs(path_position_z - ?4) < reach + ?5 ORDER BY path_position_x, id",
+                          &STANDING_ROW,
                           WITH(sql_text(body), sql_real(centre.x), sql_real(centre.y),
                                sql_real(centre.z), sql_real(radius))};
-    return query_first(save, &select, vessel, memory, err);
+    LIST_OF(standing) near;
+    TRY(query_list(save, &select, &near, memory, err));
+    *id = NULL;
+    for (const standing *each = near.items; !*id && each < near.items + near.count; each++) {
+        vec3 gap = vec3_subtract(each->position, centre);
+        double touching = each->reach + radius;
+        *id = vec3_dot(gap, gap) < touching * touching ? each->id : NULL;
+    }
+    return STATUS_OK;
 }
 
 status store_write_vessel(store *save, const vessel_record *vessel, error *err) {
     const query upsert = {.text = "INSERT INTO vessels ({columns}) VALUES ({values}) "
-                                  "ON CONFLICT (id) DO UPDATE SET {updates}",
+                                  "ON CONFLICT ({key_prefix}id) DO UPDATE SET {updates}",
                           &VESSEL_STUB};
     return query_run(save, &upsert, vessel, err);
 }

@@ -30,7 +30,7 @@ status store_list_docked(store *save, const char *carrier, double until, vessel_
 
 /* Finds a pinned vessel whose reach meets a sphere given in the turning axes of `body`. */
 status store_find_standing(store *save, const char *body, vec3 centre, double radius,
-                           vessel_record **vessel, arena *memory, error *err);
+                           const char **id, arena *memory, error *err);
 
 /* Adds the stub, or replaces the one with its id. */
 status store_write_vessel(store *save, const vessel_record *vessel, error *err);

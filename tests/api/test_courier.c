@@ -77,11 +77,10 @@ static void count_warning(const char *text) {
 }
 
 static status look_at_held(void *context, const char *id, const char *key, bool *owes,
-                           char path[PATH_MAX], error *err) {
+                           tenure *right, error *err) {
     held_save *save = context;
-    (void)key;
+    (void)key, (void)right;
     *owes = false;
-    path[0] = '\0';
     return ++save->looks > REFUSED_LOOKS ? STATUS_OK : FAIL(err, save->refusal, "%s is held", id);
 }
 

@@ -1,5 +1,5 @@
 /* Backing a save up and restoring it, under the faults of the disk. */
-#include "storage/sql/backups.h"
+#include "storage/sql/sqlite/backups.h"
 #include "tests/faults/fleet.h"
 #include "tools/cli/command.h"
 
@@ -26,10 +26,10 @@ static void observe_with_backups(const trial *own, buffer *state) {
     backup_records backups;
     observe_save(own, state);
     bool has_probe = strstr(buffer_text(state), "\"id\":\"old\"") != NULL;
-    MUST(sql_backups_list(own->save->database, &backups, &memory, &(error){0}));
+    MUST(sqlite_backups_list(own->save->database, &backups, &memory, &(error){0}));
     for (size_t i = 0; i < backups.count; i++) {
         char path[PATH_MAX];
-        MUST(sql_backups_path(own->save->database, backups.items[i].name, path, &(error){0}));
+        MUST(sqlite_backups_path(own->save->database, backups.items[i].name, path, &(error){0}));
         has_probe |= require_sound(path) == WITH_THE_PROBE;
     }
     assert_true(has_probe);

@@ -113,8 +113,8 @@ static inline bool renew_allowance(void) {
 static inline void *make_requests(void *given) {
     const confined_case *trial = given;
     host *saves = NULL;
-    bool met = host_open(&(host_def){.folder = trial->name, .threads = 1}, &saves, &(error){0}) ==
-               STATUS_OK;
+    bool met =
+        host_open(&(host_def){.data = trial->name, .threads = 1}, &saves, &(error){0}) == STATUS_OK;
     for (size_t i = 0; met && i < MOST_REQUESTS && trial->requests[i].method; i++) {
         met = renew_allowance();
         for (long n = 0; met && (n == 0 || n < trial->requests[i].times); n++) {

@@ -53,7 +53,7 @@ int games_tear_down(void **state) {
 void game_restart(game *save) {
     host_close(save->saves);
     save->saves = NULL;
-    host_def def = {.folder = save->folder,
+    host_def def = {.data = save->folder,
                     .simd = save->simd,
                     .threads = save->threads,
                     .kernels = save->kernels,

@@ -95,10 +95,10 @@ static void the_data_folder_is_found_in_order(void **state) {
     run_ok(space, "status", "data/b.db");
 }
 
-static void a_database_url_is_refused_and_not_repeated(void **state) {
+static void a_bad_database_url_is_refused_and_not_repeated(void **state) {
     workspace *space = *state;
-    outcome done = run_exits(space, 1, "new", "a", "--data", "postgres://me:hunter2@/saves");
-    assert_contains(done.errors, "PostgreSQL");
+    outcome done = run_exits(space, 1, "new", "a", "--data", "postgres://me:hunter2%zz@/saves");
+    assert_contains(done.errors, "URL cannot be read");
     assert_null(strstr(done.errors, "hunter2"));
     done = run_exits(space, 2, "new", "a", "--dada=postgres://me:hunter2@/saves");
     assert_null(strstr(done.errors, "hunter2"));
@@ -138,7 +138,7 @@ int main(void) {
         workspace_test(every_command_has_help_with_examples),
         workspace_test(mistakes_exit_with_2_and_touch_nothing),
         workspace_test(the_data_folder_is_found_in_order),
-        workspace_test(a_database_url_is_refused_and_not_repeated),
+        workspace_test(a_bad_database_url_is_refused_and_not_repeated),
         workspace_test(simd_and_threads_change_no_result),
         workspace_test(quiet_prints_errors_only),
         workspace_test(output_that_cannot_be_written_is_a_failure),

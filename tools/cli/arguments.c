@@ -13,6 +13,7 @@
 #include "schema/codec/decode.h"
 #include "schema/codec/document.h"
 #include "schema/codec/writer.h"
+#include "storage/sql/postgres/cluster.h"
 #include "tools/cli/client/url.h"
 #include "tools/cli/token_options.h"
 #include "tools/cli/webhook_options.h"
@@ -21,7 +22,7 @@
 enum { FOUND_OPERAND = 1, FOUND_FIRST_FLAG = 256 };
 
 const flag COMMON_FLAGS[] = {
-    {"data", "DIR", "where saves are kept ($VESSELD_DATA, or $XDG_DATA_HOME/vesseld)"},
+    {"data", "DIR", "a folder or postgres:// URL ($VESSELD_DATA, or $XDG_DATA_HOME/vesseld)"},
     {"server", "URL", "ask this service, and open no save here"},
     {"client-token-file", "FILE", "send a service the token in this file ($VESSELD_TOKEN)"},
     {"json", NULL, "print the route's reply"},
@@ -224,15 +225,14 @@ static const char *environment(const char *name) {
 
 /* Leaves the folder null if there is no home, which matters only to a command that needs it. */
 static status choose_folder(invocation *call, error *err) {
-    const char **folder = &call->store.host.folder;
+    const char **folder = &call->store.host.data;
     const char *shared = environment("XDG_DATA_HOME");
     const char *home = environment("HOME");
     *folder = flag_value(call, "data") ? flag_value(call, "data") : environment("VESSELD_DATA");
-    if (*folder && strstr(*folder, "://")) {
+    if (*folder && strstr(*folder, "://") && !cluster_is_url(*folder)) {
         /* The URL is not repeated, because it may hold a password. */
-        return strncasecmp(*folder, "postgres", strlen("postgres")) == 0
-                   ? INVALID(err, "", "PostgreSQL is not supported: give --data a folder")
-                   : MISUSE(call, err, "--data takes a folder; for a service, use --server");
+        return MISUSE(call, err,
+                      "--data takes a folder or a postgres:// URL; for a service, use --server");
     }
     if (!*folder && shared && shared[0] == '/') {
         return ALLOCATED(*folder = arena_format(&call->memory, "%s/vesseld", shared), err);

@@ -54,7 +54,7 @@ static void add_listed(json_t *save, void *context) {
 /* The route would open every save, which is left to each one's own process. */
 static status list_saves(round_of_saves *all, client *link, error *err) {
     text_list ids = {0};
-    TRY(link->saves ? host_list(link->saves, &ids, &all->call->memory, err)
+    TRY(link->saves ? host_list(link->saves, (depot_filter){0}, &ids, &all->call->memory, err)
                     : pages_visit(link, "/v1/saves", add_listed, all, err));
     for (size_t i = 0; i < ids.count; i++) {
         add_errand(all, ids.items[i]);
@@ -204,7 +204,7 @@ status each_save_run(invocation *call, save_work *work, const void *context, err
     round_of_saves all = {.call = call, .work = work, .context = context};
     client_def lister = {.server = call->store.server,
                          .token = call->store.token,
-                         .host = {.folder = call->store.host.folder, .threads = 1}};
+                         .host = {.data = call->store.host.data, .threads = 1}};
     client link;
     status result = client_open(&lister, &link, err);
     if (result == STATUS_OK) {
@@ -213,8 +213,11 @@ status each_save_run(invocation *call, save_work *work, const void *context, err
     client_close(&link);
     TRY(result);
     if (all.errands.count == 0) {
+        const char *data = lister.host.data;
         return FAIL(err, STATUS_NOT_FOUND, "there is no save in %s",
-                    lister.server ? "the service" : lister.host.folder);
+                    lister.server          ? "the service"
+                    : cluster_is_url(data) ? "the database"
+                                           : data);
     }
     run_errands(&all);
     return conclude(&all, err);

@@ -53,7 +53,7 @@ static status open_database(session *save, error *err) {
         return error_from_system(err, "open the folder", folder);
     }
     client_def def = {.token = save->call->store.token, .host = save->call->store.host};
-    def.host.folder = folder;
+    def.host.data = folder;
     def.host.file = real;
     return client_open(&def, &save->link, err);
 }

@@ -1,8 +1,13 @@
 # The few functions that every folder's CMakeLists.txt is written in.
 
-# Makes the library vesseld_NAME of every source file under the current folder.
+# Makes the library vesseld_NAME of every source file under the current folder, EXCEPT those whose
+# paths match a pattern.
 function(vesseld_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" EXCEPT "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cc)
+  if(given_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${given_EXCEPT}")
+  endif()
   add_library(vesseld_${name} STATIC ${sources})
 endfunction()
 

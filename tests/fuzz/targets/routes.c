@@ -37,7 +37,7 @@ static void open_save(void) {
     REQUIRE_OK(path_format(folder, &err, "%s/vesseld-XXXXXX", temporary ? temporary : "/tmp"),
                &err);
     REQUIRE(mkdtemp(folder));
-    REQUIRE_OK(host_open(&(host_def){.folder = folder, .threads = 1}, &saves, &err), &err);
+    REQUIRE_OK(host_open(&(host_def){.data = folder, .threads = 1}, &saves, &err), &err);
     REQUIRE(atexit(close_save) == 0);
     REQUIRE(handle("POST", "/v1/saves", "{\"id\": \"s\", \"epoch\": \"J2000\"}") == HTTP_CREATED);
     REQUIRE(handle("POST", "/v1/saves/s/vessels",

@@ -1,6 +1,7 @@
 /* The machinery of formats, with later ones that these tests make up. */
-#include "storage/sql/backups.h"
 #include "storage/sql/driver.h"
+#include "storage/sql/sqlite/backups.h"
+#include "storage/sql/sqlite/files.h"
 #include "tests/support/database.h"
 #include "tests/support/game.h"
 
@@ -28,13 +29,14 @@ static status open_in_format_three(game *save, sql_access access, const char *la
                                      {.name = "002", .text = RENAME},
                                      {.name = "003", .text = last_script},
                                      {0}};
-    return sql_open_with(save->database, access, scripts, opened, err);
+    return sqlite_open_with(save->database, access, scripts, opened, err);
 }
 
 static backup_records backups_of(game *save) {
     backup_records backups = {0};
-    assert_int_equal(sql_backups_list(save->database, &backups, &save->space->memory, &(error){0}),
-                     STATUS_OK);
+    assert_int_equal(
+        sqlite_backups_list(save->database, &backups, &save->space->memory, &(error){0}),
+        STATUS_OK);
     return backups;
 }
 
@@ -96,7 +98,7 @@ static void a_reader_sees_the_new_format_and_leaves_the_old(void **state) {
     bool has_row = false;
     error err = {0};
     assert_int_equal(open_in_format_three(save, SQL_READ, FILL, &reader, &err), STATUS_OK);
-    assert_true(sql_is_copy(reader));
+    assert_true(reader->is_copy);
     assert_int_equal(sql_prepare(reader, "SELECT name || word FROM vessels, later", &select, &err),
                      STATUS_OK);
     assert_int_equal(sql_step(select, &has_row, &err), STATUS_OK);

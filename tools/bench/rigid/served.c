@@ -118,7 +118,7 @@ static status play(host *saves, const layout *plan, outing *run, error *err) {
 status served_fly(const layout *plan, int steps, double *seconds, vec3 *centres, error *err) {
     scratch_saves scratch;
     TRY(scratch_open(&scratch, err));
-    const host_def def = {.folder = scratch.folder, .simd = simd_best_level(), .threads = 1};
+    const host_def def = {.data = scratch.folder, .simd = simd_best_level(), .threads = 1};
     outing run = {
         .count = plan->crafts.count, .duration = steps * STEP_DURATION, .centres = centres};
     host *saves = NULL;

@@ -10,8 +10,7 @@
 enum { FIRST_FAILURE = 300 };
 
 status scratch_host(const scratch_saves *scratch, host **opened, error *err) {
-    return host_open(&(host_def){.folder = scratch->folder, .simd = simd_best_level()}, opened,
-                     err);
+    return host_open(&(host_def){.data = scratch->folder, .simd = simd_best_level()}, opened, err);
 }
 
 status scratch_open(scratch_saves *scratch, error *err) {

@@ -27,7 +27,7 @@ typedef struct outcome {
 static void run_child(const series_stage *stage, const scratch_saves *scratch, size_t size,
                       outcome *shared) {
     trial now = {.folder = scratch->folder, .size = size};
-    host_def def = {.folder = scratch->folder, .simd = simd_best_level(), .threads = 1};
+    host_def def = {.data = scratch->folder, .simd = simd_best_level(), .threads = 1};
     double bytes = footprint_begin(), seconds = measure_processor();
     shared->result = host_open(&def, &now.saves, &shared->err);
     if (shared->result == STATUS_OK) {

@@ -15,7 +15,7 @@ static status serve(const venue_def *def, host *saves, report *out, error *err) 
     TRY(ships_launch(saves, VENUE_SAVE, def->ships, err));
     TRY(server_start(saves, &(server_def){.address = "127.0.0.1:0"}, &running, err));
     venue place = {saves, (int)strtol(strrchr(server_url(running), ':') + 1, NULL, 10)};
-    status result = timekeeper_start(saves, &clocks, err);
+    status result = timekeeper_start(saves, 0, &clocks, err);
     if (result == STATUS_OK) {
         result = def->play(&place, out, err);
     }

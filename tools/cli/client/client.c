@@ -17,7 +17,7 @@ status client_open(const client_def *def, client *link, error *err) {
     if (def->server) {
         return STATUS_OK;
     }
-    if (!def->host.folder) {
+    if (!def->host.data) {
         return INVALID(err, "", "HOME is not set: give --data, or set VESSELD_DATA");
     }
     TRY(host_open(&def->host, &link->saves, err));

@@ -79,13 +79,15 @@ static status read_batch(void *context, const char *id, const char *key, int64_t
     return STATUS_OK;
 }
 
-static status look(void *context, const char *id, const char *key, bool *owes, char path[PATH_MAX],
+static status look(void *context, const char *id, const char *key, bool *owes, tenure *right,
                    error *err) {
     const kept_log *log = context;
+    char path[PATH_MAX];
     outbox_batch batch;
     TRY(read_batch(context, id, key, 1, &batch, NULL, err));
     *owes = batch.events.count > 0;
-    return path_format(path, err, "%s%s.sending", log->prefix, key);
+    TRY(path_format(path, err, "%s%s.sending", log->prefix, key));
+    return *owes ? mailbox_claimed(tenure_take_file(path, "", 0, right, err), err) : STATUS_OK;
 }
 
 static status record(void *context, const char *id, const outbox_cursor *cursor,

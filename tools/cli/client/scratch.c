@@ -18,7 +18,7 @@ status scratch_store_open(scratch_store *store, host_def def, client *link, erro
         return result;
     }
     memcpy(store->folder, folder, sizeof folder);
-    def.folder = folder;
+    def.data = folder;
     def.webhooks = (webhook_set){0};
     return client_open(&(client_def){.host = def}, link, err);
 }

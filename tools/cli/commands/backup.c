@@ -5,7 +5,7 @@
 #include "schema/codec/encode.h"
 #include "service/host/upkeep.h"
 #include "storage/files.h"
-#include "storage/sql/driver.h"
+#include "storage/sql/sqlite/files.h"
 #include "tools/cli/display/problems.h"
 #include "tools/cli/session.h"
 
@@ -47,7 +47,7 @@ static status check_destination(const char *destination, error *err) {
     if (path_exists(destination)) {
         return FAIL(err, STATUS_CONFLICT, "%s exists, and a backup replaces nothing", destination);
     }
-    if (sql_is_companion(destination) || text_ends_with(destination, ".new") ||
+    if (sqlite_is_companion(destination) || text_ends_with(destination, ".new") ||
         text_ends_with(destination, ".lock")) {
         return INVALID(err, "", "%s would pass for a save's working file; end it in .db",
                        destination);

@@ -1,29 +1,21 @@
 /* vesseld serve: the REST service, until it is asked to stop. */
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "api/guard/address.h"
 #include "api/guard/origin.h"
 #include "api/guard/tokens.h"
 #include "api/server.h"
 #include "api/webhooks/delivery.h"
-#include "service/host/log.h"
 #include "service/host/timekeeper.h"
-#include "tools/cli/allocator.h"
 #include "tools/cli/arguments.h"
-#include "tools/cli/client/signals.h"
+#include "tools/cli/daemon.h"
 #include "tools/cli/demo.h"
 
-/* Enough for every connection and open save. */
-enum { WANTED_FILES = 8192 };
-
 typedef struct serve_options {
-    log_level log_level;
+    daemon_options daemon;
     double client_timeout;
 } serve_options;
 
 static const field OPTION_FIELDS[] = {
-    {FIELD(serve_options, log_level, LOG_LEVEL, ""), DEFAULT(log_level, LOG_INFO)},
+    {EMBED(serve_options, daemon, DAEMON_OPTIONS)},
     {FIELD(serve_options, client_timeout, DURATION_TYPE, ""), .unit = "s", BETWEEN(0.1, 3600),
      DEFAULT(double, DEFAULT_CLIENT_PATIENCE)},
 };
@@ -49,22 +41,6 @@ static status read_access(invocation *call, server_def *def, error *err) {
     return STATUS_OK;
 }
 
-static void raise_file_limit(void) {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < WANTED_FILES) {
-        files.rlim_cur = files.rlim_max < WANTED_FILES ? files.rlim_max : WANTED_FILES;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
-
-static void await_stop(void) {
-    enum { SECONDS_BETWEEN_TRIMS = 5 };
-    allocator_shed_large_blocks();
-    while (!signals_wait_for(SECONDS_BETWEEN_TRIMS)) {
-        allocator_trim();
-    }
-}
-
 static status announce(invocation *call, const char *url, error *err) {
     bool demo = flag_value(call, "demo") != NULL;
     if (demo) {
@@ -79,7 +55,8 @@ static status announce(invocation *call, const char *url, error *err) {
     return invocation_flush(call, err);
 }
 
-static status serve(invocation *call, const server_def *def, host *saves, error *err) {
+static status serve(invocation *call, host *saves, const void *context, error *err) {
+    const server_def *def = context;
     server *running = NULL;
     status result = server_start(saves, def, &running, err);
     if (result != STATUS_OK) {
@@ -90,7 +67,7 @@ static status serve(invocation *call, const server_def *def, host *saves, error 
     timekeeper *clocks = NULL;
     result = delivery_start(saves, &posting, err);
     if (result == STATUS_OK) {
-        result = timekeeper_start(saves, &clocks, err);
+        result = timekeeper_start(saves, 0, &clocks, err);
     }
     if (result == STATUS_OK) {
         result = announce(call, server_url(running), err);
@@ -98,8 +75,7 @@ static status serve(invocation *call, const server_def *def, host *saves, error 
     if (result == STATUS_OK) {
         LOG(host_log(saves), LOG_INFO, "listening", {"url", .text = server_url(running)},
             {"version", .text = VESSELD_VERSION}, {"tokens", .number = (double)def->grant_count});
-        await_stop();
-        LOG(host_log(saves), LOG_INFO, "stopping", {0});
+        daemon_await_stop(saves);
     }
     timekeeper_stop(clocks);
     server_stop(running);
@@ -116,21 +92,7 @@ static status run(invocation *call, error *err) {
     TRY(flags_decode(call, &OPTIONS, &options, err));
     TRY(read_access(call, &def, err));
     def.patience = options.client_timeout;
-    logger log = {STDERR_FILENO,
-                  call->quiet && !flag_value(call, "log-level") ? LOG_ERROR : options.log_level,
-                  .mutex = PTHREAD_MUTEX_INITIALIZER};
-    client_def logged = call->store;
-    logged.host.log = &log;
-    raise_file_limit();
-    signal(SIGPIPE, SIG_IGN);
-    signals_hold();
-    client link;
-    status result = client_open(&logged, &link, err);
-    if (result == STATUS_OK) {
-        result = serve(call, &def, link.saves, err);
-    }
-    client_close(&link);
-    return result;
+    return daemon_run(call, options.daemon, serve, &def, err);
 }
 
 static const flag FLAGS[] = {
@@ -138,7 +100,7 @@ static const flag FLAGS[] = {
     {"token-file", "FILE", "lines of TOKEN read|write|admin [SAVE]; needed off loopback"},
     {"allow-origin", "ORIGIN", "let this site's pages use it; repeat it for more"},
     {"client-timeout", "TIME", "how long a slow or silent client is waited for (10s)"},
-    {"log-level", "LEVEL", "off, error, warn, info (the default) or debug"},
+    DAEMON_FLAGS,
     {"demo", NULL, "create the save \"demo\" if it is not there"},
     {0},
 };

@@ -3,7 +3,7 @@
 
 #include "schema/base/text.h"
 #include "storage/files.h"
-#include "storage/sql/sqlite.h"
+#include "storage/sql/sqlite/native.h"
 
 /* What SQLite may keep beside a database. One left by another of that name would be replayed. */
 static const char *const COMPANIONS[] = {"-wal", "-shm", "-journal"};
@@ -19,11 +19,14 @@ static status visit_faults(sql_connection *connection, const char *text, sql_fau
                 visit(context, sql_column(statement, 0).text, sql_column(statement, 1).text, err);
         }
     }
-    sqlite3_finalize((sqlite3_stmt *)statement);
+    if (statement) {
+        sql_reset(statement);
+    }
     return result;
 }
 
-status sql_verify(sql_connection *connection, sql_fault_visitor *visit, void *context, error *err) {
+status sqlite_verify(sql_connection *connection, sql_fault_visitor *visit, void *context,
+                     error *err) {
     TRY(visit_faults(connection,
                      "SELECT NULL, replace(integrity_check, char(10), ' ') "
                      "FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
@@ -34,8 +37,12 @@ status sql_verify(sql_connection *connection, sql_fault_visitor *visit, void *co
                         visit, context, err);
 }
 
+status sqlite_checkpoint(sql_connection *connection, error *err) {
+    return sqlite_execute((sqlite_connection *)connection, "PRAGMA wal_checkpoint(TRUNCATE)", err);
+}
+
 /* All pages go in one step. Between two, a commit to the source would start the copy again. */
-status sqlite_transfer(sql_connection *from, sql_connection *to, error *err) {
+status sqlite_transfer(sqlite_connection *from, sqlite_connection *to, error *err) {
     errno = 0;
     sqlite3_backup *transfer = sqlite3_backup_init(to->database, "main", from->database, "main");
     if (!transfer) {
@@ -49,7 +56,7 @@ status sqlite_transfer(sql_connection *from, sql_connection *to, error *err) {
 }
 
 typedef struct transfer_ends {
-    sql_connection *from, *to;
+    sqlite_connection *from, *to;
 } transfer_ends;
 
 static status transfer_save(transfer_ends *ends, const char *from, const char *to, bool is_new,
@@ -68,25 +75,25 @@ static status transfer_save(transfer_ends *ends, const char *from, const char *t
 static status transfer_file(const char *from, const char *to, bool is_new, error *err) {
     transfer_ends ends = {0};
     status result = transfer_save(&ends, from, to, is_new, err);
-    sql_close(ends.to);
-    sql_close(ends.from);
+    sqlite_close(ends.to);
+    sqlite_close(ends.from);
     return result;
 }
 
-status sql_copy(const char *from, const char *to, error *err) {
-    TRY(sql_remove(to, err));
+status sqlite_copy(const char *from, const char *to, error *err) {
+    TRY(sqlite_remove(to, err));
     status result = transfer_file(from, to, true, err);
     if (result != STATUS_OK) {
-        sql_remove(to, &(error){0});
+        sqlite_remove(to, &(error){0});
     }
     return result;
 }
 
-status sql_overwrite(const char *path, const char *source, error *err) {
+status sqlite_overwrite(const char *path, const char *source, error *err) {
     return transfer_file(source, path, false, err);
 }
 
-status sql_move(const char *from, const char *to, error *err) {
+status sqlite_move(const char *from, const char *to, error *err) {
     for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
         char old[PATH_MAX];
         char new[PATH_MAX];
@@ -99,7 +106,7 @@ status sql_move(const char *from, const char *to, error *err) {
     return file_sync_entry(to, err);
 }
 
-bool sql_is_companion(const char *path) {
+bool sqlite_is_companion(const char *path) {
     bool is_one = false;
     for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
         is_one = is_one || text_ends_with(path, COMPANIONS[i]);
@@ -107,7 +114,7 @@ bool sql_is_companion(const char *path) {
     return is_one;
 }
 
-status sql_remove(const char *path, error *err) {
+status sqlite_remove(const char *path, error *err) {
     TRY(file_remove(path, err));
     for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
         char file[PATH_MAX];

@@ -3,9 +3,10 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "storage/sql/backups.h"
-#include "storage/sql/sqlite.h"
+#include "storage/sql/sqlite/backups.h"
+#include "storage/sql/sqlite/native.h"
 
 /* "VSLD", in the file's header. */
 enum { APPLICATION_ID = 0x56534c44, BUSY_MILLISECONDS = 5000, SCRIPT_SIZE = 96 };
@@ -23,13 +24,43 @@ static const char WRITER_SETTINGS[] = "PRAGMA journal_mode = WAL;"
 /* Any commit empties a reader's cache, so a large one would hold little of use. */
 static const char READER_SETTINGS[] = "PRAGMA query_only = ON; PRAGMA cache_size = -512;";
 
-static status read_number(sql_connection *connection, const char *text, int *value, error *err) {
+/* To count its memory, SQLite would take one lock for the whole process at every allocation. */
+static void configure_library(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
+/* A reader opens the file for writing too, where it may, so that the last to leave can clear the
+ * write-ahead log away. */
+static status connect_to(const char *path, const char *save, bool creates,
+                         sqlite_connection **opened, error *err) {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_library);
+    sqlite_connection *connection = *opened = calloc(1, sizeof *connection + strlen(save) + 1);
+    TRY(ALLOCATED(connection, err));
+    connection->base.driver = &SQLITE_DRIVER;
+    memcpy(connection->path, save, strlen(save) + 1);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0);
+    errno = 0;
+    int code = sqlite3_open_v2(path, &connection->database, flags, NULL);
+    code = code == SQLITE_CANTOPEN && path_lacks_room(path) ? SQLITE_FULL : code;
+    TRY(sqlite_check(connection->database, code, err));
+    sqlite3_busy_timeout(connection->database, BUSY_MILLISECONDS);
+    sqlite3_db_config(connection->database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_db_config(connection->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    return STATUS_OK;
+}
+
+status sqlite_connect(const char *path, bool creates, sqlite_connection **opened, error *err) {
+    return connect_to(path, path, creates, opened, err);
+}
+
+static status read_number(sqlite_connection *connection, const char *text, int *value, error *err) {
     sql_statement *statement = NULL;
     bool has_row = false;
-    TRY(sql_prepare(connection, text, &statement, err));
+    TRY(sql_prepare(&connection->base, text, &statement, err));
     status result = sql_step(statement, &has_row, err);
     *value = has_row ? (int)sql_column(statement, 0).integer : 0;
-    sqlite3_finalize((sqlite3_stmt *)statement);
+    sql_reset(statement);
     return result;
 }
 
@@ -41,7 +72,7 @@ static int newest_format(const embedded_file *migrations) {
     return count;
 }
 
-static status read_format(sql_connection *connection, int newest, int *format, error *err) {
+static status read_format(sqlite_connection *connection, int newest, int *format, error *err) {
     int application = 0;
     TRY(read_number(connection, "PRAGMA application_id", &application, err));
     TRY(read_number(connection, "PRAGMA user_version", format, err));
@@ -56,19 +87,19 @@ static status read_format(sql_connection *connection, int newest, int *format, e
     return STATUS_OK;
 }
 
-status sqlite_require_save(sql_connection *connection, error *err) {
+status sqlite_require_save(sqlite_connection *connection, error *err) {
     return read_format(connection, newest_format(SQLITE_MIGRATIONS), &(int){0}, err);
 }
 
 /* Foreign keys are not enforced meanwhile, so that a script may rebuild a table. It must leave no
  * more of them broken than it found. */
-static status run_scripts(sql_connection *connection, const embedded_file *migrations, int format,
-                          error *err) {
+static status run_scripts(sqlite_connection *connection, const embedded_file *migrations,
+                          int format, error *err) {
     static const char BROKEN[] = "SELECT count(*) FROM pragma_foreign_key_check";
     char stamp[SCRIPT_SIZE];
     int before = 0;
     int after = 0;
-    TRY(sql_begin(connection, err));
+    TRY(sqlite_execute(connection, "BEGIN IMMEDIATE", err));
     TRY(read_number(connection, BROKEN, &before, err));
     for (; migrations[format].name; format++) {
         TRY(sqlite_execute(connection, migrations[format].text, err));
@@ -80,11 +111,11 @@ static status run_scripts(sql_connection *connection, const embedded_file *migra
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              APPLICATION_ID, format);
     TRY(sqlite_execute(connection, stamp, err));
-    return sql_commit(connection, err);
+    return sqlite_execute(connection, "COMMIT", err);
 }
 
 /* After a failure the connection is closed, which rolls back. */
-static status migrate(sql_connection *connection, const embedded_file *migrations, int format,
+static status migrate(sqlite_connection *connection, const embedded_file *migrations, int format,
                       error *err) {
     status result = run_scripts(connection, migrations, format, err);
     return result == STATUS_OK || format == 0
@@ -95,27 +126,28 @@ static status migrate(sql_connection *connection, const embedded_file *migration
 
 /* A reader takes no lock, and so may not change the save. SQLite keeps a database with no name in
  * a temporary file, and removes that on closing. */
-static status switch_to_copy(sql_connection **reader, const embedded_file *migrations, error *err) {
-    sql_connection *original = *reader;
+static status switch_to_copy(sqlite_connection **reader, const embedded_file *migrations,
+                             error *err) {
+    sqlite_connection *original = *reader;
     int format = 0;
-    status result = sqlite_connect("", true, reader, err);
+    status result = connect_to("", original->path, true, reader, err);
     if (result == STATUS_OK) {
-        (*reader)->is_copy = true;
+        (*reader)->base.is_copy = true;
         result = sqlite_transfer(original, *reader, err);
     }
-    sql_close(original);
+    sqlite_close(original);
     TRY(result);
     TRY(read_format(*reader, newest_format(migrations), &format, err));
     return migrate(*reader, migrations, format, err);
 }
 
-static status ready_writer(sql_connection *writer, const char *path,
+static status ready_writer(sqlite_connection *writer, const char *path,
                            const embedded_file *migrations, int format, error *err) {
     bool is_old = format < newest_format(migrations);
     char reason[SCRIPT_SIZE];
     char kept[PATH_MAX];
     snprintf(reason, sizeof reason, "format-%d", format);
-    TRY(is_old && format > 0 ? sql_backups_add(path, path, reason, kept, err) : STATUS_OK);
+    TRY(is_old && format > 0 ? sqlite_backups_add(path, path, reason, kept, err) : STATUS_OK);
     writer->writes = true;
     TRY(sqlite_execute(writer, WRITER_SETTINGS, err));
     TRY(is_old ? migrate(writer, migrations, format, err) : STATUS_OK);
@@ -124,7 +156,7 @@ static status ready_writer(sql_connection *writer, const char *path,
 
 /* The format is read before any setting is written, so that a stranger's file stays untouched. */
 static status open_save(const char *path, sql_access access, const embedded_file *migrations,
-                        sql_connection **opened, error *err) {
+                        sqlite_connection **opened, error *err) {
     int newest = newest_format(migrations);
     int format = 0;
     TRY(sqlite_connect(path, access == SQL_CREATE, opened, err));
@@ -136,45 +168,18 @@ static status open_save(const char *path, sql_access access, const embedded_file
     return sqlite_execute(*opened, READER_SETTINGS, err);
 }
 
-/* To count its memory, SQLite would take one lock for the whole process at every allocation. */
-static void configure_library(void) {
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-}
-
-/* A reader opens the file for writing too, where it may, so that the last to leave can clear the
- * write-ahead log away. */
-status sqlite_connect(const char *path, bool creates, sql_connection **opened, error *err) {
-    static pthread_once_t configured = PTHREAD_ONCE_INIT;
-    pthread_once(&configured, configure_library);
-    sql_connection *connection = *opened = calloc(1, sizeof *connection);
-    TRY(ALLOCATED(connection, err));
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0);
-    errno = 0;
-    int code = sqlite3_open_v2(path, &connection->database, flags, NULL);
-    code = code == SQLITE_CANTOPEN && path_lacks_room(path) ? SQLITE_FULL : code;
-    TRY(sqlite_check(connection->database, code, err));
-    sqlite3_busy_timeout(connection->database, BUSY_MILLISECONDS);
-    sqlite3_db_config(connection->database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    sqlite3_db_config(connection->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    return STATUS_OK;
-}
-
-status sql_open_with(const char *path, sql_access access, const embedded_file *migrations,
-                     sql_connection **opened, error *err) {
-    sql_connection *connection = NULL;
+status sqlite_open_with(const char *path, sql_access access, const embedded_file *migrations,
+                        sql_connection **opened, error *err) {
+    sqlite_connection *connection = NULL;
     status result = open_save(path, access, migrations, &connection, err);
     if (result != STATUS_OK) {
-        sql_close(connection);
+        sqlite_close(connection);
         return result;
     }
-    *opened = connection;
+    *opened = &connection->base;
     return STATUS_OK;
 }
 
-status sql_open(const char *path, sql_access access, sql_connection **opened, error *err) {
-    return sql_open_with(path, access, SQLITE_MIGRATIONS, opened, err);
-}
-
-bool sql_is_copy(const sql_connection *connection) {
-    return connection->is_copy;
+status sqlite_open(const char *path, sql_access access, sql_connection **opened, error *err) {
+    return sqlite_open_with(path, access, SQLITE_MIGRATIONS, opened, err);
 }

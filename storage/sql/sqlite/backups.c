@@ -1,4 +1,4 @@
-#include "storage/sql/backups.h"
+#include "storage/sql/sqlite/backups.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "schema/base/text.h"
-#include "storage/sql/driver.h"
+#include "storage/sql/sqlite/files.h"
 
 enum { MOST_DIGITS = 15, STAMP_SIZE = 32 };
 
@@ -25,11 +25,11 @@ static int newest_first(const void *first, const void *second) {
     return a->number != b->number ? (a->number < b->number ? 1 : -1) : strcmp(b->name, a->name);
 }
 
-status sql_backups_path(const char *save, const char *name, char path[PATH_MAX], error *err) {
+status sqlite_backups_path(const char *save, const char *name, char path[PATH_MAX], error *err) {
     return path_format(path, err, "%s.backups%s%s", save, name[0] ? "/" : "", name);
 }
 
-status sql_backups_describe(const char *path, backup_record *backup, arena *memory, error *err) {
+status sqlite_backups_describe(const char *path, backup_record *backup, arena *memory, error *err) {
     struct stat facts;
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
@@ -41,17 +41,17 @@ status sql_backups_describe(const char *path, backup_record *backup, arena *memo
     return ALLOCATED(backup->name, err);
 }
 
-status sql_backups_list(const char *save, backup_records *backups, arena *memory, error *err) {
+status sqlite_backups_list(const char *save, backup_records *backups, arena *memory, error *err) {
     char path[PATH_MAX];
     name_list names = {0};
-    TRY(sql_backups_path(save, "", path, err));
+    TRY(sqlite_backups_path(save, "", path, err));
     TRY(folder_list(path, &names, memory, err));
     *backups = (backup_records){0};
     TRY(ARENA_NEW(memory, backups->items, names.count, err));
     for (size_t i = 0; i < names.count; i++) {
         if (number_of(names.items[i]) != NO_INTEGER) {
-            TRY(sql_backups_path(save, names.items[i], path, err));
-            TRY(sql_backups_describe(path, &backups->items[backups->count++], memory, err));
+            TRY(sqlite_backups_path(save, names.items[i], path, err));
+            TRY(sqlite_backups_describe(path, &backups->items[backups->count++], memory, err));
         }
     }
     qsort(backups->items, backups->count, sizeof *backups->items, newest_first);
@@ -61,7 +61,7 @@ status sql_backups_list(const char *save, backup_records *backups, arena *memory
 static status name_next(const char *save, const char *reason, char path[PATH_MAX], error *err) {
     arena scratch = {0};
     backup_records backups = {0};
-    status result = sql_backups_list(save, &backups, &scratch, err);
+    status result = sqlite_backups_list(save, &backups, &scratch, err);
     int64_t number = result == STATUS_OK && backups.count > 0 ? backups.items->number + 1 : 1;
     arena_release(&scratch);
     TRY(result);
@@ -72,12 +72,12 @@ static status name_next(const char *save, const char *reason, char path[PATH_MAX
 }
 
 static status make_folder(const char *save, char folder[PATH_MAX], error *err) {
-    TRY(sql_backups_path(save, "", folder, err));
+    TRY(sqlite_backups_path(save, "", folder, err));
     return folder_create(folder, err);
 }
 
-status sql_backups_draft(const char *save, const char *destination, char draft[PATH_MAX],
-                         error *err) {
+status sqlite_backups_draft(const char *save, const char *destination, char draft[PATH_MAX],
+                            error *err) {
     char folder[PATH_MAX];
     if (destination) {
         return path_format(draft, err, "%s.%d.new", destination, (int)gettid());
@@ -87,26 +87,26 @@ status sql_backups_draft(const char *save, const char *destination, char draft[P
 }
 
 /* The lock keeps two that finish together from taking one number. */
-status sql_backups_keep(const char *save, const char *file, const char *reason, char path[PATH_MAX],
-                        error *err) {
+status sqlite_backups_keep(const char *save, const char *file, const char *reason,
+                           char path[PATH_MAX], error *err) {
     char folder[PATH_MAX];
     int lock = -1;
     TRY(make_folder(save, folder, err));
     TRY(folder_lock(folder, true, &lock, err));
     status result = name_next(save, reason, path, err);
     if (result == STATUS_OK) {
-        result = sql_move(file, path, err);
+        result = sqlite_move(file, path, err);
     }
     close(lock);
     return result;
 }
 
-status sql_backups_add(const char *save, const char *source, const char *reason,
-                       char path[PATH_MAX], error *err) {
+status sqlite_backups_add(const char *save, const char *source, const char *reason,
+                          char path[PATH_MAX], error *err) {
     char draft[PATH_MAX];
-    TRY(sql_backups_draft(save, NULL, draft, err));
-    TRY(sql_copy(source, draft, err));
-    status result = sql_backups_keep(save, draft, reason, path, err);
-    sql_remove(draft, &(error){0});
+    TRY(sqlite_backups_draft(save, NULL, draft, err));
+    TRY(sqlite_copy(source, draft, err));
+    status result = sqlite_backups_keep(save, draft, reason, path, err);
+    sqlite_remove(draft, &(error){0});
     return result;
 }

@@ -13,8 +13,6 @@
 #define VECTOR "[%.17g, %.17g, %.17g]"
 #define MEMBERS_OF(v) (v).x, (v).y, (v).z
 
-enum { ID_SIZE = 32 };
-
 static void write_parts(buffer *out, const box *boxes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         buffer_append_format(out,

@@ -1,25 +1,40 @@
 vesseld_require(cmocka cmocka.h libcmocka-dev)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
+if(VESSELD_POSTGRES)
+  find_package(PostgreSQL 14 QUIET)
+endif()
+if(NOT PostgreSQL_FOUND)
+  list(FILTER support EXCLUDE REGEX "/postgres\\.c$")
+endif()
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC system::cmocka system::curl vesseld_api)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                VESSELD_BINARY="${PROJECT_BINARY_DIR}/vesseld")
+
+include(postgres.cmake)
 
 # Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(suite IN LISTS suites)
   string(REGEX REPLACE "test_(.*)\\.c$" "\\1" name ${suite})
   string(REPLACE "/" "." name ${name})
+  if(name MATCHES "^cluster\\." AND NOT PostgreSQL_FOUND)
+    skip_without_postgres(${name})
+    continue()
+  endif()
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
   # Only these run the binary, so the others build without it.
-  if(name MATCHES "^(api|fixtures|tools)\\.")
+  if(name MATCHES "^(api|cluster|fixtures|tools)\\.")
     target_link_libraries(${name} PRIVATE vesseld_cli)
     add_dependencies(${name} vesseld)
   endif()
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  if(name MATCHES "^cluster\\.")
+    give_scratch_server(${name})
+  endif()
 endforeach()
 
 add_subdirectory(fuzz)

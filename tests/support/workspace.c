@@ -10,11 +10,24 @@
 
 #include "storage/files.h"
 
+/* libpq would take its defaults from them. */
+static void unset_postgres_variables(workspace *space) {
+    for (char **each = environ; *each;) {
+        if (strncmp(*each, "PG", strlen("PG")) == 0 && strchr(*each, '=')) {
+            unsetenv(workspace_format(space, "%.*s", (int)strcspn(*each, "="), *each));
+            each = environ;
+        } else {
+            each++;
+        }
+    }
+}
+
 static void set_environment(workspace *space) {
     setenv("HOME", space->folder, 1);
     setenv("VESSELD_DATA", workspace_format(space, "%s/data", space->folder), 1);
     setenv("TMPDIR", workspace_format(space, "%s/tmp", space->folder), 1);
     unsetenv("XDG_DATA_HOME");
+    unset_postgres_variables(space);
     /* A sanitizer's own code is 1, which would pass for a refusal. */
     setenv("ASAN_OPTIONS", "exitcode=99", 1);
     setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", 1);
@@ -41,12 +54,21 @@ int workspace_tear_down(void **state) {
             waitpid(space->children.items[i], NULL, 0);
         }
     }
+    while (space->ends.count > 0) {
+        workspace_end end = space->ends.items[--space->ends.count];
+        end.act(space, end.name);
+    }
     error err;
     bool removed = chdir("/") == 0 && folder_remove(space->folder, &err) == STATUS_OK;
     json_decref(space->trees);
     arena_release(&space->memory);
     free(space);
     return removed ? 0 : -1;
+}
+
+void workspace_at_end(workspace *space, void (*act)(workspace *, const char *), const char *name) {
+    assert_int_equal(ARENA_GROW(&space->memory, space->ends, &(error){0}), STATUS_OK);
+    space->ends.items[space->ends.count++] = (workspace_end){act, name};
 }
 
 const char *workspace_format(workspace *space, const char *pattern, ...) {

@@ -16,16 +16,28 @@
 
 #define EXAMPLE(name) (SOURCE_DIR "/examples/" name)
 
-typedef struct workspace {
+typedef struct workspace workspace;
+
+typedef struct workspace_end {
+    void (*act)(workspace *space, const char *name);
+    const char *name;
+} workspace_end;
+
+struct workspace {
     const char *folder;
     arena memory;
     json_t *trees;
     LIST_OF(pid_t) children; /* 0 for one that has been waited for. */
-} workspace;
+    LIST_OF(workspace_end) ends;
+};
 
 /* Points VESSELD_DATA at data/ and TMPDIR at tmp/, both in the folder. */
 int workspace_set_up(void **state);
 int workspace_tear_down(void **state);
+
+/* Has `act` called when the test is over and its children are gone. The last to be asked is first.
+ */
+void workspace_at_end(workspace *space, void (*act)(workspace *, const char *), const char *name);
 
 const char *workspace_format(workspace *space, const char *pattern, ...) PRINTF_LIKE(2, 3);
 

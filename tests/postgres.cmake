@@ -1,0 +1,20 @@
+# The scratch PostgreSQL server, which ctest starts once if any test that it will run wants it.
+set(scratch_server ${CMAKE_CURRENT_BINARY_DIR}/scratch-server)
+if(PostgreSQL_FOUND)
+  target_link_libraries(test_support PUBLIC PostgreSQL::PostgreSQL)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/support/postgres.sh)
+  add_test(NAME scratch_server.start COMMAND ${script} make ${scratch_server} fsync=off)
+  add_test(NAME scratch_server.stop COMMAND ${script} remove ${scratch_server})
+  set_tests_properties(scratch_server.start PROPERTIES FIXTURES_SETUP scratch_server)
+  set_tests_properties(scratch_server.stop PROPERTIES FIXTURES_CLEANUP scratch_server)
+endif()
+
+function(give_scratch_server test)
+  set_tests_properties(${test} PROPERTIES FIXTURES_REQUIRED scratch_server)
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT VESSELD_TEST_SERVER=${scratch_server})
+endfunction()
+
+function(skip_without_postgres test)
+  add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "This build has no PostgreSQL")
+  set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "no PostgreSQL")
+endfunction()

@@ -17,6 +17,7 @@ typedef struct advance_controls {
         *key;       /* An advance that had it before is resumed, or its reply given again. */
     bool *replayed; /* Is set in the latter case. */
     bool follows;   /* A service's own tick: one slice, which gives way to any other advance. */
+    const atomic_bool *abandoned; /* Stops it as a shutdown would, so that a retry goes on. */
 } advance_controls;
 
 /* Advances the save, in slices that each commit, with other writes let in between. It stops short

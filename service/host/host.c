@@ -14,9 +14,9 @@ enum { MOST_OPEN_SAVES = 48 };
 status host_open(const host_def *def, host **opened, error *err) {
     host *saves = calloc(1, sizeof *saves);
     TRY(ALLOCATED(saves, err));
+    double lease_seconds = def->lease > 0 ? def->lease : DEFAULT_LEASE;
     status result = def->file ? depot_of_file(def->file, &saves->kept, err)
-                              : depot_open(def->data, def->lease > 0 ? def->lease : DEFAULT_LEASE,
-                                           &saves->kept, err);
+                              : depot_open(def->data, lease_seconds, &saves->kept, err);
     if (result == STATUS_OK) {
         saves->def = (world_def){def->simd, pool_create(def->threads), def->kernels,
                                  &saves->counted.stepping};
@@ -32,7 +32,7 @@ status host_open(const host_def *def, host **opened, error *err) {
     saves->webhooks.log = saves->log = def->log;
     saves->webhooks.counted = &saves->counted;
     pthread_mutex_init(&saves->founding, NULL);
-    saves->jobs = JOB_BOARD_INITIALIZER;
+    job_board_open(&saves->jobs, lease_seconds);
     saves->listeners = LISTENER_LIST_INITIALIZER;
     pthread_mutex_init(&saves->mutex, NULL);
     *opened = saves;

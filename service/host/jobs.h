@@ -1,6 +1,7 @@
-/* Advances that run on threads of their own, with no budget unless they ask for one. A job is known
- * only to the process that runs it; what it has committed is in the save like any other advance.
- * Each function gives copies, in the arena given. */
+/* Advances that run on threads of their own, with no budget unless they ask for one. A job runs in
+ * the process that took it, and on a shared host any other can read or cancel it. What it has
+ * committed is in the save like any other advance. Each function gives copies, in the arena given.
+ */
 #ifndef SERVICE_HOST_JOBS_H
 #define SERVICE_HOST_JOBS_H
 

@@ -15,7 +15,8 @@ typedef struct scouting {
 } scouting;
 
 const char *journey_interruption(const journey *trip) {
-    if (atomic_load(&trip->saves->interrupted)) {
+    const atomic_bool *abandoned = trip->controls.abandoned;
+    if (atomic_load(&trip->saves->interrupted) || (abandoned && atomic_load(abandoned))) {
         return STOPPED_BY_SHUTDOWN;
     }
     if (trip->controls.cancelled && atomic_load(trip->controls.cancelled)) {

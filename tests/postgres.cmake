@@ -2,7 +2,7 @@
 set(scratch_server ${CMAKE_CURRENT_BINARY_DIR}/scratch-server)
 if(PostgreSQL_FOUND)
   target_link_libraries(test_support PUBLIC PostgreSQL::PostgreSQL)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/support/postgres.sh)
+  set(script ${PROJECT_SOURCE_DIR}/tools/postgres.sh)
   add_test(NAME scratch_server.start COMMAND ${script} make ${scratch_server} fsync=off)
   add_test(NAME scratch_server.stop COMMAND ${script} remove ${scratch_server})
   set_tests_properties(scratch_server.start PROPERTIES FIXTURES_SETUP scratch_server)

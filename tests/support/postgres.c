@@ -9,7 +9,7 @@
 #include "tests/support/process.h"
 
 #define SCRIPT(space, ...)                                                                         \
-    process_expect(space, WORDS((SOURCE_DIR "/tests/support/postgres.sh"), __VA_ARGS__), NULL, 0,  \
+    process_expect(space, WORDS((SOURCE_DIR "/tools/postgres.sh"), __VA_ARGS__), NULL, 0,          \
                    __FILE__, __LINE__)
 
 static const char *url_of(workspace *space, int port, const char *database) {

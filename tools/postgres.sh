@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Scratch PostgreSQL servers for the tests. Each has a folder of its own under /tmp, and a port of
-# 127.0.0.1 that is written in the file `port` there. LINK is a symbolic link to that folder.
+# Scratch PostgreSQL servers for the tests and the benchmark. Each has a folder of its own under
+# /tmp, and a port of 127.0.0.1 that is written in the file `port` there. LINK is a symbolic link to
+# that folder. The exit code is 69 if PostgreSQL is not installed.
 # usage: postgres.sh make LINK [SETTING...]   Starts one, which goes when the caller ends.
 #        postgres.sh stop LINK fast|immediate
 #        postgres.sh resume LINK
@@ -12,6 +13,7 @@ script=$(readlink -f "$0")
 
 # They are below the ports that the kernel hands out, so a stopped server's stays free.
 readonly first_port=20000 port_count=10000 most_attempts=20
+readonly unavailable=69
 
 find_programs() {
   local choice
@@ -23,7 +25,7 @@ find_programs() {
     fi
   done
   echo "PostgreSQL's server is missing: install postgresql, or run tools/test.sh" >&2
-  return 1
+  return "$unavailable"
 }
 
 # The server refuses to run as root.

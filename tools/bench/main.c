@@ -27,6 +27,7 @@ static const scene SCENES[] = {
     {"scaling", "ten times the vessels, parts, events and file size", scene_scaling},
     {"http", "state queries, idle and during a long advance", scene_http},
     {"players", "50 pilots among 100,000 vessels, through the whole service", scene_players},
+    {"workers", "two workers against one, over PostgreSQL", scene_workers},
 };
 enum { SCENE_COUNT = sizeof SCENES / sizeof *SCENES };
 

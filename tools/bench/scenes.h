@@ -20,5 +20,6 @@ bool scene_career(report *out);
 bool scene_scaling(report *out);
 bool scene_http(report *out);
 bool scene_players(report *out);
+bool scene_workers(report *out);
 
 #endif

@@ -6,6 +6,12 @@
 #include "schema/base/text.h"
 #include "storage/sql/row.h"
 
+static void append_name(buffer *out, const char *name) {
+    buffer_append_text(out, "\"");
+    buffer_append_text(out, name);
+    buffer_append_text(out, "\"");
+}
+
 static void append_columns(buffer *out, const char *placeholder, text_list columns,
                            size_t first_parameter) {
     size_t first = placeholder[1] == 'u' ? 1 : 0;
@@ -13,11 +19,13 @@ static void append_columns(buffer *out, const char *placeholder, text_list colum
         const char *name = columns.items[i];
         buffer_append_text(out, i > first ? ", " : "");
         if (placeholder[1] == 'c') {
-            buffer_append_format(out, "\"%s\"", name);
+            append_name(out, name);
         } else if (placeholder[1] == 'v') {
             buffer_append_format(out, "?%zu", first_parameter + i);
         } else {
-            buffer_append_format(out, "\"%s\" = excluded.\"%s\"", name, name);
+            append_name(out, name);
+            buffer_append_text(out, " = excluded.");
+            append_name(out, name);
         }
     }
 }

@@ -31,22 +31,29 @@ static size_t column_count(const field *entry) {
     return spread ? entry->type->size / sizeof(double) : 1;
 }
 
+/* Each save that is opened names its columns anew, which with printf shows in a quiet tick. */
+static const char *join(const char *prefix, const char *name, const char *suffix, arena *memory) {
+    char *joined = arena_allocate(memory, strlen(prefix) + strlen(name) + strlen(suffix) + 1, 1);
+    if (joined) {
+        stpcpy(stpcpy(stpcpy(joined, prefix), name), suffix);
+    }
+    return joined;
+}
+
 static status name_columns(const value_type *type, const char *prefix, text_list *names,
                            arena *memory, error *err) {
     static const char *const axes[] = {"_x", "_y", "_z", "_w"};
     for (const field *entry = type->fields; entry < type->fields + type->count; entry++) {
         if (is_nested(entry)) {
-            const char *inner = entry->form == FORM_EMBEDDED
-                                    ? prefix
-                                    : arena_format(memory, "%s%s_", prefix, entry->name);
+            const char *inner =
+                entry->form == FORM_EMBEDDED ? prefix : join(prefix, entry->name, "_", memory);
             TRY(ALLOCATED(inner, err));
             TRY(name_columns(entry->type, inner, names, memory, err));
             continue;
         }
         size_t count = column_count(entry);
         for (size_t i = 0; i < count && i < COUNT_OF(axes); i++) {
-            const char *name =
-                arena_format(memory, "%s%s%s", prefix, entry->name, count > 1 ? axes[i] : "");
+            const char *name = join(prefix, entry->name, count > 1 ? axes[i] : "", memory);
             TRY(ALLOCATED(name, err));
             TRY(ARENA_GROW(memory, *names, err));
             names->items[names->count++] = name;

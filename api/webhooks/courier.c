@@ -34,7 +34,7 @@ typedef struct lane {
     sender *line;
     pthread_t thread;
     bool started;
-    errand *errands;
+    errand *errands, **end; /* A queue of all but the one that is being run. */
     name_map by_id;
 } lane;
 
@@ -76,20 +76,33 @@ static void warn(const lane *own, const errand *task, const char *sequel) {
     }
 }
 
-static errand *soonest(const lane *own) {
-    errand *best = NULL;
-    for (errand *task = own->errands; task; task = task->next) {
-        best = !best || task->due <= best->due ? task : best;
+static void enqueue(lane *own, errand *task) {
+    task->next = NULL;
+    *own->end = task;
+    own->end = &task->next;
+}
+
+static errand *dequeue(lane *own, errand **link) {
+    errand *task = *link;
+    *link = task->next;
+    own->end = task->next ? own->end : link;
+    return task;
+}
+
+/* Takes the first that is due, so a backlog costs no search. If none is, gives when one will be. */
+static errand *take_due(lane *own, double *soonest) {
+    double now = wall_clock();
+    *soonest = INFINITY;
+    for (errand **link = &own->errands; *link; link = &(*link)->next) {
+        if ((*link)->due <= now) {
+            return dequeue(own, link);
+        }
+        *soonest = fmin(*soonest, (*link)->due);
     }
-    return best;
+    return NULL;
 }
 
 static void drop(lane *own, errand *task) {
-    errand **link = &own->errands;
-    while (*link != task) {
-        link = &(*link)->next;
-    }
-    *link = task->next;
     name_map_remove(&own->by_id, task->id);
     free(task);
 }
@@ -98,9 +111,9 @@ static void drop(lane *own, errand *task) {
 static errand *await_errand(lane *own) {
     courier *post = own->post;
     while (!post->stopping && wall_clock() < post->deadline) {
-        errand *task = soonest(own);
-        double due = task ? task->due : INFINITY;
-        if (due <= wall_clock()) {
+        double due = INFINITY;
+        errand *task = take_due(own, &due);
+        if (task) {
             return task;
         }
         if (post->finishing && due >= post->deadline) {
@@ -157,6 +170,7 @@ static void run_errand(lane *own, errand *task) {
         drop(own, task);
         return;
     }
+    enqueue(own, task);
     if (task->failures == 1 && result != STATUS_BUSY && !post->manner.most_attempts &&
         !post->stopping) {
         pthread_mutex_unlock(&post->mutex);
@@ -181,10 +195,10 @@ static void add_errand(lane *own, const char *id) {
     if (!task) {
         return;
     }
-    *task = (errand){.due = wall_clock(), .cause = "time ran out", .next = own->errands};
+    *task = (errand){.due = wall_clock(), .cause = "time ran out"};
     snprintf(task->id, sizeof task->id, "%s", id);
     if (name_map_put(&own->by_id, task->id, task, &(error){0}) == STATUS_OK) {
-        own->errands = task;
+        enqueue(own, task);
         pthread_cond_broadcast(&own->post->changed);
     } else {
         free(task);
@@ -207,6 +221,7 @@ void courier_notice(courier *post, const char *id) {
 static status start_lane(courier *post, size_t index, error *err) {
     lane *own = &post->lanes[index];
     own->post = post;
+    own->end = &own->errands;
     TRY(sender_open(&post->hooks->items[index], post->hooks->secret, &own->line, err));
     TRY(thread_start_deaf(&own->thread, run_lane, own, err));
     own->started = true;
@@ -247,7 +262,7 @@ static void dismiss(courier *post) {
             if (post->finishing) {
                 warn(each, each->errands, "");
             }
-            drop(each, each->errands);
+            drop(each, dequeue(each, &each->errands));
         }
         name_map_release(&each->by_id);
         sender_close(each->line);

@@ -13,6 +13,9 @@
  */
 static const double SWEEP_PERIOD = 1, SHARED_SWEEP_PERIOD = 10;
 
+/* In PostgreSQL one sweep in this many looks at every save, in case a commit was long delayed. */
+enum { SWEEPS_A_FULL_ONE = 360 };
+
 struct delivery {
     host *saves;
     courier *post;
@@ -109,9 +112,11 @@ static double sweep(delivery *running, double since) {
 static void *keep_sweeping(void *context) {
     delivery *running = context;
     double since = -INFINITY;
-    double period = host_is_shared(running->saves) ? SHARED_SWEEP_PERIOD : SWEEP_PERIOD;
-    for (bool stopping = false; !stopping;) {
-        since = sweep(running, since);
+    bool is_shared = host_is_shared(running->saves);
+    double period = is_shared ? SHARED_SWEEP_PERIOD : SWEEP_PERIOD;
+    size_t count = 0;
+    for (bool stopping = false; !stopping; count++) {
+        since = sweep(running, is_shared && count % SWEEPS_A_FULL_ONE == 0 ? -INFINITY : since);
         pthread_mutex_lock(&running->mutex);
         if (!running->stopping) {
             waiting_until(&running->changed, &running->mutex, wall_clock() + period);

@@ -1,11 +1,16 @@
 /* Saves as rows of a PostgreSQL database. */
+#include <math.h>
 #include <string.h>
 
+#include "schema/records/clock.h"
 #include "storage/depot/depot.h"
 #include "storage/sql/postgres/driver.h"
 
 #define LISTED "SELECT id FROM saves WHERE id > $1 "
 #define IN_ORDER " ORDER BY id LIMIT $2"
+
+/* [s] A commit may be seen this long after the time that it bears. */
+static const double COMMIT_LAG = 60;
 
 static const char *listing_of(depot_filter filter) {
     if (filter.founded_by) {
@@ -14,10 +19,11 @@ static const char *listing_of(depot_filter filter) {
             "location LIKE '/v1/saves/%' AND location NOT LIKE '/v1/saves/%/%'))" IN_ORDER;
     }
     if (filter.owing) {
-        return LISTED
-            "AND coalesce((SELECT delivered FROM vesseld.outbox "
-            "WHERE save_key = key AND webhook = $3), -1) < "
-            "coalesce((SELECT max(seq) FROM vesseld.events WHERE save_key = key), 0)" IN_ORDER;
+        /* It is materialised so that no plan goes through every id for the sake of their order. */
+        return "WITH owing AS MATERIALIZED (SELECT id FROM saves "
+               "WHERE logged >= now() - make_interval(secs => $4) AND last_event > coalesce("
+               "(SELECT delivered FROM vesseld.outbox WHERE save_key = key AND webhook = $3), -1)) "
+               "SELECT id FROM owing WHERE id > $1" IN_ORDER;
     }
     return LISTED IN_ORDER;
 }
@@ -34,10 +40,12 @@ static status copy_ids(const pg_rows *rows, text_list *ids, arena *memory, error
 static status list(const depot *saves, depot_filter filter, text_list *ids, arena *memory,
                    error *err) {
     const char *key = filter.founded_by ? filter.founded_by : filter.owing;
-    pg_request request =
-        PG_REQUEST(listing_of(filter), sql_text(filter.after ? filter.after : ""),
-                   sql_integer(filter.limit ? (int64_t)filter.limit : INT64_MAX), sql_text(key));
-    request.count -= !key;
+    /* An age means the same to a server whose clock is not ours. */
+    double age = calendar_clock() - fmax(filter.changed_since, 0) + COMMIT_LAG;
+    pg_request request = PG_REQUEST(listing_of(filter), sql_text(filter.after ? filter.after : ""),
+                                    sql_integer(filter.limit ? (int64_t)filter.limit : INT64_MAX),
+                                    sql_text(key), sql_real(age));
+    request.count -= filter.founded_by ? 1 : filter.owing ? 0 : 2;
     pg_rows rows = {0};
     *ids = (text_list){0};
     status result = cluster_ask(saves->shared, request, &rows, err);

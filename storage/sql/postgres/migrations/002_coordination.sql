@@ -11,11 +11,14 @@ CREATE TABLE saves (
   due timestamptz,          -- When its clock is next to tick; NULL if that is stopped.
   failures bigint NOT NULL DEFAULT 0, -- Of ticks, since it last changed.
   failure text,
-  parked boolean NOT NULL DEFAULT false
+  parked boolean NOT NULL DEFAULT false,
+  last_event bigint NOT NULL DEFAULT 0,
+  logged timestamptz NOT NULL DEFAULT clock_timestamp() -- When that changed, or the save was made.
 ) WITH (fillfactor = 70);
 
 CREATE INDEX saves_by_due ON saves (due) WHERE due IS NOT NULL AND NOT parked;
 CREATE INDEX saves_parked ON saves (id) WHERE parked;
+CREATE INDEX saves_by_logged ON saves (logged);
 
 -- `holder` is a process and `ticket` one of its leases. The `heir` is a ticket that is waiting, and
 -- comes next. No lease outlives a crash of the server, so they need no log.
@@ -196,6 +199,7 @@ CREATE FUNCTION seal(_key bigint, _fence bigint, _revision bigint, _id text, _au
   RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   _running boolean := (SELECT clock_running = 1 FROM vesseld.save WHERE save_key = _key);
+  _last bigint := coalesce((SELECT max(seq) FROM vesseld.events WHERE save_key = _key), 0);
 BEGIN
   IF _revision = 0 THEN
     INSERT INTO saves VALUES (_key, _id, _fence, 0, _author) ON CONFLICT DO NOTHING;
@@ -204,7 +208,9 @@ BEGIN
     SET revision = revision + 1, author = _author,
         due = CASE WHEN _running THEN coalesce(due, now()) END,
         failures = CASE WHEN _running THEN failures ELSE 0 END,
-        parked = parked AND _running
+        parked = parked AND _running,
+        last_event = _last,
+        logged = CASE WHEN last_event = _last THEN logged ELSE clock_timestamp() END
     WHERE key = _key AND fence = _fence AND revision = _revision;
   IF NOT FOUND THEN
     PERFORM refuse_late();

@@ -1,0 +1,66 @@
+/* Which saves a webhook's sweep finds in PostgreSQL, where it may not look at them all. */
+#include <math.h>
+
+#include "api/api.h"
+#include "schema/records/clock.h"
+#include "service/host/access.h"
+#include "tests/support/postgres.h"
+
+enum { FIRST_FAILURE = 300 };
+
+static const char LAUNCH[] =
+    "{\"design\": {\"parts\": [{\"id\": \"core\", \"ref\": \"probe-core\"}]},"
+    " \"orbit\": {\"body\": \"Kerbin\", \"altitude\": 200000}}";
+
+static void post(host *saves, const char *target, const char *body) {
+    api_reply reply;
+    api_handle(saves, &(api_request){"POST", target, body, .body_length = strlen(body)}, &reply);
+    if (reply.status >= FIRST_FAILURE) {
+        fail_msg("%s", buffer_text(&reply.body));
+    }
+    buffer_release(&reply.body);
+}
+
+static const char *owing_since(workspace *space, host *saves, double since) {
+    arena memory = {0};
+    text_list ids;
+    const char *joined = "";
+    depot_filter filter = {.owing = "hook", .changed_since = since};
+    assert_int_equal(host_list(saves, filter, &ids, &memory, &(error){0}), STATUS_OK);
+    for (size_t i = 0; i < ids.count; i++) {
+        joined = workspace_format(space, "%s%s", joined, ids.items[i]);
+    }
+    arena_release(&memory);
+    return joined;
+}
+
+static void a_sweep_finds_new_saves_and_new_events(void **state) {
+    const char *url = postgres_database(*state);
+    host *saves = NULL;
+    assert_int_equal(host_open(&(host_def){url, .threads = 1}, &saves, &(error){0}), STATUS_OK);
+    post(saves, "/v1/saves", "{\"id\": \"c\"}");
+    post(saves, "/v1/saves", "{\"id\": \"b\"}");
+    post(saves, "/v1/saves", "{\"id\": \"a\"}");
+    postgres_run(*state, url,
+                 "UPDATE vesseld.saves SET logged = logged - interval '1 day';"
+                 "INSERT INTO vesseld.outbox SELECT key, 'hook', last_event, 0 "
+                 "FROM vesseld.saves WHERE id <> 'a'");
+    double since = calendar_clock();
+    assert_string_equal(owing_since(*state, saves, since), "");
+    assert_string_equal(owing_since(*state, saves, -INFINITY), "a");
+
+    post(saves, "/v1/saves/a/advance", "{\"by\": 1}");
+    post(saves, "/v1/saves/c/vessels", LAUNCH);
+    post(saves, "/v1/saves", "{\"id\": \"d\"}");
+    assert_string_equal(owing_since(*state, saves, since), "cd");
+    assert_string_equal(owing_since(*state, saves, -INFINITY), "acd");
+
+    postgres_run(*state, url, "UPDATE vesseld.outbox SET delivered = delivered + 1");
+    assert_string_equal(owing_since(*state, saves, since), "d");
+    host_close(saves);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {workspace_test(a_sweep_finds_new_saves_and_new_events)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -122,8 +122,12 @@ static status compare(const char *url, const buffer *expected, error *err) {
     return result;
 }
 
-/* The time includes the workers' start. */
-static status race(database *server, size_t count, const buffer *expected, double *shortest,
+/* [s] Both include the workers' start. */
+typedef struct expense {
+    double wall, processor;
+} expense;
+
+static status race(database *server, size_t count, const buffer *expected, expense *best,
                    error *err) {
     gang workers = {0};
     TRY(database_renew(server, err));
@@ -132,24 +136,29 @@ static status race(database *server, size_t count, const buffer *expected, doubl
     status result = gang_start(&workers, count, host_at(server->url, calendar_at_end), err);
     if (result == STATUS_OK) {
         result = await_arrival(server, err);
+        expense spent = {measure_now() - start, gang_measure(&workers).processor};
+        *best = spent.wall < best->wall ? spent : *best;
     }
-    *shortest = fmin(*shortest, measure_now() - start);
     gang_stop(&workers);
     return result == STATUS_OK ? compare(server->url, expected, err) : result;
 }
 
 static status measure(report *out, database *server, const char *folder, buffer *expected,
                       error *err) {
-    double alone = 0, one = INFINITY, two = INFINITY;
+    double alone = 0;
+    expense one = {.wall = INFINITY}, two = {.wall = INFINITY};
     TRY(run_in_sqlite(folder, &alone, expected, err));
     for (int round = 0; round < ROUNDS; round++) {
         TRY(race(server, 1, expected, &one, err));
         TRY(race(server, 2, expected, &two, err));
     }
     report_figure(out, "sqlite_speed", SAVES * BEHIND / alone, "s of save time a second");
-    report_figure(out, "one_speed", SAVES * BEHIND / one, "the same, by one worker");
-    report_figure(out, "two_speed", SAVES * BEHIND / two, "by two");
-    report_figure(out, "two_vs_one", one / two, "times as fast, to the same bytes as SQLite");
+    report_figure(out, "one_speed", SAVES * BEHIND / one.wall, "the same, by one worker");
+    report_figure(out, "two_speed", SAVES * BEHIND / two.wall, "by two");
+    report_figure(out, "two_vs_one", one.wall / two.wall,
+                  "times as fast, to the same bytes as SQLite");
+    report_figure(out, "two_cpu_ratio", two.processor / one.processor, "times the workers' CPU");
+    report_figure(out, "two_cores", two.processor / two.wall, "that the two had");
     return STATUS_OK;
 }
 

@@ -44,7 +44,8 @@ static status fill(report *out, database *server, host *saves, error *err) {
     }
     TRY(database_number(server, DISK_BYTES, &after, err));
     report_figure(out, "save_bytes", (after - before) / SAVES, "on disk, with three vessels");
-    return STATUS_OK;
+    /* Or the server might do it while ticks are timed. */
+    return link_run_script(server->line, "VACUUM ANALYZE", err);
 }
 
 static status take_reading(database *server, const gang *workers, reading *now, error *err) {

@@ -149,7 +149,8 @@ BEGIN
         failures = failures + _failed::int,
         failure = coalesce(_failure, failure),
         parked = CASE WHEN _failed THEN failures + 1 >= _most ELSE parked END
-    WHERE id = _id AND due IS NOT NULL AND NOT parked
+    -- IS TRUE hides the match with saves_by_due, which stale statistics would have it read whole.
+    WHERE id = _id AND (due IS NOT NULL AND NOT parked) IS TRUE
       AND EXISTS (SELECT FROM leases WHERE save = _id AND purpose = 'advance' AND ticket = _ticket)
     RETURNING parked INTO _parked;
   PERFORM give_back(_id, 'advance', _ticket, false, NULL);

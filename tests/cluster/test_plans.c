@@ -1,4 +1,4 @@
-/* Which saves a webhook's sweep finds in PostgreSQL, where it may not look at them all. */
+/* What is done again and again must not go through every save. */
 #include <math.h>
 
 #include "api/api.h"
@@ -60,7 +60,31 @@ static void a_sweep_finds_new_saves_and_new_events(void **state) {
     host_close(saves);
 }
 
+/* The statistics are from a time when every clock was stopped. */
+static void the_end_of_a_tick_reads_no_other_save(void **state) {
+    const char *url = postgres_database(*state);
+    host *saves = NULL;
+    assert_int_equal(host_open(&(host_def){url, .threads = 1}, &saves, &(error){0}), STATUS_OK);
+    host_close(saves);
+    postgres_run(*state, url,
+                 "INSERT INTO vesseld.saves SELECT n, n, 1, 1, 0 FROM generate_series(1, 1500) n;"
+                 "INSERT INTO vesseld.leases (save, purpose, ticket) VALUES ('7', 'advance', 1)");
+    postgres_run(*state, url, "VACUUM ANALYZE vesseld.saves");
+    postgres_run(*state, url, "UPDATE vesseld.saves SET due = now()");
+    const char *read =
+        postgres_run(*state, url,
+                     "SET search_path = vesseld; SET plan_cache_mode = force_generic_plan;"
+                     "SET enable_seqscan = off; SET enable_bitmapscan = off;"
+                     "SELECT end_tick('7', 1, 0.5, NULL, 5);"
+                     "SELECT pg_stat_get_xact_tuples_updated('saves'::regclass) || ' ' || "
+                     "pg_stat_get_xact_tuples_returned('saves_by_due'::regclass)");
+    assert_string_equal(read, "1 0");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {workspace_test(a_sweep_finds_new_saves_and_new_events)};
+    const struct CMUnitTest tests[] = {
+        workspace_test(a_sweep_finds_new_saves_and_new_events),
+        workspace_test(the_end_of_a_tick_reads_no_other_save),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

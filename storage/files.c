@@ -81,6 +81,15 @@ status folder_create(const char *path, error *err) {
     return STATUS_OK;
 }
 
+status folder_create_temporary(char path[PATH_MAX], error *err) {
+    const char *chosen = getenv("TMPDIR");
+    const char *parent = chosen && chosen[0] ? chosen : "/tmp";
+    char folder[PATH_MAX];
+    TRY(path_format(folder, err, "%s/vesseld-XXXXXX", parent));
+    return mkdtemp(folder) ? path_format(path, err, "%s", folder)
+                           : error_from_system(err, "create a temporary folder in", parent);
+}
+
 status file_sync_entry(const char *path, error *err) {
     char copy[PATH_MAX];
     TRY(path_format(copy, err, "%s", path));

@@ -18,6 +18,9 @@ status file_read(const char *path, size_t most_bytes, buffer *out, error *err);
 /* Makes a folder and any missing parents. */
 status folder_create(const char *path, error *err);
 
+/* Makes a private folder under $TMPDIR, and only then gives its path. */
+status folder_create_temporary(char path[PATH_MAX], error *err);
+
 /* Makes lasting the creation, renaming or removal of `path`, by syncing the folder that it is in.
  */
 status file_sync_entry(const char *path, error *err);

@@ -46,7 +46,7 @@ const route UPKEEP_ROUTES[] = {
      ACCESS_HOST, check_save, .reply = &CHECK_RECORD, .costly = true},
     {"GET", SAVE_PATH "/backups", "listBackups", "Lists a save's backups, newest first.",
      ACCESS_HOST, list_backups, .query = &PAGE_QUERY, .reply = &BACKUP_RECORD, .lists = true},
-    {"POST", SAVE_PATH "/backups", "backUp", "Makes a checked backup beside the save.", ACCESS_HOST,
+    {"POST", SAVE_PATH "/backups", "backUp", "Makes a checked backup of the save.", ACCESS_HOST,
      back_up_once, .reply = &BACKUP_RECORD, .creates = true, .administers = true},
     {"POST", SAVE_PATH "/restore", "restoreSave",
      "Brings a backup back, and keeps what it replaces.", ACCESS_HOST, restore_once,

@@ -5,27 +5,31 @@
 #include "service/check/check.h"
 #include "service/host/jobs.h"
 #include "service/host/open_save.h"
+#include "storage/depot/shelf.h"
 #include "storage/sql/sqlite/backups.h"
 #include "storage/sql/sqlite/files.h"
-
-/* One piece of work on one save. */
-typedef struct chore {
-    const host *saves;
-    const char *id;
-    arena *memory;
-    char path[PATH_MAX];
-} chore;
 
 status host_check(host *saves, const char *id, check_record *found, arena *memory, error *err) {
     TRY(host_check_id(id, err));
     return check_save_in(&saves->kept, id, saves->def, found, memory, err);
 }
 
+static status open_shelf(const host *saves, const char *id, arena *memory, shelf *backups,
+                         error *err) {
+    TRY(host_check_id(id, err));
+    return shelf_open(&saves->kept, id, memory, backups, err);
+}
+
+static status close_shelf(shelf *backups, status result) {
+    shelf_close(backups);
+    return result;
+}
+
 /* Refuses the database at `path` if its file is not whole, or unless `lenient` for any problem. */
-static status verify(const chore *job, const char *path, const char *what, bool lenient,
-                     check_record **found, error *err) {
-    TRY(ARENA_NEW(job->memory, *found, 1, err));
-    TRY(check_database(path, job->id, job->saves->def, *found, job->memory, err));
+static status verify(const host *saves, const shelf *backups, const char *path, const char *what,
+                     bool lenient, check_record **found, error *err) {
+    TRY(ARENA_NEW(backups->memory, *found, 1, err));
+    TRY(check_database(path, backups->id, saves->def, *found, backups->memory, err));
     finding_list problems = (*found)->problems;
     if (problems.count == 0 || (lenient && (*found)->file_is_whole)) {
         return STATUS_OK;
@@ -35,100 +39,76 @@ static status verify(const chore *job, const char *path, const char *what, bool 
                 problems.items->place, problems.items->message);
 }
 
-/* With no `destination`, the copy joins the save's backups. */
-static status copy_checked(const chore *job, const char *source, const char *destination,
-                           bool lenient, backup_record *backup, error *err) {
+typedef struct copy_order {
+    const char *source;      /* A database, or null for the save. */
+    const char *destination; /* A path, or null for the next of the save's backups. */
+    bool lenient;
+} copy_order;
+
+static status deliver(shelf *backups, const char *draft, copy_order order, backup_record *backup,
+                      error *err) {
+    if (!order.destination) {
+        return backups->kind->keep(backups, draft, order.source ? "brought" : "backup", backup, err);
+    }
+    TRY(sqlite_move(draft, order.destination, err));
+    TRY(sqlite_backups_describe(order.destination, backup, backups->memory, err));
+    backup->number = NO_INTEGER;
+    return STATUS_OK;
+}
+
+static status copy_checked(const host *saves, shelf *backups, copy_order order,
+                           backup_record *backup, error *err) {
     char draft[PATH_MAX];
-    char kept[PATH_MAX];
-    bool is_own = source == job->path;
     check_record *found = NULL;
-    TRY(sqlite_backups_draft(job->path, destination, draft, err));
-    TRY(sqlite_copy(source, draft, err));
-    status result = verify(job, draft, is_own ? "the save" : "the backup", lenient, &found, err);
+    TRY(order.destination ? sqlite_backups_draft_beside(order.destination, draft, err)
+                          : backups->kind->name_draft(backups, draft, err));
+    TRY(order.source ? sqlite_copy(order.source, draft, err)
+                     : backups->kind->copy_save(backups, draft, err));
+    status result = verify(saves, backups, draft, order.source ? "the backup" : "the save",
+                           order.lenient, &found, err);
     if (result == STATUS_OK) {
-        result = destination ? sqlite_move(draft, destination, err)
-                             : sqlite_backups_keep(job->path, draft, is_own ? "backup" : "brought",
-                                                   kept, err);
+        result = deliver(backups, draft, order, backup, err);
     }
     sqlite_remove(draft, &(error){0});
-    TRY(result);
-    TRY(sqlite_backups_describe(destination ? destination : kept, backup, job->memory, err));
     backup->check = found;
-    return STATUS_OK;
+    return result;
 }
 
 status host_backup(host *saves, const char *id, const char *destination, backup_record *backup,
                    arena *memory, error *err) {
-    chore job = {saves, id, .memory = memory};
-    TRY(host_path(saves, id, job.path, err));
-    if (!path_exists(job.path)) {
-        return FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", id);
-    }
-    TRY(copy_checked(&job, job.path, destination, true, backup, err));
-    backup->number = destination ? NO_INTEGER : backup->number;
-    return STATUS_OK;
-}
-
-status host_list_backups(host *saves, const char *id, backup_records *backups, arena *memory,
-                         error *err) {
-    char path[PATH_MAX];
-    TRY(host_path(saves, id, path, err));
-    TRY(sqlite_backups_list(path, backups, memory, err));
-    return backups->count > 0 || path_exists(path)
-               ? STATUS_OK
-               : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%s\"", id);
+    shelf backups;
+    copy_order order = {.destination = destination, .lenient = true};
+    TRY(open_shelf(saves, id, memory, &backups, err));
+    TRY(depot_require(&saves->kept, id, NULL, err));
+    return close_shelf(&backups, copy_checked(saves, &backups, order, backup, err));
 }
 
 status host_adopt_backup(host *saves, const char *id, const char *source, bool force,
                          backup_record *backup, arena *memory, error *err) {
-    chore job = {saves, id, .memory = memory};
-    TRY(host_path(saves, id, job.path, err));
-    return copy_checked(&job, source, NULL, force, backup, err);
+    shelf backups;
+    copy_order order = {.source = source, .lenient = force};
+    TRY(open_shelf(saves, id, memory, &backups, err));
+    return close_shelf(&backups, copy_checked(saves, &backups, order, backup, err));
 }
 
-typedef struct restoration {
-    char source[PATH_MAX];
-    char kept[PATH_MAX]; /* Empty if there was no save. */
-} restoration;
-
-/* For a save that is missing, or that SQLite cannot open, and so that nobody is reading. */
-static status put_in_place(const char *path, restoration *job, error *err) {
-    char draft[PATH_MAX];
-    TRY(path_format(draft, err, "%s.new", path));
-    TRY(sqlite_copy(job->source, draft, err));
-    TRY(path_exists(path) ? sqlite_backups_keep(path, path, "damaged", job->kept, err) : STATUS_OK);
-    return sqlite_move(draft, path, err);
+static status list(shelf *backups, backup_records *found, error *err) {
+    TRY(backups->kind->list(backups, found, err));
+    return found->count > 0 ? STATUS_OK : depot_require(backups->saves, backups->id, NULL, err);
 }
 
-/* To compile a statement, the database must read its own schema. */
-static status try_to_open(const char *path, error *err) {
-    sql_connection *reader = NULL;
-    sql_statement *statement = NULL;
-    TRY(sqlite_open(path, SQL_READ, &reader, err));
-    status result = sql_prepare(reader, "SELECT time FROM save", &statement, err);
-    sql_close(reader);
-    return result;
+status host_list_backups(host *saves, const char *id, backup_records *found, arena *memory,
+                         error *err) {
+    shelf backups;
+    TRY(open_shelf(saves, id, memory, &backups, err));
+    return close_shelf(&backups, list(&backups, found, err));
 }
 
-/* Another process may be reading, so a save that opens is replaced in place, in one transaction. */
-static status replace(const host *saves, open_save *save, void *context, error *err) {
-    restoration *job = context;
-    char path[PATH_MAX];
-    TRY(host_path(saves, save->id, path, err));
-    TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
-    open_save_disconnect(save);
-    status opened = path_exists(path) ? try_to_open(path, err) : STATUS_STORAGE;
-    if (opened != STATUS_OK) {
-        return opened == STATUS_STORAGE ? put_in_place(path, job, err) : opened;
-    }
-    TRY(sqlite_backups_add(path, path, "replaced", job->kept, err));
-    return sqlite_overwrite(path, job->source, err);
-}
-
-static status choose(backup_records backups, int64_t number, backup_record *chosen, error *err) {
-    for (size_t i = 0; i < backups.count; i++) {
-        if (number == NO_INTEGER || backups.items[i].number == number) {
-            *chosen = backups.items[i];
+static status choose(shelf *backups, int64_t number, backup_record *chosen, error *err) {
+    backup_records all;
+    TRY(list(backups, &all, err));
+    for (size_t i = 0; i < all.count; i++) {
+        if (number == NO_INTEGER || all.items[i].number == number) {
+            *chosen = all.items[i];
             return STATUS_OK;
         }
     }
@@ -137,19 +117,35 @@ static status choose(backup_records backups, int64_t number, backup_record *chos
                : FAIL(err, STATUS_NOT_FOUND, "the save has no backup %" PRId64, number);
 }
 
+typedef struct restoration {
+    shelf *backups;
+    backup_record **kept;
+    char source[PATH_MAX];
+} restoration;
+
+static status replace(const host *saves, open_save *save, void *context, error *err) {
+    const restoration *job = context;
+    TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
+    open_save_disconnect(save);
+    return job->backups->kind->replace(job->backups, &save->lock, job->source, job->kept, err);
+}
+
+static status restore(host *saves, shelf *backups, const restore_request *request,
+                      restore_reply *reply, error *err) {
+    restoration job = {backups, .kept = &reply->kept};
+    TRY(choose(backups, request->backup, &reply->restored, err));
+    TRY(backups->kind->fetch(backups, &reply->restored, job.source, err));
+    TRY(verify(saves, backups, job.source, "the backup", request->force, &reply->restored.check,
+               err));
+    TRY(host_alone(saves, backups->id, replace, &job, err));
+    jobs_drop_keys(saves, backups->id);
+    return STATUS_OK;
+}
+
 status host_restore(host *saves, const char *id, const restore_request *request,
                     restore_reply *reply, arena *memory, error *err) {
-    chore job = {saves, id, .memory = memory};
-    restoration files = {0};
-    backup_records backups;
+    shelf backups;
     *reply = (restore_reply){0};
-    TRY(host_path(saves, id, job.path, err));
-    TRY(host_list_backups(saves, id, &backups, memory, err));
-    TRY(choose(backups, request->backup, &reply->restored, err));
-    TRY(sqlite_backups_path(job.path, reply->restored.name, files.source, err));
-    TRY(verify(&job, files.source, "the backup", request->force, &reply->restored.check, err));
-    TRY(host_alone(saves, id, replace, &files, err));
-    jobs_drop_keys(saves, id);
-    TRY(files.kept[0] ? ARENA_NEW(memory, reply->kept, 1, err) : STATUS_OK);
-    return reply->kept ? sqlite_backups_describe(files.kept, reply->kept, memory, err) : STATUS_OK;
+    TRY(open_shelf(saves, id, memory, &backups, err));
+    return close_shelf(&backups, restore(saves, &backups, request, reply, err));
 }

@@ -16,7 +16,7 @@ status host_backup(host *saves, const char *id, const char *destination, backup_
                    arena *memory, error *err);
 
 /* Newest first. They outlive a deleted save. */
-status host_list_backups(host *saves, const char *id, backup_records *backups, arena *memory,
+status host_list_backups(host *saves, const char *id, backup_records *found, arena *memory,
                          error *err);
 
 /* Makes a copy of the database at `source` one of the save's backups, if it could be restored. */

@@ -7,8 +7,10 @@
 
 #include "storage/files.h"
 #include "storage/folder/folder.h"
+#include "storage/sql/postgres/cluster.h"
 #include "tools/cli/client/archives.h"
 #include "tools/cli/client/kept_outbox.h"
+#include "tools/cli/client/signals.h"
 #include "tools/cli/ksp/reading.h"
 
 #define FALLBACK_ID "save"
@@ -176,6 +178,18 @@ status session_run(invocation *call, const char *operand, save_access access, se
     if (log.count > 0) {
         kept_outbox_deliver(&call->store.host.webhooks, outbox, save.id, log);
     }
+    return result;
+}
+
+status session_run_upkeep(invocation *call, const char *operand, save_access access,
+                          session_work *work, const void *context, error *err) {
+    const char *data = call->store.host.data;
+    if (call->store.server || !data || !cluster_is_url(data)) {
+        return session_run(call, operand, access, work, context, err);
+    }
+    sigset_t before = signals_hold();
+    status result = session_run(call, operand, access, work, context, err);
+    signals_restore(&before);
     return result;
 }
 

@@ -29,6 +29,11 @@ typedef status session_work(session *save, const void *context, error *err);
 status session_run(invocation *call, const char *operand, save_access access, session_work *work,
                    const void *context, error *err);
 
+/* The same, for work on backups. In PostgreSQL that needs temporary files, so SIGINT and SIGTERM
+ * wait until it is done. */
+status session_run_upkeep(invocation *call, const char *operand, save_access access,
+                          session_work *work, const void *context, error *err);
+
 /* Does `work` on a scratch save made of `archive`, which was read from `operand`. It is then thrown
  * away, so `work` must fetch whatever is to last. */
 status session_run_copy(invocation *call, const char *operand, const archive_record *archive,

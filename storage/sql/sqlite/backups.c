@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "schema/base/text.h"
@@ -23,6 +22,15 @@ static int64_t number_of(const char *name) {
 static int newest_first(const void *first, const void *second) {
     const backup_record *a = first, *b = second;
     return a->number != b->number ? (a->number < b->number ? 1 : -1) : strcmp(b->name, a->name);
+}
+
+status sqlite_backups_name(int64_t number, time_t made, const char *reason, char name[PATH_MAX],
+                           error *err) {
+    char stamp[STAMP_SIZE];
+    struct tm date = {0};
+    gmtime_r(&made, &date);
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", &date);
+    return path_format(name, err, "%04" PRId64 "-%s-%s.db", number, stamp, reason);
 }
 
 status sqlite_backups_path(const char *save, const char *name, char path[PATH_MAX], error *err) {
@@ -65,10 +73,9 @@ static status name_next(const char *save, const char *reason, char path[PATH_MAX
     int64_t number = result == STATUS_OK && backups.count > 0 ? backups.items->number + 1 : 1;
     arena_release(&scratch);
     TRY(result);
-    char stamp[STAMP_SIZE];
-    struct tm date;
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&(time_t){time(NULL)}, &date));
-    return path_format(path, err, "%s.backups/%04" PRId64 "-%s-%s.db", save, number, stamp, reason);
+    char name[PATH_MAX];
+    TRY(sqlite_backups_name(number, time(NULL), reason, name, err));
+    return sqlite_backups_path(save, name, path, err);
 }
 
 static status make_folder(const char *save, char folder[PATH_MAX], error *err) {
@@ -76,12 +83,12 @@ static status make_folder(const char *save, char folder[PATH_MAX], error *err) {
     return folder_create(folder, err);
 }
 
-status sqlite_backups_draft(const char *save, const char *destination, char draft[PATH_MAX],
-                            error *err) {
+status sqlite_backups_draft_beside(const char *destination, char draft[PATH_MAX], error *err) {
+    return path_format(draft, err, "%s.%d.new", destination, (int)gettid());
+}
+
+status sqlite_backups_draft(const char *save, char draft[PATH_MAX], error *err) {
     char folder[PATH_MAX];
-    if (destination) {
-        return path_format(draft, err, "%s.%d.new", destination, (int)gettid());
-    }
     TRY(make_folder(save, folder, err));
     return path_format(draft, err, "%s/draft.%d.new", folder, (int)gettid());
 }
@@ -104,7 +111,7 @@ status sqlite_backups_keep(const char *save, const char *file, const char *reaso
 status sqlite_backups_add(const char *save, const char *source, const char *reason,
                           char path[PATH_MAX], error *err) {
     char draft[PATH_MAX];
-    TRY(sqlite_backups_draft(save, NULL, draft, err));
+    TRY(sqlite_backups_draft(save, draft, err));
     TRY(sqlite_copy(source, draft, err));
     status result = sqlite_backups_keep(save, draft, reason, path, err);
     sqlite_remove(draft, &(error){0});

@@ -41,6 +41,10 @@ status sqlite_checkpoint(sql_connection *connection, error *err) {
     return sqlite_execute((sqlite_connection *)connection, "PRAGMA wal_checkpoint(TRUNCATE)", err);
 }
 
+status sqlite_drop_log(sql_connection *connection, error *err) {
+    return sqlite_execute((sqlite_connection *)connection, "PRAGMA journal_mode = DELETE", err);
+}
+
 /* All pages go in one step. Between two, a commit to the source would start the copy again. */
 status sqlite_transfer(sqlite_connection *from, sqlite_connection *to, error *err) {
     errno = 0;

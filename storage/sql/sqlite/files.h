@@ -17,6 +17,9 @@ status sqlite_open_with(const char *path, sql_access access, const embedded_file
 /* Leaves all that is committed in the database's main file, which can then be closed and moved. */
 status sqlite_checkpoint(sql_connection *connection, error *err);
 
+/* Has a writer that is in no transaction commit straight to the main file from now on. */
+status sqlite_drop_log(sql_connection *connection, error *err);
+
 /* Writes the last commit of the save at `from`, as it is and whoever is writing it, to a new file
  * that needs no log beside it. The file is synced, but not its folder. A failure leaves none. */
 status sqlite_copy(const char *from, const char *to, error *err);

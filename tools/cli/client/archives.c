@@ -57,7 +57,7 @@ status archives_read(const char *path, const ksp_options *options, archive_recor
         return INVALID(err, "", "%s is a craft, and not a save: `vesseld import` adds it to one",
                        path);
     default:
-        return INVALID(err, "", "%s is a database: export it to a folder, and import that", path);
+        return INVALID(err, "", "%s is a database, not a folder or a KSP save", path);
     }
 }
 

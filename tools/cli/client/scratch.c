@@ -1,24 +1,16 @@
 #include "tools/cli/client/scratch.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "storage/files.h"
 #include "tools/cli/client/signals.h"
 
 status scratch_store_open(scratch_store *store, host_def def, client *link, error *err) {
-    const char *chosen = getenv("TMPDIR");
-    const char *parent = chosen && chosen[0] ? chosen : "/tmp";
-    char folder[PATH_MAX];
-    TRY(path_format(folder, err, "%s/vesseld-XXXXXX", parent));
     store->mask_before = signals_hold();
-    if (!mkdtemp(folder)) {
-        status result = error_from_system(err, "create a temporary folder in", parent);
+    status made = folder_create_temporary(store->folder, err);
+    if (made != STATUS_OK) {
         signals_restore(&store->mask_before);
-        return result;
+        return made;
     }
-    memcpy(store->folder, folder, sizeof folder);
-    def.data = folder;
+    def.data = store->folder;
     def.webhooks = (webhook_set){0};
     return client_open(&(client_def){.host = def}, link, err);
 }

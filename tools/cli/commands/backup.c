@@ -65,7 +65,7 @@ static status run(invocation *call, error *err) {
                       "DEST; `vesseld export` fetches a save");
     }
     TRY(destination ? check_destination(destination, err) : STATUS_OK);
-    return session_run(call, call->operands[0], ACCESS_READ, back_up, destination, err);
+    return session_run_upkeep(call, call->operands[0], ACCESS_READ, back_up, destination, err);
 }
 
 const command BACKUP_COMMAND = {

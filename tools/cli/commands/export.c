@@ -34,7 +34,8 @@ static status run(invocation *call, error *err) {
         return ksp_export(call, err);
     }
     if (kind != FILE_FOLDER) {
-        return INVALID(err, "", "%s: export writes a save folder or a KSP save (.sfs)",
+        return INVALID(err, "", "%s: export writes a save folder or a KSP save (.sfs); "
+"`vesseld backup` writes a database",
                        destination);
     }
     if (flag_value(call, "keep")) {

@@ -1,4 +1,4 @@
-/* vesseld import: a save folder or a KSP save becomes a save, and a KSP craft a design in one. */
+/* vesseld import: a folder, a database or a KSP save becomes a save, and a craft a design. */
 #include <string.h>
 
 #include "schema/codec/decode.h"
@@ -79,10 +79,27 @@ static status send_save(session *save, const void *context, error *err) {
     return show(save, describe_save, from_game ? archive->save.meta : NULL, err);
 }
 
+static status fetch_archive(session *source, const void *context, error *err) {
+    archive_record *const *archive = context;
+    return archives_export(&source->link, source->id, *archive, &source->call->memory, err);
+}
+
+/* It is read here, whichever store SAVE is in, and none of its events are posted. */
+static status read_database(invocation *call, archive_record *archive, error *err) {
+    client_def target = call->store;
+    call->store.server = NULL;
+    call->store.host.webhooks = (webhook_set){0};
+    status result = session_run(call, call->operands[0], ACCESS_READ, fetch_archive, &archive, err);
+    call->store = target;
+    return result;
+}
+
 static status import_save(invocation *call, const ksp_options *options, error *err) {
     archive_record archive;
     text_list notes = {0};
-    TRY(archives_read(call->operands[0], options, &archive, &notes, &call->memory, err));
+    TRY(file_classify(call->operands[0], FILE_KSP_SAVE) == FILE_DATABASE
+            ? read_database(call, &archive, err)
+            : archives_read(call->operands[0], options, &archive, &notes, &call->memory, err));
     TRY(session_run(call, call->operands[1], ACCESS_CREATE, send_save, &archive, err));
     tell(call, notes);
     return STATUS_OK;
@@ -165,7 +182,7 @@ static const flag FLAGS[] = {
 const command IMPORT_COMMAND = {
     .name = "import",
     .operands = "SOURCE SAVE",
-    .summary = "Make a save from a folder or a KSP save, or add a craft",
+    .summary = "Make a save from a folder, database or KSP save, or add a craft",
     .least_operands = 2,
     .most_operands = 2,
     .flags = FLAGS,
@@ -176,6 +193,7 @@ const command IMPORT_COMMAND = {
         "error, and with --json also into the reply's `report`.\n",
     .examples = "  vesseld import persistent.sfs career\n"
                 "  vesseld import Lander.craft career --gamedata ~/KSP/GameData\n"
-                "  vesseld import ./career-folder career --replace\n",
+                "  vesseld import ./career-folder career --replace\n"
+                "  vesseld import career.db career --data postgres://db/space\n",
     .run = run,
 };

@@ -115,8 +115,9 @@ static status run(invocation *call, error *err) {
                        "`vesseld export BACKUP FOLDER` writes a folder",
                        name);
     }
-    return session_run(call, name, ACCESS_CREATE, flag_value(call, "list") ? list : restore, wanted,
-                       err);
+    return flag_value(call, "list")
+               ? session_run(call, name, ACCESS_CREATE, list, NULL, err)
+               : session_run_upkeep(call, name, ACCESS_CREATE, restore, wanted, err);
 }
 
 static const flag FLAGS[] = {

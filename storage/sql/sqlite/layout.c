@@ -1,0 +1,44 @@
+#include "storage/sql/sqlite/layout.h"
+
+#include "schema/base/text.h"
+#include "storage/sql/sqlite/files.h"
+
+enum { TABLE, COLUMN, IS_KEY };
+
+static const char COLUMNS[] = "SELECT made.name, columns.name, pk > 0 "
+                              "FROM sqlite_schema AS made, pragma_table_info(made.name) AS columns "
+                              "WHERE made.type = 'table' ORDER BY made.rowid, pk = 0, pk, cid";
+
+static status add_column(sql_statement *row, table_layouts *tables, arena *memory, error *err) {
+    const char *owner = sql_column(row, TABLE).text;
+    if (tables->count == 0 || !text_equal(tables->items[tables->count - 1].name, owner)) {
+        TRY(ARENA_GROW(memory, *tables, err));
+        tables->items[tables->count++] = (table_layout){.name = arena_format(memory, "%s", owner)};
+    }
+    table_layout *table = &tables->items[tables->count - 1];
+    const char *name = arena_format(memory, "%s", sql_column(row, COLUMN).text);
+    TRY(ALLOCATED(table->name && name, err));
+    TRY(ARENA_GROW(memory, table->columns, err));
+    table->columns.items[table->columns.count++] = name;
+    table->key_count += (size_t)sql_column(row, IS_KEY).integer;
+    return STATUS_OK;
+}
+
+static status read_layout(sql_connection *blank, table_layouts *tables, arena *memory, error *err) {
+    sql_statement *rows = NULL;
+    TRY(sql_prepare(blank, COLUMNS, &rows, err));
+    for (bool more = true; more;) {
+        TRY(sql_step(rows, &more, err));
+        TRY(more ? add_column(rows, tables, memory, err) : STATUS_OK);
+    }
+    return STATUS_OK;
+}
+
+status sqlite_layout(table_layouts *tables, arena *memory, error *err) {
+    sql_connection *blank = NULL;
+    *tables = (table_layouts){0};
+    TRY(sqlite_open(":memory:", SQL_CREATE, &blank, err));
+    status result = read_layout(blank, tables, memory, err);
+    sql_close(blank);
+    return result;
+}

@@ -1,0 +1,19 @@
+/* The tables of a save in the newest format, as the migrations make them. */
+#ifndef STORAGE_SQL_SQLITE_LAYOUT_H
+#define STORAGE_SQL_SQLITE_LAYOUT_H
+
+#include "schema/codec/field.h"
+
+typedef struct table_layout {
+    const char *name;
+    text_list columns;
+    size_t key_count; /* The first so many are its primary key. */
+} table_layout;
+
+typedef LIST_OF(table_layout) table_layouts;
+
+/* Lists them as they were made, so each comes after those that it refers to. No name comes from a
+ * user's file. */
+status sqlite_layout(table_layouts *tables, arena *memory, error *err);
+
+#endif

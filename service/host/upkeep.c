@@ -48,7 +48,8 @@ typedef struct copy_order {
 static status deliver(shelf *backups, const char *draft, copy_order order, backup_record *backup,
                       error *err) {
     if (!order.destination) {
-        return backups->kind->keep(backups, draft, order.source ? "brought" : "backup", backup, err);
+        return backups->kind->keep(backups, draft, order.source ? "brought" : "backup", backup,
+                                   err);
     }
     TRY(sqlite_move(draft, order.destination, err));
     TRY(sqlite_backups_describe(order.destination, backup, backups->memory, err));

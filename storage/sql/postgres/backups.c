@@ -59,7 +59,8 @@ static status send_chunks(pg_link *line, transfer *work, error *err) {
     uint8_t *chunk = NULL;
     char *text = NULL;
     TRY(ARENA_NEW(&work->rows.memory, chunk, CHUNK_BYTES, err));
-    TRY(ARENA_NEW(&work->rows.memory, text, BASE64_ENCODE_RAW_LENGTH((size_t)CHUNK_BYTES) + 1, err));
+    TRY(ARENA_NEW(&work->rows.memory, text, BASE64_ENCODE_RAW_LENGTH((size_t)CHUNK_BYTES) + 1,
+                  err));
     while (!feof(work->file)) {
         size_t length = fread(chunk, 1, CHUNK_BYTES, work->file);
         TRY(ferror(work->file) ? error_from_system(err, "read", work->path) : STATUS_OK);

@@ -34,8 +34,9 @@ static status run(invocation *call, error *err) {
         return ksp_export(call, err);
     }
     if (kind != FILE_FOLDER) {
-        return INVALID(err, "", "%s: export writes a save folder or a KSP save (.sfs); "
-"`vesseld backup` writes a database",
+        return INVALID(err, "",
+                       "%s: export writes a save folder or a KSP save (.sfs); "
+                       "`vesseld backup` writes a database",
                        destination);
     }
     if (flag_value(call, "keep")) {

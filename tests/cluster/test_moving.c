@@ -1,0 +1,119 @@
+/* Saves move between SQLite and PostgreSQL, whole, and go on alike. */
+#include "tests/support/json.h"
+#include "tests/support/postgres.h"
+#include "tests/tools/saves.h"
+
+#define FIXTURE SOURCE_DIR "/tests/fixtures/format-1"
+#define KERNEL "--kernel", (SOURCE_DIR "/tests/data/spk/types.bsp")
+#define SAVE "/v1/saves/a"
+
+static const char *export_from(workspace *space, const char *data) {
+    return run_ok(space, "api", "GET", (SAVE "/export"), "--data", data, KERNEL).output;
+}
+
+static void advance_in(workspace *space, const char *data, const char *by) {
+    run_ok(space, "advance", "a", "--by", by, "--data", data, KERNEL);
+}
+
+static void move_by_folder(workspace *space, const char *from, const char *to) {
+    run_ok(space, "export", "a", "./folder", "--data", from, KERNEL);
+    run_ok(space, "import", "./folder", "a", "--data", to, KERNEL);
+    assert_same_text(export_from(space, to), export_from(space, from));
+}
+
+/* The original in data/ never moves. */
+static void go_there_and_back(workspace *space, const char *by) {
+    const char *url = postgres_database(space);
+    move_by_folder(space, "data", url);
+    advance_in(space, "data", by);
+    advance_in(space, url, by);
+    assert_same_text(export_from(space, url), export_from(space, "data"));
+    move_by_folder(space, url, "back");
+    advance_in(space, "data", by);
+    advance_in(space, "back", by);
+    assert_same_text(export_from(space, "back"), export_from(space, "data"));
+    run_ok(space, "check", "a", "--data", url, KERNEL);
+}
+
+/* A running clock would put the wall's time in each export. */
+static void import_fixture(workspace *space) {
+    shell_exits(space, 0, "cp -r '" FIXTURE "' fixture && chmod -R u+w fixture");
+    run_ok(space, "import", "./fixture", "a", KERNEL);
+    run_fed(space, "{\"clock\": {\"running\": false}}", 0, "api", "PATCH", SAVE, "-", KERNEL);
+}
+
+static void the_fixture_goes_there_and_back(void **state) {
+    import_fixture(*state);
+    go_there_and_back(*state, "2");
+}
+
+static void a_ksp_save_goes_there_and_back(void **state) {
+    run_ok(*state, "import", KSP_SAVE, "a");
+    go_there_and_back(*state, "100000");
+}
+
+static void a_ksp_save_is_written_back_alike_from_either(void **state) {
+    workspace *space = *state;
+    const char *const stores[] = {"data", postgres_database(space)};
+    const char *const files[] = {"one.sfs", "two.sfs"};
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        workspace_write(files[i], workspace_read(space, KSP_SAVE));
+        run_ok(space, "import", files[i], "a", "--data", stores[i]);
+        advance_in(space, stores[i], "5000");
+        run_ok(space, "export", "a", files[i], "--data", stores[i]);
+    }
+    assert_string_not_equal(workspace_read(space, files[0]), workspace_read(space, KSP_SAVE));
+    assert_same_text(workspace_read(space, files[1]), workspace_read(space, files[0]));
+}
+
+static void move_by_routes(const service *from, const service *to) {
+    const char *archive = service_request(from, "GET", SAVE "/export", NULL).text;
+    service_expect(to, 201, "POST", SAVE "/import?replace", archive);
+    assert_same_text(service_request(to, "GET", SAVE "/export", NULL).text, archive);
+}
+
+static void the_routes_move_a_save_both_ways(void **state) {
+    workspace *space = *state;
+    import_fixture(space);
+    service files = service_start(space, WORDS(KERNEL));
+    service shared = service_start(space, WORDS("--data", postgres_database(space), KERNEL));
+    move_by_routes(&files, &shared);
+    service_expect(&shared, 200, "POST", SAVE "/advance", "{\"by\": 1}");
+    move_by_routes(&shared, &files);
+    service_expect(&files, 200, "POST", SAVE "/advance", "{\"by\": 1}");
+    move_by_routes(&files, &shared);
+    service_stop(&files);
+    service_stop(&shared);
+}
+
+static void a_database_is_imported_directly(void **state) {
+    workspace *space = *state;
+    const char *url = postgres_database(space);
+    save_with_tug(space, "a");
+    shell_exits(space, 0, "cp data/a.db before");
+    assert_json(run_ok(space, "import", "data/a.db", "a", "--data", url, "--json").json, "vessels",
+                "1");
+    assert_same_text(export_from(space, url), export_from(space, "data"));
+    assert_contains(run_exits(space, 1, "import", "data/a.db", "a", "--data", url).errors,
+                    "--replace");
+    assert_contains(run_exits(space, 1, "import", "absent.db", "b", "--data", url).errors,
+                    "absent.db");
+    service shared = service_start(space, WORDS("--data", url));
+    run_ok(space, "import", "data/a.db", "b", "--server", shared.url);
+    service_expect(&shared, 200, "GET", "/v1/saves/b/vessels/tug", NULL);
+    service_stop(&shared);
+    shell_exits(space, 0, "cmp data/a.db before");
+    assert_contains(run_exits(space, 1, "export", "a", "out.db", "--data", url).errors,
+                    "`vesseld backup` writes a database");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(the_fixture_goes_there_and_back),
+        workspace_test(a_ksp_save_goes_there_and_back),
+        workspace_test(a_ksp_save_is_written_back_alike_from_either),
+        workspace_test(the_routes_move_a_save_both_ways),
+        workspace_test(a_database_is_imported_directly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

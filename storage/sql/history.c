@@ -22,8 +22,10 @@ status store_list_segments(store *save, const char *vessel, double time, int64_t
     return store_suspect(save, vessel, result);
 }
 
+/* PostgreSQL's index by `end` is only for a statement that has the second condition. */
 status store_forget_segments(store *save, double time, error *err) {
-    const query removal = {"DELETE FROM segments WHERE \"end\" < ?1", WITH(sql_real(time))};
+    const query removal = {"DELETE FROM segments WHERE \"end\" < ?1 AND start <= \"end\"",
+                           WITH(sql_real(time))};
     return query_run(save, &removal, NULL, err);
 }
 

@@ -8,7 +8,7 @@
 #include "tests/tools/saves.h"
 
 #define KERNEL "--kernel", (SOURCE_DIR "/tests/data/spk/types.bsp")
-#define EXPORT(space, id) run_ok(space, "api", "GET", "/v1/saves/" id "/export").output
+#define EXPORT(space, id) run_ok(space, "api", "GET", ("/v1/saves/" id "/export")).output
 
 /* Gives SQL that counts the rows that are in only one of the database and the attached `other`. */
 #define COUNT_DIFFERENCES                                                                          \
@@ -33,7 +33,7 @@ static void assert_backups(workspace *space, const char *numbers) {
 static void every_row_goes_in_and_comes_out(void **state) {
     workspace *space = *state;
     use_database(space);
-    shell_exits(space, 0, "cat '" SOURCE_DIR "/tests/fixtures/format-1.db' > old.db");
+    shell_exits(space, 0, ("cat '" SOURCE_DIR "/tests/fixtures/format-1.db' > old.db"));
     database_run(
         space, "old.db",
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 600) "

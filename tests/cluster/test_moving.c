@@ -1,4 +1,5 @@
 /* Saves move between SQLite and PostgreSQL, whole, and go on alike. */
+#include "schema/base/text.h"
 #include "tests/support/json.h"
 #include "tests/support/postgres.h"
 #include "tests/tools/saves.h"
@@ -37,7 +38,7 @@ static void go_there_and_back(workspace *space, const char *by) {
 
 /* A running clock would put the wall's time in each export. */
 static void import_fixture(workspace *space) {
-    shell_exits(space, 0, "cp -r '" FIXTURE "' fixture && chmod -R u+w fixture");
+    shell_exits(space, 0, ("cp -r '" FIXTURE "' fixture && chmod -R u+w fixture"));
     run_ok(space, "import", "./fixture", "a", KERNEL);
     run_fed(space, "{\"clock\": {\"running\": false}}", 0, "api", "PATCH", SAVE, "-", KERNEL);
 }
@@ -107,6 +108,43 @@ static void a_database_is_imported_directly(void **state) {
                     "`vesseld backup` writes a database");
 }
 
+/* Gives an archive of that many tugs, each with a past. */
+static const char *fleet_of(workspace *space, int count) {
+    save_with_tug(space, "a");
+    advance_in(space, "data", "10");
+    run_fed(space, "{\"linear_damping\": 0.001}", 0, "api", "PATCH", (SAVE "/vessels/tug"), "-");
+    json_t *archive = workspace_parse(space, export_from(space, "data"));
+    json_t *vessels = tree_at(archive, "vessels");
+    assert_int_equal(count_at(vessels, "0/vessel/history"), 1);
+    for (int i = 1; i < count; i++) {
+        json_t *twin = json_deep_copy(json_array_get(vessels, 0));
+        json_object_set_new(tree_at(twin, "vessel"), "id", json_sprintf("tug-%d", i));
+        json_array_append_new(vessels, twin);
+    }
+    return tree_text(space, archive);
+}
+
+/* The planner knows nothing of a new database. With the wrong index, each vessel reads every
+ * other's rows. The server counts them a moment after each connection has ended. */
+static void no_row_is_read_once_for_each_vessel(void **state) {
+    workspace *space = *state;
+    const char *url = postgres_database(space);
+    run_fed(space, fleet_of(space, 200), 0, "api", "POST", (SAVE "/import"), "-", "--data", url);
+    advance_in(space, url, "1");
+    export_from(space, url);
+    run_ok(space, "api", "DELETE", SAVE, "--data", url);
+    for (int naps = 0; !text_equal(postgres_run(space, url,
+                                                "SELECT n_tup_del FROM pg_stat_user_tables "
+                                                "WHERE relname = 'vessels'"),
+                                   "200");) {
+        process_nap(&naps);
+    }
+    assert_string_equal(postgres_run(space, url,
+                                     "SELECT string_agg(indexrelname, ' ') "
+                                     "FROM pg_stat_user_indexes WHERE idx_tup_read > 200 * 50"),
+                        "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(the_fixture_goes_there_and_back),
@@ -114,6 +152,7 @@ int main(void) {
         workspace_test(a_ksp_save_is_written_back_alike_from_either),
         workspace_test(the_routes_move_a_save_both_ways),
         workspace_test(a_database_is_imported_directly),
+        workspace_test(no_row_is_read_once_for_each_vessel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

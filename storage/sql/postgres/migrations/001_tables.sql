@@ -331,7 +331,9 @@ CREATE TABLE segments (
   FOREIGN KEY (save_key, vessel) REFERENCES vessels
 );
 
-CREATE INDEX segments_by_end ON segments (save_key, "end");
+-- Every row meets the condition, but only the statement that forgets old ones says so. Otherwise the
+-- planner, while the table looks small, goes through all of a save's here to find one vessel's.
+CREATE INDEX segments_by_end ON segments (save_key, "end") WHERE start <= "end";
 
 CREATE TABLE events (
   save_key bigint NOT NULL DEFAULT chosen_key(),

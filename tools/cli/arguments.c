@@ -15,6 +15,7 @@
 #include "schema/codec/writer.h"
 #include "storage/sql/postgres/cluster.h"
 #include "tools/cli/client/url.h"
+#include "tools/cli/secrets.h"
 #include "tools/cli/token_options.h"
 #include "tools/cli/webhook_options.h"
 
@@ -67,6 +68,7 @@ static void add_flags(invocation *call, const flag *list, struct option *options
 static status refuse_flag(invocation *call, const char *word, error *err) {
     const char *name = arena_text(&call->memory, word, strcspn(word, "="));
     TRY(ALLOCATED(name, err));
+    TRY(secret_refuse(call, name, "an option", err));
     suggestion best = {.word = name + strspn(name, "-")};
     for (size_t i = 0; i < call->flag_count; i++) {
         const flag *known = call->flags[i];
@@ -91,6 +93,22 @@ static char *trim_value(const flag *known, char *value) {
     value += start - value;
     value[length] = '\0';
     return value;
+}
+
+/* A name may be any text, and an http URL may hold a login. No error repeats either. */
+static status guard_value(invocation *call, const flag *known, char *value, const char **kept,
+                          error *err) {
+    *kept = value;
+    if (text_equal(known->name, "data")) {
+        return cluster_is_url(value) ? secret_withdraw(value, kept, &call->memory, err) : STATUS_OK;
+    }
+    if (text_equal(known->value, "TEXT") ||
+        (text_equal(known->value, "URL") && strncasecmp(value, "http", strlen("http")) == 0)) {
+        return STATUS_OK;
+    }
+    char place[ID_SIZE];
+    snprintf(place, sizeof place, "the value of --%s", known->name);
+    return secret_refuse(call, value, place, err);
 }
 
 /* getopt_long takes abbreviations, but any later flag could break a script that used one. */
@@ -118,7 +136,7 @@ static status take_flag(invocation *call, int found, const char *word, error *er
     if (known->value && !value[0]) {
         return MISUSE(call, err, "--%s needs a value: %s", known->name, known->value);
     }
-    call->values[row] = value;
+    TRY(guard_value(call, known, value, &call->values[row], err));
     if (repeats) {
         TRY(ARENA_GROW(&call->memory, *repeats, err));
         repeats->items[repeats->count++] = value;
@@ -229,10 +247,12 @@ static status choose_folder(invocation *call, error *err) {
     const char *shared = environment("XDG_DATA_HOME");
     const char *home = environment("HOME");
     *folder = flag_value(call, "data") ? flag_value(call, "data") : environment("VESSELD_DATA");
-    if (*folder && strstr(*folder, "://") && !cluster_is_url(*folder)) {
+    if (*folder && !cluster_is_url(*folder) &&
+        (strstr(*folder, "://") || secret_is_suspected(*folder))) {
         /* The URL is not repeated, because it may hold a password. */
         return MISUSE(call, err,
-                      "--data takes a folder or a postgres:// URL; for a service, use --server");
+                      "%s takes a folder or a postgres:// URL; for a service, use --server",
+                      flag_value(call, "data") ? "--data" : "VESSELD_DATA");
     }
     if (!*folder && shared && shared[0] == '/') {
         return ALLOCATED(*folder = arena_format(&call->memory, "%s/vesseld", shared), err);
@@ -253,6 +273,9 @@ status arguments_read(invocation *call, int count, char **words, error *err) {
     }
     if (operands < chosen->least_operands || operands > chosen->most_operands) {
         return refuse_count(call, operands, count, words, err);
+    }
+    for (size_t i = 0; i < operands; i++) {
+        TRY(secret_refuse(call, call->operands[i], "an argument", err));
     }
     call->json = flag_value(call, "json") != NULL;
     call->quiet = flag_value(call, "quiet") != NULL;

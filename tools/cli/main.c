@@ -9,6 +9,7 @@
 #include "tools/cli/allocator.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/help.h"
+#include "tools/cli/secrets.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -23,6 +24,7 @@ static status find_command(invocation *call, const char *name, error *err) {
     if (name[0] == '-') {
         return MISUSE(call, err, "the command comes first, and its options after it");
     }
+    TRY(secret_refuse(call, name, "the command", err));
     suggestion best = {.word = name};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (text_matches(COMMANDS[i]->name, name)) {
@@ -85,7 +87,8 @@ static int drop_carriage_return(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1 && text_matches(SERVE_COMMAND.name, argv[1])) {
+    if (argc > 1 &&
+        (text_matches(SERVE_COMMAND.name, argv[1]) || text_matches(WORKER_COMMAND.name, argv[1]))) {
         allocator_restart_lean(argv);
     }
     /* Only for the widths of characters. All text is UTF-8, whatever the user's locale. */

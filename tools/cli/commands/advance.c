@@ -56,7 +56,7 @@ static const flag FLAGS[] = {
     {"to", "TIME", "until this time since the epoch, or this date; never backwards"},
     {"budget", "TIME", "stop short after this much wall time"},
     {"catch-up", NULL, "as far as the wall time since the last run"},
-    {"all", NULL, "every save in the data folder, side by side"},
+    {"all", NULL, "every save in --data, side by side"},
     {"stop-on", "TYPES", "stop at the first of these events, as impact,alarm"},
     {"stop-before", "TYPES", "stop short of the first of these events; none lifts a default"},
     {"margin", "TIME", "how far short (5m)"},

@@ -38,7 +38,7 @@ static status run(invocation *call, error *err) {
 }
 
 static const flag FLAGS[] = {
-    {"all", NULL, "every save in the data folder, side by side"},
+    {"all", NULL, "every save in --data, side by side"},
     {0},
 };
 

@@ -17,12 +17,22 @@ static bool has_stray_at_sign(const char *url) {
     return at && !(query && query < at);
 }
 
+/* The server, or libpq, would quote a name into which a password has strayed. */
+static bool is_plausible(const char *keyword, const char *value) {
+    if (text_equal(keyword, "port")) {
+        return !value[strspn(value, "0123456789,")];
+    }
+    if (text_equal(keyword, "user") && strchr(value, ':')) {
+        return false;
+    }
+    return text_ends_with(keyword, "password") || !strcasestr(value, "password=");
+}
+
 static bool is_readable(const char *url) {
     PQconninfoOption *options = has_stray_at_sign(url) ? NULL : PQconninfoParse(url, NULL);
     bool readable = options != NULL;
     for (const PQconninfoOption *each = options; readable && each->keyword; each++) {
-        bool is_port = text_equal(each->keyword, "port") && each->val;
-        readable = !is_port || !each->val[strspn(each->val, "0123456789,")];
+        readable = !each->val || is_plausible(each->keyword, each->val);
     }
     PQconninfoFree(options);
     return readable;

@@ -44,7 +44,7 @@ static status read_save(call *request, const char *id, save_record *save, error 
 
 typedef struct listed_save {
     save_record save;
-    const char *damage;
+    const char *damage, *parked;
 } listed_save;
 
 typedef LIST_OF(listed_save) listed_saves;
@@ -54,6 +54,8 @@ static const field LISTED_FIELDS[] = {
     {FIELD(
         listed_save, damage, TEXT_TYPE,
         "Why its file cannot be read, if it cannot. Of the rest only `id` then means anything.")},
+    {FIELD(listed_save, parked, TEXT_TYPE,
+           "Why its clock kept failing, if it is therefore not run until the next write.")},
 };
 static const value_type LISTED_SAVE = {
     RECORD(listed_save, "listed_save", LISTED_FIELDS, "A save, or a file that should be one.")};
@@ -61,6 +63,7 @@ static const value_type LISTED_SAVE = {
 /* A file that cannot be read as a save must not hide the others. */
 static status read_listed(call *request, const char *id, listed_save *listed, error *err) {
     *listed = (listed_save){0};
+    TRY(host_parking(request->saves, id, &listed->parked, &request->memory, err));
     status result = read_save(request, id, &listed->save, err);
     if (result == STATUS_OK || result == STATUS_NO_MEMORY || result == STATUS_BUSY ||
         result == STATUS_NOT_FOUND) {
@@ -96,14 +99,28 @@ static status gather_saves(call *request, const page_query *query, listed_saves 
     return STATUS_OK;
 }
 
+typedef struct saves_query {
+    const char *id;
+    page_query page;
+} saves_query;
+
+static const field QUERY_FIELDS[] = {
+    {FIELD(saves_query, id, ID_TYPE, "Only this save.")},
+    {EMBED(saves_query, page, PAGE_QUERY)},
+};
+static const value_type SAVES_QUERY = {RECORD(saves_query, "query", QUERY_FIELDS, "")};
+
 static status list_saves(call *request, error *err) {
-    const page_query *query = request->query;
+    const saves_query *wanted = request->query;
+    const page_query *query = &wanted->page;
     const char *scope = request->request->scope;
+    const char *only = wanted->id ? wanted->id : scope;
     listed_saves saves = {0};
-    if (!scope) {
+    if (!only) {
         TRY(gather_saves(request, query, &saves, err));
-    } else if (!query->cursor || strcmp(scope, query->cursor) > 0) {
-        TRY(add_listed(request, scope, &saves, err));
+    } else if ((!scope || text_equal(scope, only)) &&
+               (!query->cursor || strcmp(only, query->cursor) > 0)) {
+        TRY(add_listed(request, only, &saves, err));
     }
     return reply_page(request, PAGE_BY_ID(saves, listed_save, save.id, *query), err);
 }
@@ -251,7 +268,7 @@ static status export_save(call *request, error *err) {
 
 const route SAVE_ROUTES[] = {
     {"GET", "/v1/saves", "listSaves", "Lists the saves.", ACCESS_HOST, list_saves,
-     .query = &PAGE_QUERY, .reply = &LISTED_SAVE, .lists = true},
+     .query = &SAVES_QUERY, .reply = &LISTED_SAVE, .lists = true},
     {"POST", "/v1/saves", "createSave", "Makes a save.", ACCESS_HOST, create_save,
      .body = &SAVE_RECORD, .reply = &SAVE_RECORD, .creates = true, .editable = &SAVE_RECORD,
      .administers = true, .spans_saves = true},

@@ -98,6 +98,10 @@ void metrics_write(host *saves, const api_request *request, buffer *out) {
     metrics_write_one(out, "vesseld_streams", "Open event streams.",
                       request->streams ? hub_count(request->streams) : 0);
     write_tally(host_tally(saves), out);
+    if (request->traffic && host_is_shared(saves)) { /* Only a service counts them. */
+        metrics_write_one(out, "vesseld_saves_parked", "Saves whose clocks kept failing.",
+                          host_tally(saves)->parked);
+    }
     metrics_write_one(out, "vesseld_log_lines_dropped_total",
                       "Lines that standard error had no room for.", log ? log->dropped : 0);
     write_process(out);

@@ -106,3 +106,11 @@ status check_database(const char *path, const char *id, world_def def, check_rec
     TRY(depot_of_file(path, &one, err));
     return check_save_in(&one, id, def, found, memory, err);
 }
+
+status check_note_parking(check_record *found, const char *cause, arena *memory, error *err) {
+    const char *message = arena_format(
+        memory, "it kept failing, and is parked until a write or `advance --catch-up` works: %s",
+        cause);
+    TRY(ALLOCATED(message, err));
+    return add_problem(&(audit){.found = found, .memory = memory}, "clock", NULL, message, err);
+}

@@ -18,4 +18,7 @@ status check_save_in(const depot *saves, const char *id, world_def def, check_re
 status check_database(const char *path, const char *id, world_def def, check_record *found,
                       arena *memory, error *err);
 
+/* Adds the problem that the save is parked, for `cause`. */
+status check_note_parking(check_record *found, const char *cause, arena *memory, error *err);
+
 #endif

@@ -80,6 +80,9 @@ status host_claim(host *saves, const char *id, const char *purpose, tenure *clai
  * from commits. A listener must not call it, nor anyone who holds a lock that a listener takes. */
 double host_frame_rate(host *saves, const char *id);
 
+/* Gives the reason if the save is parked, which only a shared one can be, and otherwise null. */
+status host_parking(host *saves, const char *id, const char **cause, arena *memory, error *err);
+
 /* After STATUS_BUSY, gives the URL of the service that holds the save, or empty text. */
 void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]);
 

@@ -32,8 +32,9 @@ struct timekeeper {
     pthread_cond_t changed;
     timetable table;
     double search_due;
-    bool surveying; /* A folder has one search at a time. */
-    bool cut_off;   /* From the database, and that has been said. */
+    double count_due; /* Of the saves that are parked. */
+    bool surveying;   /* A folder has one search at a time. */
+    bool cut_off;     /* From the database, and that has been said. */
 };
 
 typedef struct tick_outcome {

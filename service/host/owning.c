@@ -2,6 +2,7 @@
  * turn at writing, and what its writer remembers holds for the next if nobody has committed
  * meanwhile. */
 #include "service/host/open_save.h"
+#include "storage/sql/postgres/parking.h"
 
 status open_save_find(const host *saves, const open_save *save, bool *exists, error *err) {
     return saves->kept.kind->find(&saves->kept, save->id, &save->lock, exists, err);
@@ -47,6 +48,12 @@ void open_save_end_turn(const host *saves, open_save *save) {
 status host_claim(host *saves, const char *id, const char *purpose, tenure *claimed, error *err) {
     TRY(host_check_id(id, err));
     return saves->kept.kind->claim(&saves->kept, id, purpose, claimed, err);
+}
+
+status host_parking(host *saves, const char *id, const char **cause, arena *memory, error *err) {
+    *cause = NULL;
+    return host_is_shared(saves) ? parking_cause(saves->kept.shared, id, cause, memory, err)
+                                 : STATUS_OK;
 }
 
 void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]) {

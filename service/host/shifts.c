@@ -7,6 +7,7 @@
 #include "service/host/keeper.h"
 #include "service/host/log.h"
 #include "service/world/run.h"
+#include "storage/sql/postgres/parking.h"
 
 /* [s] Of wall time. The last doubles with each failure. */
 static const double IDLE_PAUSE = 0.1, CUT_OFF_PAUSE = 0.5, FAILURE_PAUSE = 0.5;
@@ -77,6 +78,21 @@ static void note_contact(timekeeper *keeper, status result, const error *err) {
     keeper->cut_off = cut_off;
 }
 
+/* Metrics are wanted most when the database is away, so they never ask it themselves. */
+static void count_parked(timekeeper *keeper) {
+    static const double COUNTING_PAUSE = 1;
+    if (keeper->cut_off || wall_clock() < keeper->count_due) {
+        return;
+    }
+    int64_t count = 0;
+    keeper->count_due = wall_clock() + COUNTING_PAUSE;
+    pthread_mutex_unlock(&keeper->mutex);
+    if (parking_count(keeper->saves->kept.shared, &count, &(error){0}) == STATUS_OK) {
+        atomic_store(&keeper->saves->counted.parked, (uint64_t)count);
+    }
+    pthread_mutex_lock(&keeper->mutex);
+}
+
 /* While nothing is due one thread looks; each that finds a save wakes the next. */
 static void claim(timekeeper *keeper) {
     lease turn;
@@ -94,6 +110,7 @@ static void claim(timekeeper *keeper) {
         work_claimed(keeper, &turn, failures);
         keeper->search_due = fmin(keeper->search_due, wall_clock());
     }
+    count_parked(keeper);
 }
 
 const keeper_manner IN_SHIFTS = {claim, follow, .follows_all = false};

@@ -12,6 +12,7 @@ typedef struct tally {
     counter commits, commit_nanoseconds, failed_commits, events;
     counter jobs_started, jobs_ended;
     counter webhook_events, webhook_failures;
+    counter parked; /* Of all shared saves, when they were last counted. */
     step_meter stepping;
 } tally;
 

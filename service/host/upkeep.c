@@ -11,7 +11,10 @@
 
 status host_check(host *saves, const char *id, check_record *found, arena *memory, error *err) {
     TRY(host_check_id(id, err));
-    return check_save_in(&saves->kept, id, saves->def, found, memory, err);
+    const char *parked = NULL;
+    TRY(check_save_in(&saves->kept, id, saves->def, found, memory, err));
+    TRY(host_parking(saves, id, &parked, memory, err));
+    return parked ? check_note_parking(found, parked, memory, err) : STATUS_OK;
 }
 
 static status open_shelf(const host *saves, const char *id, arena *memory, shelf *backups,

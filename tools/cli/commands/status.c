@@ -11,10 +11,11 @@ static const char *system_name(const json_t *save) {
 
 static void add_save(table *grid, const json_t *save) {
     const char *damage = member_text(save, "damage");
+    const char *parked = member_text(save, "parked");
     table_add(grid, member_text(save, "id"));
-    table_add(grid, damage ? "unreadable" : system_name(save));
+    table_add(grid, damage ? "unreadable" : parked ? "parked" : system_name(save));
     table_add(grid, member_time(save, "time", "utc").text);
-    table_add(grid, damage ? damage : member_text(save, "name"));
+    table_add(grid, damage ? damage : parked ? parked : member_text(save, "name"));
 }
 
 static const listing SAVE_LISTING = {(const char *const[]){"ID", "SYSTEM", "TIME", "NAME", NULL},
@@ -146,6 +147,23 @@ static status fetch(session *save, const char *route, json_t **record, error *er
     return client_tree(&save->link, record, err);
 }
 
+/* Only the list of saves tells. */
+static status show_parking(session *save, error *err) {
+    buffer *out = &save->call->out;
+    json_t *list = NULL;
+    const char *target = arena_format(&save->call->memory, "/v1/saves?id=%s", save->id);
+    TRY(ALLOCATED(target, err));
+    TRY(client_send(&save->link, "GET", target, NULL, err));
+    TRY(client_tree(&save->link, &list, err));
+    const json_t *listed = json_array_get(json_object_get(list, "items"), 0);
+    if (member_text(listed, "parked")) {
+        buffer_append_text(out, "\nIts clock kept failing, and is parked: ");
+        member_append(out, listed, "parked");
+        buffer_append_text(out, "\n");
+    }
+    return STATUS_OK;
+}
+
 static status show_save(session *save, const void *context, error *err) {
     (void)context;
     invocation *call = save->call;
@@ -159,6 +177,7 @@ static status show_save(session *save, const void *context, error *err) {
     double funds = member_number(record, "funds");
     TRY(fetch(save, "", &record, err));
     describe(&call->out, record, funds);
+    TRY(show_parking(save, err));
     return show_census(save, err);
 }
 

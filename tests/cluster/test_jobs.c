@@ -171,6 +171,23 @@ static void one_key_on_two_nodes_gives_one_job(void **state) {
     pair_stop(&nodes);
 }
 
+static void a_restore_or_a_spent_budget_frees_a_key(void **state) {
+    static const char BRIEF[] = "{\"by\": \"100y\", \"budget\": 0.05}";
+    pair nodes = pair_start(*state);
+    run_ok(*state, "backup", "slow");
+    const char *job = start_job(&nodes.first, "{\"by\": 1}", KEY);
+    await_end(&nodes.second, job);
+    run_ok(*state, "restore", "slow");
+    const char *repeat = start_job(&nodes.second, "{\"by\": 1}", KEY);
+    assert_string_not_equal(repeat, job);
+    assert_json(await_end(&nodes.first, repeat), "result", "{'from': 0, 'to': 1}");
+
+    job = start_job(&nodes.first, BRIEF, "Idempotency-Key: brief");
+    await_end(&nodes.second, job);
+    assert_string_not_equal(start_job(&nodes.second, BRIEF, "Idempotency-Key: brief"), job);
+    pair_stop(&nodes);
+}
+
 static void a_full_node_still_gives_the_job_that_has_a_key(void **state) {
     pair nodes = pair_start(*state);
     const char *job = start_job(&nodes.second, ENDLESS, KEY);
@@ -248,6 +265,7 @@ int main(void) {
         workspace_test(a_result_comes_back_as_the_advance_gave_it),
         workspace_test(jobs_are_listed_by_age_and_the_oldest_that_ended_are_forgotten),
         workspace_test(one_key_on_two_nodes_gives_one_job),
+        workspace_test(a_restore_or_a_spent_budget_frees_a_key),
         workspace_test(a_full_node_still_gives_the_job_that_has_a_key),
         workspace_test(the_job_of_a_killed_node_fails_and_resumes),
         workspace_test(the_job_of_a_stopped_node_fails_and_resumes),

@@ -124,25 +124,45 @@ static const char *fleet_of(workspace *space, int count) {
     return tree_text(space, archive);
 }
 
-/* The planner knows nothing of a new database. With the wrong index, each vessel reads every
- * other's rows. The server counts them a moment after each connection has ended. */
-static void no_row_is_read_once_for_each_vessel(void **state) {
+/* Gives a design of that many parts, each jointed and piped to the last. */
+static const char *chain_of(workspace *space, int count) {
+    json_t *design = workspace_parse(space, "{\"parts\": [], \"edges\": [], \"pipes\": []}");
+    for (int i = 0; i < count; i++) {
+        const char *id = workspace_format(space, "p%d", i);
+        const char *last = workspace_format(space, "p%d", i - 1);
+        json_array_append_new(tree_at(design, "parts"),
+                              json_pack("{ss s[iii] s{sssf} si}", "id", id, "position", 0, 0, i,
+                                        "shape", "type", "sphere", "radius", 0.5, "mass", 10));
+        if (i > 0) {
+            json_array_append_new(
+                tree_at(design, "edges"),
+                json_pack("{ss ss s{ss}}", "parent", last, "child", id, "joint", "type", "ball"));
+            json_array_append_new(tree_at(design, "pipes"),
+                                  json_pack("{ss ss}", "from", last, "to", id));
+        }
+    }
+    return tree_text(space, design);
+}
+
+/* The planner knows nothing of a new database. With the wrong index, 200 rows are read for each of
+ * 200 others. The server counts them a moment after each connection has ended. */
+static void no_work_is_quadratic_in_vessels_or_parts(void **state) {
+    static const char DELETED[] =
+        "SELECT n_tup_del FROM pg_stat_user_tables WHERE relname = 'vessels'";
+    static const char OVERWORKED[] = "SELECT string_agg(indexrelname, ' ') "
+                                     "FROM pg_stat_user_indexes WHERE idx_tup_read > 200 * 75";
     workspace *space = *state;
     const char *url = postgres_database(space);
     run_fed(space, fleet_of(space, 200), 0, "api", "POST", (SAVE "/import"), "-", "--data", url);
+    workspace_write("chain.json", chain_of(space, 200));
+    run_ok(space, "launch", "a", "chain.json", "--orbit", "Kerbin:200km", "--data", url);
     advance_in(space, url, "1");
     export_from(space, url);
     run_ok(space, "api", "DELETE", SAVE, "--data", url);
-    for (int naps = 0; !text_equal(postgres_run(space, url,
-                                                "SELECT n_tup_del FROM pg_stat_user_tables "
-                                                "WHERE relname = 'vessels'"),
-                                   "200");) {
+    for (int naps = 0; !text_equal(postgres_run(space, url, DELETED), "201");) {
         process_nap(&naps);
     }
-    assert_string_equal(postgres_run(space, url,
-                                     "SELECT string_agg(indexrelname, ' ') "
-                                     "FROM pg_stat_user_indexes WHERE idx_tup_read > 200 * 50"),
-                        "");
+    assert_string_equal(postgres_run(space, url, OVERWORKED), "");
 }
 
 int main(void) {
@@ -152,7 +172,7 @@ int main(void) {
         workspace_test(a_ksp_save_is_written_back_alike_from_either),
         workspace_test(the_routes_move_a_save_both_ways),
         workspace_test(a_database_is_imported_directly),
-        workspace_test(no_row_is_read_once_for_each_vessel),
+        workspace_test(no_work_is_quadratic_in_vessels_or_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@
 #include "tools/bench/saves/crowd.h"
 #include "tools/bench/saves/scratch.h"
 
-enum { SAVES = 1500, RELAYS = 3, WARMING_SECONDS = 1, TIMED_SECONDS = 3 };
+enum { SAVES = 1000, RELAYS = 3, WARMING_SECONDS = 1, TIMED_SECONDS = 3 };
 
 static const char DISK_BYTES[] = "SELECT pg_database_size(current_database())::float8";
 static const char LOG_BYTES[] = "SELECT (pg_current_wal_insert_lsn() - '0/0')::float8";

@@ -18,7 +18,8 @@ static uint64_t signature_of(const event_record *event) {
 }
 
 static status renew(world *live, log_mark *mark, bool *follows, arena *scratch, error *err) {
-    *follows = live->now >= mark->now;
+    int64_t generation = store_generation(live->records);
+    *follows = live->now >= mark->now && (!mark->generation || generation == mark->generation);
     if (*follows && mark->last > 0) {
         event_filter from_last = {.after = mark->last - 1, .from = -INFINITY, .to = INFINITY};
         event_list found;
@@ -28,7 +29,7 @@ static status renew(world *live, log_mark *mark, bool *follows, arena *scratch, 
     }
     event_record *last = NULL;
     TRY(store_find_latest_event(live->records, &last, scratch, err));
-    *mark = (log_mark){live->now, last ? last->seq : 0, last ? signature_of(last) : 0};
+    *mark = (log_mark){live->now, last ? last->seq : 0, last ? signature_of(last) : 0, generation};
     return STATUS_OK;
 }
 

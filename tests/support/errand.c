@@ -13,6 +13,7 @@ struct errand {
     workspace *space;
     pthread_t thread;
     CURL *transfer;
+    struct curl_slist *headers;
     buffer body;
     long status;
     _Atomic bool ended;
@@ -33,6 +34,11 @@ static void *run(void *context) {
 }
 
 errand *errand_start(const service *running, const char *path, const char *body) {
+    return errand_send(running, "POST", path, body, NULL);
+}
+
+errand *errand_send(const service *running, const char *method, const char *path, const char *body,
+                    const char *header) {
     errand *request = calloc(1, sizeof *request);
     if (!request) {
         abort();
@@ -41,6 +47,9 @@ errand *errand_start(const service *running, const char *path, const char *body)
     CURL *transfer = request->transfer = curl_easy_init();
     curl_easy_setopt(transfer, CURLOPT_URL, workspace_format(space, "%s%s", running->url, path));
     curl_easy_setopt(transfer, CURLOPT_COPYPOSTFIELDS, body);
+    curl_easy_setopt(transfer, CURLOPT_CUSTOMREQUEST, method);
+    request->headers = header ? curl_slist_append(NULL, header) : NULL;
+    curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, request->headers);
     curl_easy_setopt(transfer, CURLOPT_PROXY, "");
     curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(transfer, CURLOPT_TIMEOUT, REQUEST_SECONDS);
@@ -59,6 +68,7 @@ http_reply errand_finish(errand *request) {
     const char *text = workspace_format(request->space, "%s", buffer_text(&request->body));
     http_reply reply = {(int)request->status, "", text, workspace_parse(request->space, text)};
     curl_easy_cleanup(request->transfer);
+    curl_slist_free_all(request->headers);
     buffer_release(&request->body);
     free(request);
     return reply;

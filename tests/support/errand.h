@@ -7,6 +7,11 @@
 typedef struct errand errand;
 
 errand *errand_start(const service *running, const char *path, const char *body);
+
+/* The same with any method, and with a header line unless that is null. */
+errand *errand_send(const service *running, const char *method, const char *path, const char *body,
+                    const char *header);
+
 bool errand_has_ended(const errand *request);
 
 /* Waits for the reply, whose headers are not kept. Its status is 0 if none came. */

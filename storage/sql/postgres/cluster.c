@@ -19,14 +19,16 @@ static const size_t ALLOWANCES[USE_COUNT] = {STATEMENT_LINKS, READING_LINKS, WRI
 static const double BORROWING_PATIENCE = 5, LONGEST_IDLE = 60;
 
 /* Every statement goes by an index, whatever the statistics of a table that has just grown say. A
- * reply of 2xx means on disk, whatever the server's default. 002_coordination.sql explains the
- * lock. */
+ * reply of 2xx means on disk, whatever the server's default. The server drops the links of a
+ * machine that has vanished in a minute, not in hours. 002_coordination.sql explains the lock. */
 #define SETTINGS                                                                                   \
     "SET search_path = vesseld_chosen, vesseld; SET plan_cache_mode = force_generic_plan;"         \
     "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;"                        \
     "SET max_parallel_workers_per_gather = 0; SET lock_timeout = '5s';"                            \
     "SET default_transaction_isolation = 'read committed';"                                        \
     "SET idle_in_transaction_session_timeout = '10min';"                                           \
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10;"                              \
+    "SET tcp_keepalives_count = 3; SET tcp_user_timeout = '60s';"                                  \
     "SELECT set_config('synchronous_commit', 'on', false) "                                        \
     "WHERE current_setting('synchronous_commit') = 'off';"                                         \
     "SELECT pg_advisory_lock_shared(%" PRId64 ")"

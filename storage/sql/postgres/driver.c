@@ -1,16 +1,22 @@
 #include "storage/sql/postgres/driver.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
+#include "schema/base/waiting.h"
 #include "storage/sql/postgres/connection.h"
 
-/* After a link is lost in COMMIT, a server that is restarting has this long to say what happened.
- */
-enum { ENQUIRIES = 30, ENQUIRY_NANOSECONDS = 100 * 1000 * 1000 };
+/* [s] After a link is lost in COMMIT, a server has this long to say what happened. */
+static const double ENQUIRY_PATIENCE = 3;
+
+enum { ENQUIRY_NANOSECONDS = 100 * 1000 * 1000, ENDING_SIZE = 256 };
+
+#define IN_DOUBT "the change may or may not have been stored"
 
 #define STANDING(at) sql_integer((at).key), sql_integer((at).fence), sql_integer((at).revision)
+#define STANDING_PATTERN "%" PRId64 ", %" PRId64 ", %" PRId64
 
 static link_use use_of(const pg_connection *connection) {
     return connection->term ? USE_WRITING : USE_READING;
@@ -44,6 +50,12 @@ static status open_transaction(pg_connection *connection, const char *opening, p
     return watch(connection, link_send(connection->line, entry, rows, err));
 }
 
+static status begin_write(pg_connection *connection, error *err) {
+    save_standing at = standing_of(connection);
+    return open_transaction(connection, "BEGIN",
+                            PG_REQUEST("SELECT begin_write($1, $2, $3)", STANDING(at)), NULL, err);
+}
+
 static status send_fenced(pg_link *line, save_standing at, pg_request request, pg_rows *rows,
                           error *err) {
     TRY(link_send(
@@ -61,7 +73,11 @@ static status read_alone(pg_connection *connection, pg_request request, pg_rows 
     return result;
 }
 
+/* Work that is tried again after a commit in doubt must not seem to have been refused. */
 static status require_unspoilt(const pg_connection *connection, error *err) {
+    if (connection->term && connection->term->in_doubt) {
+        return FAIL(err, STATUS_BUSY, "the link to the database was lost; " IN_DOUBT);
+    }
     return connection->spoilt ? FAIL(err, STATUS_BUSY, "the database's transaction was lost")
                               : STATUS_OK;
 }
@@ -74,12 +90,7 @@ status connection_run(pg_connection *connection, pg_request request, pg_rows *ro
     if (!connection->line && rows) {
         return read_alone(connection, request, rows, err);
     }
-    if (!connection->line) {
-        save_standing at = standing_of(connection);
-        TRY(open_transaction(connection, "BEGIN",
-                             PG_REQUEST("SELECT begin_write($1, $2, $3)", STANDING(at)), NULL,
-                             err));
-    }
+    TRY(connection->line ? STATUS_OK : begin_write(connection, err));
     return watch(connection, rows ? link_ask(connection->line, request, rows, err)
                                   : link_send(connection->line, request, NULL, err));
 }
@@ -125,41 +136,52 @@ static status begin(sql_connection *base, sql_edition *seen, error *err) {
     return result;
 }
 
-/* Finds out whether the commit that followed `at` was stored. `err` says how the link was lost. */
-static status enquire(cluster *site, save_standing at, error *err) {
+/* Finds out whether the commit that would take the save to `revision` was stored, where 0 is its
+ * deletion. `err` says how the link was lost. */
+static status enquire(const pg_connection *connection, int64_t revision, error *err) {
     enum { REVISION, AUTHOR, COLUMNS };
     int64_t last[COLUMNS];
+    save_standing at = standing_of(connection);
     pg_request request =
         PG_REQUEST("SELECT * FROM last_commit($1, $2)", sql_integer(at.key), sql_integer(at.fence));
-    for (int tries = 0; tries < ENQUIRIES; tries++) {
-        if (cluster_ask_numbers(site, request, last, COLUMNS, NULL, &(error){0}) != STATUS_OK) {
-            nanosleep(&(struct timespec){.tv_nsec = ENQUIRY_NANOSECONDS}, NULL);
-        } else if (last[REVISION] == at.revision || last[REVISION] == at.revision + 1) {
-            bool stored = last[REVISION] > at.revision && last[AUTHOR] == cluster_holder(site);
-            return stored ? STATUS_OK : err->status;
-        } else {
-            break;
-        }
+    double deadline = waiting_now() + ENQUIRY_PATIENCE;
+    status asked = STATUS_BUSY;
+    while ((asked = cluster_ask_numbers(connection->site, request, last, COLUMNS, NULL,
+                                        &(error){0})) != STATUS_OK &&
+           waiting_now() < deadline) {
+        nanosleep(&(struct timespec){.tv_nsec = ENQUIRY_NANOSECONDS}, NULL);
     }
-    return FAIL(err, STATUS_BUSY, "%.500s; the change may or may not have been stored",
-                err->detail);
+    if (asked == STATUS_OK && revision == 0) {
+        return last[REVISION] == 0 ? STATUS_OK : err->status;
+    }
+    if (asked == STATUS_OK && (last[REVISION] == at.revision || last[REVISION] == revision)) {
+        bool stored =
+            last[REVISION] == revision && last[AUTHOR] == cluster_holder(connection->site);
+        return stored ? STATUS_OK : err->status;
+    }
+    connection->term->in_doubt = true;
+    return FAIL(err, STATUS_BUSY, "%.500s; " IN_DOUBT, err->detail);
 }
 
-/* The fence is checked under a row lock. So that no frozen process can keep that, the check and the
- * COMMIT go out alone, in one small packet. */
-static status seal(pg_connection *connection, error *err) {
-    save_standing at = standing_of(connection);
+/* `ending` checks the fence under a row lock, and commits. It is one message, which the server has
+ * whole before it starts, so no process that stalls or is cut off can keep that lock. */
+static status conclude(pg_connection *connection, const char *ending, int64_t revision,
+                       error *err) {
     pg_link *line = connection->line;
     TRY(watch(connection, link_finish(line, err)));
-    pg_request request =
-        PG_REQUEST("SELECT seal($1, $2, $3, $4, $5)", STANDING(at), sql_text(connection->id),
-                   sql_integer(cluster_holder(connection->site)));
-    TRY(watch(connection, link_send(line, request, NULL, err)));
-    status result = link_ask(line, (pg_request){.text = "COMMIT"}, NULL, err);
-    bool is_in_doubt = result != STATUS_OK && !link_is_alive(line);
+    status result = link_run_script(line, ending, err);
+    bool is_lost =
+        result != STATUS_OK && link_run_script(line, "ROLLBACK", &(error){0}) != STATUS_OK;
     return_link(connection);
-    TRY(is_in_doubt ? enquire(connection->site, at, err) : result);
-    at.revision++;
+    return is_lost ? enquire(connection, revision, err) : result;
+}
+
+static status seal(pg_connection *connection, error *err) {
+    save_standing at = standing_of(connection);
+    char ending[ENDING_SIZE];
+    snprintf(ending, sizeof ending, "SELECT seal(" STANDING_PATTERN ", '%s', %" PRId64 "); COMMIT",
+             at.key, at.fence, at.revision, connection->id, cluster_holder(connection->site));
+    TRY(conclude(connection, ending, ++at.revision, err));
     connection->term->standing = at;
     return STATUS_OK;
 }
@@ -182,22 +204,21 @@ status postgres_publish(sql_connection *base, error *err) {
 }
 
 status postgres_erase(lease *term, error *err) {
-    pg_link *line = NULL;
-    TRY(cluster_borrow(term->site, USE_WRITING, &line, err));
-    status result =
-        link_ask(line, PG_REQUEST("SELECT erase($1, $2, $3)", STANDING(term->standing)), NULL, err);
-    bool is_in_doubt = result != STATUS_OK && !link_is_alive(line);
-    cluster_return(term->site, USE_WRITING, line);
-    if (is_in_doubt) {
-        return FAIL(err, result, "%.500s; the save may or may not have been deleted", err->detail);
-    }
-    TRY(result);
+    pg_connection connection = {.site = term->site, .term = term};
+    save_standing at = term->standing;
+    char ending[ENDING_SIZE];
+    snprintf(ending, sizeof ending, "SELECT erase(" STANDING_PATTERN "); COMMIT", at.key, at.fence,
+             at.revision);
+    TRY(begin_write(&connection, err));
+    TRY(conclude(&connection, ending, 0, err));
     term->standing = (save_standing){0};
     return STATUS_OK;
 }
 
+/* The id goes into the text of a statement, where a valid one needs no escape. */
 static status open_handle(pg_connection handle, const char *id, sql_connection **opened,
                           error *err) {
+    TRY(text_is_id(id) ? STATUS_OK : FAIL(err, STATUS_NOT_FOUND, "an id is " ID_RULE));
     pg_connection *connection = malloc(sizeof *connection);
     TRY(ALLOCATED(connection, err));
     *connection = handle;

@@ -17,7 +17,7 @@ status postgres_open_reader(cluster *site, const char *id, sql_connection **open
 status postgres_open_writer(lease *term, sql_connection **opened, error *err);
 
 /* Makes a draft appear, whole or not at all. */
-status postgres_publish(sql_connection *connection, error *err);
+status postgres_publish(sql_connection *base, error *err);
 
 /* Deletes the save that `term` is a lease to write. */
 status postgres_erase(lease *term, error *err);

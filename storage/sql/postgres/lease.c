@@ -27,13 +27,16 @@ struct lease_book {
     pthread_cond_t changed;
     lease *first; /* Those that are held, or being asked for. */
     int64_t last_ticket;
-    bool untidy; /* The database may think that others are held too. */
+    int64_t last_tidied; /* No ticket up to this may take a lease, which might be tidied away. */
+    bool untidy;         /* The database may think that others are held too. */
     bool closing;
 };
 
 static void enter(lease_book *book, lease *term) {
     pthread_mutex_lock(&book->mutex);
-    term->ticket = term->ticket ? term->ticket : ++book->last_ticket;
+    if (!term->ticket || term->ticket <= book->last_tidied) {
+        term->ticket = ++book->last_ticket;
+    }
     term->renewal = waiting_now() + book->seconds / RENEWALS_A_LEASE;
     term->next = book->first;
     book->first = term;
@@ -57,7 +60,7 @@ static void strike(lease_book *book, lease *term, status told) {
 
 static void tidy(lease_book *book) {
     buffer held = {0};
-    int64_t last = book->last_ticket;
+    int64_t last = book->last_tidied = book->last_ticket;
     buffer_append_text(&held, "{0");
     for (const lease *term = book->first; term; term = term->next) {
         buffer_append_format(&held, ",%" PRId64, term->ticket);
@@ -129,7 +132,8 @@ static void discard(lease_book *book) {
 status lease_book_open(cluster *site, double seconds, lease_book **opened, error *err) {
     lease_book *book = malloc(sizeof *book);
     TRY(ALLOCATED(book, err));
-    *book = (lease_book){site, seconds, .last_ticket = cluster_holder(site)};
+    *book =
+        (lease_book){site, seconds, .last_ticket = cluster_holder(site), .last_tidied = INT64_MIN};
     pthread_mutex_init(&book->mutex, NULL);
     waiting_init(&book->changed);
     status result = thread_start_deaf(&book->thread, keep, book, err);
@@ -172,7 +176,7 @@ static status try_once(lease_book *book, lease *term, bool waits, error *err) {
     term->unbroken = row[KEY] == term->standing.key && row[REVISION] == term->standing.revision &&
                      row[AUTHOR] == holder;
     term->standing = (save_standing){row[KEY], row[FENCE], row[REVISION]};
-    term->changed = term->newsworthy = false;
+    term->in_doubt = term->changed = term->newsworthy = false;
     return STATUS_OK;
 }
 

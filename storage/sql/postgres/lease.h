@@ -32,6 +32,7 @@ typedef struct lease {
     /* Of a lease to write: */
     save_standing standing;
     bool unbroken;   /* The save is as it was when this lease was last given back. */
+    bool in_doubt;   /* A commit may or may not have been stored, so no other may follow. */
     bool changed;    /* Its holder sets this if the save may no longer fail as it did, */
     bool newsworthy; /* and this to have other processes told. */
 

@@ -203,6 +203,11 @@ DECLARE
   _last bigint := coalesce((SELECT max(seq) FROM vesseld.events WHERE save_key = _key), 0);
 BEGIN
   IF _revision = 0 THEN
+    -- With no row there is no fence to raise, so the lease itself must stand.
+    PERFORM FROM leases WHERE save = _id AND purpose = 'write' AND holder = _author FOR UPDATE;
+    IF NOT FOUND THEN
+      PERFORM refuse_late();
+    END IF;
     INSERT INTO saves VALUES (_key, _id, _fence, 0, _author) ON CONFLICT DO NOTHING;
   END IF;
   UPDATE saves
@@ -218,26 +223,26 @@ BEGIN
   END IF;
 END $$;
 
--- For a writer whose connection was lost in COMMIT. The answer is final, since that one is gone.
+-- For a writer whose connection was lost in COMMIT. The answer is final, since that one is either
+-- gone or behind the fence.
 CREATE FUNCTION last_commit(_key bigint, _fence bigint)
   RETURNS TABLE (_revision bigint, _author bigint) LANGUAGE plpgsql AS $$
 BEGIN
-  IF NOT pg_try_advisory_xact_lock(_key) THEN
-    IF NOT EXISTS (SELECT FROM saves WHERE key = _key AND fence <> _fence) THEN
-      PERFORM oust_writer(_key);
-    END IF;
+  IF NOT pg_try_advisory_xact_lock(_key) AND
+      NOT EXISTS (SELECT FROM saves WHERE key = _key AND fence <> _fence) THEN
+    PERFORM oust_writer(_key);
     PERFORM pg_advisory_xact_lock(_key);
   END IF;
   RETURN QUERY SELECT revision, author FROM saves WHERE key = _key;
 END $$;
 
+-- It takes the place of seal(), in a transaction that begin_write() has opened.
 CREATE FUNCTION erase(_key bigint, _fence bigint, _revision bigint) RETURNS void
   LANGUAGE plpgsql AS $$
 DECLARE
   _id text;
   _table text;
 BEGIN
-  PERFORM begin_write(_key, _fence, _revision);
   -- Each comes before those that it refers to.
   FOREACH _table IN ARRAY '{events, segments, loads, pipes, edges, parts, islands, vessels, designs,
       catalog, bodies, system, save, outbox, career, ledger, contracts, alarms, crew,

@@ -97,7 +97,9 @@ status check_save_in(const depot *saves, const char *id, world_def def, check_re
     world_close(work.live);
     store_close(records);
     arena_release(&work.scratch);
-    return result;
+    TRY(result);
+    /* One that has been deleted meanwhile is not damaged. */
+    return found->problems.count > 0 ? depot_require(saves, id, NULL, err) : STATUS_OK;
 }
 
 status check_database(const char *path, const char *id, world_def def, check_record *found,

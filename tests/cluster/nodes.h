@@ -18,11 +18,11 @@
 /* Most tests have one save. */
 #define SAVE "/v1/saves/s"
 
-/* The leases that are held, each with the `name` that its process has in its URL. */
-#define HELD_LEASES                                                                                \
-    "(SELECT DISTINCT save, purpose, application_name AS name FROM vesseld.leases "                \
-    "JOIN pg_locks ON locktype = 'advisory' AND classid::bigint << 32 | objid::bigint = holder "   \
-    "JOIN pg_stat_activity USING (pid)) AS held"
+/* The `number` by which the database knows each process, and the `name` that it has in its URL. */
+#define PROCESSES                                                                                  \
+    "(SELECT DISTINCT classid::bigint << 32 | objid::bigint AS number, application_name AS name "  \
+    "FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE locktype = 'advisory') AS processes"
+#define HELD_LEASES "vesseld.leases JOIN " PROCESSES " ON number = holder"
 
 /* Sends a pattern as in json.h, checks the status, and gives the reply's tree. */
 #define node_send(node, code, method, path, ...)                                                   \

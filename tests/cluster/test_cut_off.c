@@ -148,6 +148,17 @@ static void a_lost_link_is_never_taken_for_damage(void **state) {
     service_stop(&node);
 }
 
+static void a_save_that_is_deleted_under_a_check_is_not_damaged(void **state) {
+    service node = start_relayed(*state, use_database(*state));
+    node_make_save(&node);
+    relay_expect((mishap){"BEGIN ISOLATION", .falls_silent = true});
+    errand *check = errand_send(&node, "GET", SAVE "/check", "", NULL);
+    relay_await();
+    run_ok(*state, "api", "DELETE", SAVE);
+    relay_mend();
+    assert_int_equal(errand_finish(check).status, 404);
+}
+
 static void the_saves_of_a_worker_that_is_cut_off_are_taken_over(void **state) {
     const char *url = use_database(*state);
     make_save(*state, "s");
@@ -179,6 +190,7 @@ int main(void) {
         workspace_test(controls_in_doubt_say_so_too),
         workspace_test(no_lease_stays_stuck_when_word_of_it_is_lost),
         workspace_test(a_lost_link_is_never_taken_for_damage),
+        workspace_test(a_save_that_is_deleted_under_a_check_is_not_damaged),
         workspace_test(the_saves_of_a_worker_that_is_cut_off_are_taken_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,6 +16,10 @@ say() {
   echo "==> $*" >&2
 }
 
+has_apt() {
+  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
 is_installed() {
   local choices name
   IFS='|' read -ra choices <<<"$1"
@@ -28,10 +32,18 @@ is_installed() {
   return 1
 }
 
+as_root() {
+  if (($(id -u) == 0)); then
+    "$@"
+  else
+    sudo "$@"
+  fi
+}
+
 # Installs whichever of the packages are missing. Without apt it lists them, and CMake then names
 # any that it cannot find.
 install_missing() {
-  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+  if ! has_apt; then
     say "This system has no apt. It needs its own equivalents of: ${*%%|*}"
     return
   fi
@@ -43,14 +55,11 @@ install_missing() {
     return
   fi
 
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
-  if (($(id -u) != 0)); then
-    if ! command -v sudo >/dev/null; then
-      say "There is no sudo here. As root, run: apt-get update && apt-get install ${missing[*]}"
-      return 1
-    fi
-    apt=(sudo "${apt[@]}")
+  if (($(id -u) != 0)) && ! command -v sudo >/dev/null; then
+    say "There is no sudo here. As root, run: apt-get update && apt-get install ${missing[*]}"
+    return 1
   fi
+  local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
   say "Installing ${missing[*]}"
   local install=("${apt[@]}" install --yes --no-install-recommends "${missing[@]}")
   if ! "${install[@]}" >&2; then
@@ -58,6 +67,22 @@ install_missing() {
     "${apt[@]}" update >&2 || say "Some lists could not be updated"
     "${install[@]}" >&2
   fi
+}
+
+# The tests need only the server's programs. Debian's package would also make a cluster and start
+# it, so it is told not to for as long as it is being installed.
+install_postgresql() {
+  local settings=/etc/postgresql-common/createcluster.d/vesseld-tests.conf code=0
+  if ! has_apt || is_installed postgresql; then
+    install_missing postgresql
+    return
+  fi
+  install_missing postgresql-common
+  as_root install -D -m 644 /dev/null "$settings"
+  echo 'create_main_cluster = false' | as_root tee "$settings" >/dev/null
+  install_missing postgresql || code=$?
+  as_root rm "$settings"
+  return "$code"
 }
 
 # usage: configure FOLDER [CMAKE OPTION...]

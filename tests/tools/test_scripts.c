@@ -61,6 +61,22 @@ static void test_uses_sudo_and_turns_the_tests_on(void **state) {
     assert_contains(strstr(calls, "\nctest "), " -R orbit\n");
 }
 
+static void postgresql_is_installed_with_no_cluster(void **state) {
+    make_debian(*state, "0");
+    stand_in(*state, "bin/dpkg-query", "case $3 in postgresql*) exit 1;; *) echo installed;; esac");
+    stand_in(*state, "bin/install", "");
+    stand_in(*state, "bin/tee", "read -r line; echo \"$line\" >>~/calls");
+    stand_in(*state, "bin/rm", "");
+    run_script(*state, 0, "test.sh");
+    const char *calls = workspace_read(*state, "calls");
+    const char *const steps[] = {"recommends postgresql-common\n", "create_main_cluster = false\n",
+                                 "recommends postgresql\n", "\nrm /etc/postgresql-common/"};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        assert_contains(calls, steps[i]);
+        calls = strstr(calls, steps[i]);
+    }
+}
+
 static void another_system_is_told_the_packages(void **state) {
     make_machine(*state);
     assert_contains(run_script(*state, 0, "test.sh").errors,
@@ -73,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(run_installs_what_is_missing_and_serves),
         workspace_test(test_uses_sudo_and_turns_the_tests_on),
+        workspace_test(postgresql_is_installed_with_no_cluster),
         workspace_test(another_system_is_told_the_packages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -215,6 +215,8 @@ CREATE TABLE islands (
   FOREIGN KEY (save_key, vessel) REFERENCES vessels
 );
 
+-- Parts, edges and pipes have no foreign keys to one another or to islands. Each deleted row would
+-- cost a search through all that the vessel has just lost, which stay in the index until a vacuum.
 CREATE TABLE parts (
   save_key bigint NOT NULL DEFAULT chosen_key(),
   vessel text COLLATE "C" NOT NULL,
@@ -244,7 +246,7 @@ CREATE TABLE parts (
   home text,
   meta text,
   PRIMARY KEY (save_key, vessel, id),
-  FOREIGN KEY (save_key, vessel, island) REFERENCES islands,
+  FOREIGN KEY (save_key, vessel) REFERENCES vessels,
   FOREIGN KEY (save_key, ref, ref_revision) REFERENCES catalog
 );
 
@@ -270,8 +272,7 @@ CREATE TABLE edges (
   home text,
   meta text,
   PRIMARY KEY (save_key, vessel, id),
-  FOREIGN KEY (save_key, vessel, parent) REFERENCES parts,
-  FOREIGN KEY (save_key, vessel, child) REFERENCES parts
+  FOREIGN KEY (save_key, vessel) REFERENCES vessels
 );
 
 CREATE TABLE loads (
@@ -293,8 +294,7 @@ CREATE TABLE pipes (
   max_rate float8,
   meta text,
   PRIMARY KEY (save_key, vessel, ordinal),
-  FOREIGN KEY (save_key, vessel, "from") REFERENCES parts,
-  FOREIGN KEY (save_key, vessel, "to") REFERENCES parts
+  FOREIGN KEY (save_key, vessel) REFERENCES vessels
 );
 
 -- Deleting a row looks for those that refer to it, and also passes over any that the transaction has

@@ -1,18 +1,16 @@
 vesseld_require(cmocka cmocka.h libcmocka-dev)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-if(VESSELD_POSTGRES)
-  find_package(PostgreSQL 14 QUIET)
-endif()
-if(NOT PostgreSQL_FOUND)
-  list(FILTER support EXCLUDE REGEX "/postgres\\.c$")
-endif()
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC system::cmocka system::curl vesseld_api)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                VESSELD_BINARY="${PROJECT_BINARY_DIR}/vesseld")
 
 include(postgres.cmake)
+
+# The store's suite and the end-to-end suites run on both stores, but for these, which open none.
+string(JOIN "|" storeless "^service\\.(fields|motion|resources)\\." "^service\\.plan_store$"
+            "^api\\.schemas$" "^tools\\.(display|scripts)$")
 
 # Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
@@ -34,6 +32,9 @@ foreach(suite IN LISTS suites)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
   if(name MATCHES "^cluster\\.")
     give_scratch_server(${name})
+  elseif(name MATCHES "^(api|service|tools)\\.|^storage\\.sql\\.store$" AND
+         NOT name MATCHES "${storeless}")
+    repeat_on_postgres(${name})
   endif()
 endforeach()
 

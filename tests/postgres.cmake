@@ -1,6 +1,10 @@
 # The scratch PostgreSQL server, which ctest starts once if any test that it will run wants it.
 set(scratch_server ${CMAKE_CURRENT_BINARY_DIR}/scratch-server)
+if(VESSELD_POSTGRES)
+  find_package(PostgreSQL 14 QUIET)
+endif()
 if(PostgreSQL_FOUND)
+  set_source_files_properties(support/postgres.c PROPERTIES COMPILE_DEFINITIONS HAS_LIBPQ)
   target_link_libraries(test_support PUBLIC PostgreSQL::PostgreSQL)
   set(script ${PROJECT_SOURCE_DIR}/tools/postgres.sh)
   add_test(NAME scratch_server.start COMMAND ${script} make ${scratch_server} fsync=off)
@@ -17,4 +21,16 @@ endfunction()
 function(skip_without_postgres test)
   add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "This build has no PostgreSQL")
   set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "no PostgreSQL")
+endfunction()
+
+# Adds the test postgres.SUITE, which runs the same program with its saves in PostgreSQL.
+function(repeat_on_postgres suite)
+  if(NOT PostgreSQL_FOUND)
+    skip_without_postgres(postgres.${suite})
+    return()
+  endif()
+  add_test(NAME postgres.${suite} COMMAND ${suite})
+  set_tests_properties(postgres.${suite} PROPERTIES TIMEOUT 600
+                                                    ENVIRONMENT VESSELD_TEST_STORE=postgres)
+  give_scratch_server(postgres.${suite})
 endfunction()

@@ -10,6 +10,7 @@
 #include "api/guard/tokens.h"
 #include "api/route.h"
 #include "tests/api/probes.h"
+#include "tests/support/database.h"
 
 #define SECRET "s3cr3t"
 #define TOKENS                                                                                     \
@@ -138,6 +139,7 @@ static void no_large_body_is_taken_without_a_token(void **state) {
 }
 
 static void the_command_line_sends_its_token(void **state) {
+    only_on_sqlite("owners");
     workspace *space = *state;
     make_save(space, "one");
     service running = serve_locked(space);

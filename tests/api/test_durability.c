@@ -40,8 +40,11 @@ static double wait_until_after(const service *running, double time) {
 }
 
 static void check_sound(workspace *space) {
-    assert_string_equal(database_run(space, "data/s.db", "PRAGMA integrity_check"), "ok");
-    assert_string_equal(database_run(space, "data/s.db", "PRAGMA foreign_key_check"), "");
+    run_ok(space, "check", "s");
+    if (!on_postgres()) {
+        assert_string_equal(save_run(space, "s", "PRAGMA integrity_check"), "ok");
+        assert_string_equal(save_run(space, "s", "PRAGMA foreign_key_check"), "");
+    }
 }
 
 static void reads_and_writes_go_on_during_a_long_advance(void **state) {
@@ -76,7 +79,7 @@ static void a_read_sees_the_last_commit_of_any_process(void **state) {
     service_expect(&running, 200, "GET", vessel, NULL);
     service_expect(&running, 200, "PATCH", vessel, "{\"name\": \"ours\"}");
     assert_json(service_expect(&running, 200, "GET", vessel, NULL), "name", "'ours'");
-    database_run(space, "data/s.db", "UPDATE vessels SET name = 'a'; UPDATE save SET name = 'b'");
+    save_run(space, "s", "UPDATE vessels SET name = 'a'; UPDATE save SET name = 'b'");
     assert_json(service_expect(&running, 200, "GET", vessel, NULL), "name", "'a'");
     assert_json(service_expect(&running, 200, "GET", SAVE, NULL), "name", "'b'");
     service_expect(&running, 204, "DELETE", SAVE "/observers/v000", NULL);
@@ -164,6 +167,7 @@ static void limit_file_size(const service *running, rlim_t bytes) {
 }
 
 static void a_full_disk_refuses_writes_until_there_is_room(void **state) {
+    only_on_sqlite("files that the service itself writes");
     workspace *space = *state;
     service running = service_start(space, NULL);
     make_save(&running, "s");

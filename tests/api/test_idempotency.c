@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/idempotency.h"
+#include "storage/depot/depot.h"
 #include "tests/support/game.h"
 #include "tests/support/process.h"
 
@@ -239,7 +240,13 @@ static void receipts_are_bounded_in_number_and_size(void **state) {
     game *save = game_new(state, VOID);
     arena *memory = &save->space->memory;
     store *records = NULL;
-    assert_int_equal(store_open(save->database, SQL_WRITE, &records, &(error){0}), STATUS_OK);
+    depot saves;
+    tenure owned = {0};
+    error err;
+    game_restart(save);
+    assert_int_equal(depot_open(save->folder, DEFAULT_LEASE, &saves, &err), STATUS_OK);
+    assert_int_equal(saves.kind->own(&saves, GAME_ID, "", 0, &owned, &err), STATUS_OK);
+    assert_int_equal(saves.kind->open(&saves, GAME_ID, &owned, &records, &err), STATUS_OK);
     assert_int_equal(store_begin(records, &(error){0}), STATUS_OK);
     for (int i = 0; i <= MOST_RECEIPTS; i++) {
         assert_int_equal(keep_and_find(records, i, "{}", 0, memory), i < MOST_RECEIPTS);
@@ -249,6 +256,8 @@ static void receipts_are_bounded_in_number_and_size(void **state) {
     assert_false(keep_and_find(records, -1, large, MOST_RECEIPTS / 10 - 1, memory));
     assert_true(keep_and_find(records, -2, "{}", MOST_RECEIPTS / 10 + 3, memory));
     store_close(records);
+    tenure_release(&owned);
+    depot_close(&saves);
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 /* What a service does by itself: jobs, and following running clocks. */
 #include "schema/records/clock.h"
 #include "service/host/jobs.h"
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 #define SLOW "/v1/saves/slow"
@@ -79,7 +80,7 @@ static void a_cancelled_job_keeps_what_it_did(void **state) {
     service_kill(&running);
     assert_near(time_of(*state, "slow"), number_at(ended, "result/to"), 0);
     service_restart(&running);
-    service_expect(&running, 404, "GET", job, NULL);
+    service_expect(&running, BY_STORE(404, 200), "GET", job, NULL);
     service_stop(&running);
 }
 
@@ -135,7 +136,7 @@ static void a_running_clock_is_followed_across_a_crash_and_beside_cron(void **st
 static void a_clock_that_another_process_starts_is_found(void **state) {
     save_with_tug(*state, "a");
     save_with_tug(*state, "paused");
-    workspace_write("data/broken.db", "not a database");
+    save_make_unreadable(*state, "broken");
     service running = service_start(*state, NULL);
     run_ok(*state, "clock", "a", "--start");
     for (int naps = 0; time_of(*state, "a") == 0;) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tests/api/probes.h"
+#include "tests/support/database.h"
 
 enum { PROMISED_STREAMS = 256 };
 
@@ -73,7 +74,9 @@ static void the_commits_of_other_processes_arrive(void **state) {
     wire line = open_stream(running, "/v1/saves/cron/stream", "");
     launch_by_command(space, "cron", "a");
     expect_launch(line, 1);
-    assert_string_equal(workspace_read(space, "data/cron.db.lock"), "");
+    if (!on_postgres()) {
+        assert_string_equal(workspace_read(space, "data/cron.db.lock"), "");
+    }
 
     const char *longer = run_ok(space, "api", "GET", "/v1/saves/twin/export").output;
     run_fed(space, longer, 0, "api", "POST", "/v1/saves/cron/import?replace", "-");

@@ -6,6 +6,7 @@
 
 #include "api/webhooks/signing.h"
 #include "tests/api/probes.h"
+#include "tests/support/database.h"
 
 #define SECRET "a secret for tests"
 
@@ -37,6 +38,9 @@ static void expect_quiet_success(process command) {
 static void check_nothing_leaks(workspace *space, const char *errors) {
     assert_null(strstr(errors, RECEIVER_TOKEN));
     assert_null(strstr(errors, SECRET));
+    if (on_postgres()) {
+        shell_exits(space, 0, "pg_dump --file=data \"$VESSELD_DATA\"");
+    }
     shell_exits(space, 1, "grep -rq -e " RECEIVER_TOKEN " -e /hook -e '" SECRET "' data");
 }
 
@@ -179,6 +183,7 @@ static void a_late_answer_moves_no_cursor_of_a_replaced_save(void **state) {
 }
 
 static void a_command_says_when_the_service_lacks_its_webhook(void **state) {
+    only_on_sqlite("owners");
     workspace *space = *state;
     receiver mock = listening(space);
     make_save(space, "s");

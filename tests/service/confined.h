@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "api/api.h"
+#include "tests/support/database.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/workspace.h"
 
@@ -113,8 +114,8 @@ static inline bool renew_allowance(void) {
 static inline void *make_requests(void *given) {
     const confined_case *trial = given;
     host *saves = NULL;
-    bool met =
-        host_open(&(host_def){.data = trial->name, .threads = 1}, &saves, &(error){0}) == STATUS_OK;
+    bool met = host_open(&(host_def){.data = getenv("VESSELD_DATA"), .threads = 1}, &saves,
+                         &(error){0}) == STATUS_OK;
     for (size_t i = 0; met && i < MOST_REQUESTS && trial->requests[i].method; i++) {
         met = renew_allowance();
         for (long n = 0; met && (n == 0 || n < trial->requests[i].times); n++) {
@@ -138,11 +139,12 @@ static inline bool run_confined(const confined_case *trial) {
            pthread_join(thread, &result) == 0 && result;
 }
 
-/* Runs every case in a folder of its name, and then fails if any did. */
-static inline void assert_confined(const confined_case *cases, size_t count) {
+/* Runs every case in a place of its own, and then fails if any did. */
+static inline void assert_confined(workspace *space, const confined_case *cases, size_t count) {
     size_t failures = 0;
     for (const confined_case *trial = cases; trial < cases + count; trial++) {
         int how = 0;
+        setenv("VESSELD_DATA", data_place(space, trial->name), 1);
         fflush(NULL);
         pid_t child = fork();
         if (child == 0) {

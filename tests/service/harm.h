@@ -2,6 +2,8 @@
 #ifndef TESTS_SERVICE_HARM_H
 #define TESTS_SERVICE_HARM_H
 
+#include <string.h>
+
 #include "tests/service/couplings.h"
 #include "tests/support/database.h"
 
@@ -29,9 +31,15 @@ static inline game *fleet_to_harm(void **state) {
     return save;
 }
 
+/* Infinity is written as SQLite has it. */
 static inline void harm(game *save, const char *script) {
     game_restart(save);
     save->is_damaged = true;
+    const char *infinity = strstr(script, "9e999");
+    if (infinity && on_postgres()) {
+        script = workspace_format(save->space, "%.*s'Infinity'::float8%s", (int)(infinity - script),
+                                  script, infinity + strlen("9e999"));
+    }
     sql(save, script);
 }
 

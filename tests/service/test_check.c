@@ -5,6 +5,7 @@
 
 #include "schema/base/text.h"
 #include "tests/service/harm.h"
+#include "tests/support/database.h"
 
 #define BAD " WHERE id = 'bad'"
 #define OF_BAD " WHERE vessel = 'bad'"
@@ -30,7 +31,6 @@ static const struct {
     {"UPDATE islands SET mass = 1" OF_BAD, "vessel bad", "/islands"},
     {"UPDATE parts SET position_x = position_x + 5" OF_BAD, "vessel bad", "5 m from that of its"},
     {"DELETE FROM edges" OF_BAD " AND id = 'elbow'", "vessel bad", "arm"},
-    {"DELETE FROM islands" OF_BAD, "table parts", "references to `islands`"},
     {"UPDATE segments SET \"end\" = 15" OF_BAD, "vessel bad", "overlaps"},
     {"UPDATE segments SET path_body = 'Eeloo'" OF_BAD, "vessel bad", "history"},
     {"UPDATE crew SET part = 'attic'", "vessel bad", "jeb is in no part"},
@@ -76,7 +76,17 @@ static void every_damaged_vessel_is_named(void **state) {
     assert_json(game_get(save, "/check"), "problems", "[{'vessel': 'bad'}, {'vessel': 'good'}]");
 }
 
+/* Only SQLite has a foreign key from parts to islands. */
+static void parts_without_islands_are_found(void **state) {
+    game *save = fleet_to_harm(state);
+    harm(save, "DELETE FROM islands" OF_BAD);
+    json_t *first = tree_at(game_get(save, "/check"), "problems/0");
+    assert_string_equal(text_at(first, "place"), BY_STORE("table parts", "vessel bad"));
+    assert_contains(text_at(first, "message"), BY_STORE("references to `islands`", "/islands"));
+}
+
 static void a_torn_page_is_found(void **state) {
+    only_on_sqlite("a file for each save");
     game *save = fleet_to_harm(state);
     harm(save, "");
     const char *offset = sql(save, "SELECT (rootpage - 1) * page_size FROM sqlite_schema, "
@@ -94,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(each_harm_is_named_with_its_place),
         game_test(every_damaged_vessel_is_named),
+        game_test(parts_without_islands_are_found),
         game_test(a_torn_page_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

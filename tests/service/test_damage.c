@@ -2,9 +2,15 @@
 #include "tests/service/harm.h"
 
 #define ROWS_OF_BAD                                                                                \
-    "SELECT (SELECT json_array(path_body, path_position_x, plan, due, effects, start) "            \
-    "FROM vessels WHERE id = 'bad') || (SELECT count(*) FROM segments WHERE vessel = 'bad') || "   \
-    "(SELECT json_group_array(json_array(id, shape, mass)) FROM parts WHERE vessel = 'bad')"
+    BY_STORE(                                                                                      \
+        "SELECT (SELECT json_array(path_body, path_position_x, plan, due, effects, start) "        \
+        "FROM vessels WHERE id = 'bad') || (SELECT count(*) FROM segments WHERE vessel = 'bad') "  \
+        "|| "                                                                                      \
+        "(SELECT json_group_array(json_array(id, shape, mass)) FROM parts WHERE vessel = 'bad')",  \
+        "SELECT (SELECT (path_body, path_position_x, plan, due, effects, start)::text "            \
+        "FROM vessels WHERE id = 'bad') || (SELECT count(*) FROM segments WHERE vessel = 'bad') "  \
+        "|| "                                                                                      \
+        "(SELECT array_agg((id, shape, mass) ORDER BY id)::text FROM parts WHERE vessel = 'bad')")
 
 #define BAD_STUB "UPDATE vessels SET plan = 'soon' WHERE id = 'bad'"
 #define BAD_PARTS "UPDATE parts SET shape = '{' WHERE vessel = 'bad' AND id = 'arm'"
@@ -124,8 +130,9 @@ static void a_crowd_of_them_hides_no_other(void **state) {
     game *save = fleet_to_harm(state);
     harm(save, "CREATE TEMP TABLE copies AS WITH RECURSIVE n (i) AS "
                "(SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 600) "
-               "SELECT vessels.* FROM vessels, n WHERE id = 'bad';"
-               "UPDATE copies SET id = 'copy-' || rowid, plan = '?', due = 50;"
+               "SELECT vessels.*, i FROM vessels, n WHERE id = 'bad';"
+               "UPDATE copies SET id = 'copy-' || i, plan = '?', due = 50;"
+               "ALTER TABLE copies DROP COLUMN i;"
                "INSERT INTO vessels SELECT * FROM copies");
     game_advance(save, 200);
     assert_int_equal(json_array_size(game_list(save, "/events?type=set_aside")), 600);

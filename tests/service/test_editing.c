@@ -1,6 +1,7 @@
 /* Making, changing, advancing and deleting saves and vessels. */
 #include <unistd.h>
 
+#include "tests/support/database.h"
 #include "tests/support/game.h"
 
 static void a_new_save_has_the_stated_defaults(void **state) {
@@ -108,7 +109,7 @@ static void a_deleted_save_leaves_no_file(void **state) {
     game_delete(save, "/");
     game_refuses_get(save, 404, NULL, "/");
     game_refuses(save, 404, NULL, "POST", "/advance", "{'by': 1}");
-    assert_int_equal(rmdir(save->folder), 0);
+    assert_true(on_postgres() || rmdir(save->folder) == 0);
     game_send(save, 201, "POST", "/v1/saves", "{'id': '" GAME_ID "'}");
     assert_json(game_list(save, "/vessels"), "", "[]");
 }

@@ -30,7 +30,6 @@
 #define TWO_PARTS "'parts': [<2|{'id': 'p#', " CUBE "}>]"
 
 static void limits_on_requests(void **state) {
-    (void)state;
     static const confined_case cases[] = {
         {"body", {TOO_LARGE("POST", "/v1/saves", "{}", "limit of 16 MiB", (16 << 20) - 1)}},
         {"import", {TOO_LARGE("POST", SAVE "/import", "{}", "limit of 256 MiB", (256 << 20) - 1)}},
@@ -50,11 +49,10 @@ static void limits_on_requests(void **state) {
          {WITH_VESSEL, REFUSED("GET", VESSEL "/trajectory?samples=100001", "", "at most 100000"),
           REFUSED("GET", VESSEL "/trajectory?to=1e12&step=1", "", "limit of 100000")}},
     };
-    assert_confined(cases, COUNT_OF(cases));
+    assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 static void limits_on_vessels(void **state) {
-    (void)state;
     static const confined_case cases[] = {
         {"parts", BAD_DESIGN("{'parts': [<10001|{" CUBE "}>]}", "limit of 10000")},
         {"edges", BAD_DESIGN("{" TWO_PARTS ", 'edges': [<40001|{'parent': 'p0', 'child': 'p1'}>]}",
@@ -83,7 +81,7 @@ static void limits_on_vessels(void **state) {
           REFUSED("POST", VESSEL "/commands", "{'type': 'stage', 'after': 1}",
                   "limit of 1000 commands")}},
     };
-    assert_confined(cases, COUNT_OF(cases));
+    assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 /* Every part is jointed to every other. */
@@ -99,11 +97,11 @@ static void limit_on_loops(void **state) {
         *state, "{'parts': [<%d|{'id': 'p#', 'position': [#, 0, 0], " CUBE "}>], 'edges': [%s]}",
         PARTS, buffer_text(&edges));
     buffer_release(&edges);
-    assert_confined(&(confined_case){"loops", BAD_DESIGN(design, "limit of 1000000 block")}, 1);
+    assert_confined(*state, &(confined_case){"loops", BAD_DESIGN(design, "limit of 1000000 block")},
+                    1);
 }
 
 static void limits_on_saves(void **state) {
-    (void)state;
     static const confined_case cases[] = {
         {"bodies", BAD_SAVE("'system': {'bodies': [<1001|{'name': 'b#'}>]}", "limit of 1000")},
         {"observers", BAD_SAVE("'observers': [<1001|'v#'>]", "limit of 1000")},
@@ -124,11 +122,10 @@ static void limits_on_saves(void **state) {
                   "'harmonics': {'terms': [{'degree': 360, 'order': 360, 'c': 1e-9}]}}>]}",
                   "limit of 400000")},
     };
-    assert_confined(cases, COUNT_OF(cases));
+    assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 static void limits_on_careers(void **state) {
-    (void)state;
     static const confined_case cases[] = {
         {"contracts",
          {IMPORT("'contracts': [<1000|{'id': 'c#'}>]"),
@@ -150,11 +147,10 @@ static void limits_on_careers(void **state) {
           {SEND("PATCH", SAVE "/career", "{'funds': 1e13}")},
           REFUSED("POST", SAVE "/career/ledger", "{'amount': 1}", "limit of 10000000000000")}},
     };
-    assert_confined(cases, COUNT_OF(cases));
+    assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 static void limits_on_values(void **state) {
-    (void)state;
     static const confined_case cases[] = {
         {"time",
          {WITH_VESSEL, REFUSED("GET", VESSEL "/state?time=1.1e13", "", "at most 10000000000000 s"),
@@ -171,7 +167,7 @@ static void limits_on_values(void **state) {
         {"angle", BAD_BODY("'initial_rotation_deg': 2e12", "at most 1000000000000 degrees")},
         {"number", BAD_PART(CUBE ", 'mass': 2e40", "at most 1e40")},
     };
-    assert_confined(cases, COUNT_OF(cases));
+    assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 int main(void) {

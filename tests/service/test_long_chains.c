@@ -16,7 +16,6 @@
     { SEND("GET", SAVE "/vessels/" id "/state", ""), .reply = "\"mass\":" #mass "," }
 
 static void chains_of_parts(void **state) {
-    (void)state;
     static const confined_case cases[] = {
         {"rigid",
          {IN_VOID,
@@ -46,12 +45,11 @@ static void chains_of_parts(void **state) {
                 "'pipes': [<9998|{'from': 'p#', 'to': 'p@'}>]}"),
            .reply = "\"center_of_mass\":[0,0,4999"}}},
     };
-    assert_confined(cases, COUNT_OF(cases));
+    assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 /* Each is the moon of the one before. */
 static void a_chain_of_bodies(void **state) {
-    (void)state;
     static const confined_case trial = {
         "bodies",
         {NEW_SAVE(
@@ -63,12 +61,11 @@ static void a_chain_of_bodies(void **state) {
                "{'id': 'v', 'design': " PROBE ", 'orbit': {'body': 'b999', 'altitude': 1e3}}")},
          {SEND("POST", SAVE "/advance", "{'by': 100}")},
          {SEND("GET", SAVE "/vessels/v/state", ""), .reply = "\"body\":\"b999\""}}};
-    assert_confined(&trial, 1);
+    assert_confined(*state, &trial, 1);
 }
 
 /* Each docks to the end of the line, which is then cut in the middle. */
 static void a_chain_of_dockings(void **state) {
-    (void)state;
     static const confined_case trial = {
         "dockings",
         {IN_VOID,
@@ -84,18 +81,17 @@ static void a_chain_of_dockings(void **state) {
          {SEND("GET", SAVE "/vessels/v100", ""), .reply = "\"docked_to\":\"v0\""},
          {SEND("POST", SAVE "/vessels/v0/commands", "{'type': 'undock', 'vessel': 'v50'}")},
          WEIGHS("v0", 50)}};
-    assert_confined(&trial, 1);
+    assert_confined(*state, &trial, 1);
 }
 
 static void the_deepest_nesting(void **state) {
-    (void)state;
     static const confined_case trial = {
         "nesting",
         {NEW_SAVE("'meta': <32:{'a':>1<32:}>"),
          {SEND("PATCH", SAVE, "{'meta': <32:{'a':>2<32:}>}"), .reply = "{\"a\":2}"},
          {SEND("PATCH", SAVE, "{'meta': <63:{'a':>3<63:}>}"), .status = 422, .reply = "32 levels"},
          {SEND("GET", SAVE "/export", ""), .reply = "{\"a\":2}"}}};
-    assert_confined(&trial, 1);
+    assert_confined(*state, &trial, 1);
 }
 
 int main(void) {

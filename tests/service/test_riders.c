@@ -98,8 +98,10 @@ static game *airfield(void **state) {
 
 static const char *stored_throttles(const game *save) {
     return database_run(save->space, save->database,
-                        "SELECT group_concat(id) FROM (SELECT id FROM vessels "
-                        "WHERE json_extract(helm, '$.throttle') = 0.5 ORDER BY id)");
+                        BY_STORE("SELECT group_concat(id) FROM (SELECT id FROM vessels "
+                                 "WHERE json_extract(helm, '$.throttle') = 0.5 ORDER BY id)",
+                                 "SELECT string_agg(id, ',' ORDER BY id) FROM vessels "
+                                 "WHERE helm::json ->> 'throttle' = '0.5'"));
 }
 
 static void waiting_writes_take_one_commit_and_a_refusal_stays_its_own(void **state) {
@@ -132,13 +134,12 @@ static void one_that_fails_half_done_leaves_no_trace_and_harms_no_other(void **s
 static void a_commit_that_fails_is_answered_as_a_failure(void **state) {
     game *save = airfield(state);
     pilot pilots[] = {{.vessel = "v0"}, {.vessel = "v1"}, {.vessel = "v2"}, {.vessel = "v3"}};
-    database_run(save->space, save->database,
-                 "CREATE TRIGGER fault BEFORE UPDATE ON save BEGIN SELECT RAISE(FAIL, 'no'); END");
+    database_fail(save->space, save->database, "UPDATE", "save", "true");
     assert_int_equal(fly_together(save, pilots, false), 0);
     for (int i = 0; i < PILOTS; i++) {
         assert_int_equal(pilots[i].result, STATUS_STORAGE);
     }
-    database_run(save->space, save->database, "DROP TRIGGER fault");
+    database_mend(save->space, save->database);
     game_send(save, 202, "PUT", "/vessels/v1/controls", "{'throttle': 0.5}");
     assert_string_equal(stored_throttles(save), "v1");
 }

@@ -292,8 +292,9 @@ static game *with_a_relay(void **state) {
 }
 
 static const char *day_due(game *save) {
-    return database_run(save->space, save->database,
-                        "SELECT coalesce(CAST(due / 86400 AS INTEGER), 'never') FROM vessels");
+    return database_run(
+        save->space, save->database,
+        "SELECT coalesce(CAST(CAST(floor(due / 86400) AS INTEGER) AS TEXT), 'never') FROM vessels");
 }
 
 static void a_vessel_with_light_enough_is_due_only_for_its_other_stores(void **state) {

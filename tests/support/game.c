@@ -1,6 +1,7 @@
 #include "tests/support/game.h"
 #include "service/check/check.h"
 #include "storage/files.h"
+#include "tests/support/database.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ typedef struct game_set {
 } game_set;
 
 int games_set_up(void **state) {
-    if (workspace_set_up(state) != 0) {
+    if (workspace_set_up_bare(state) != 0) {
         return -1;
     }
     workspace *space = *state;
@@ -28,15 +29,28 @@ int games_set_up(void **state) {
 static bool is_sound(const game *save) {
     check_record found = {0};
     error err = {0};
-    if (save->is_damaged || !path_exists(save->database)) {
+    depot saves;
+    bool exists = false;
+    if (save->is_damaged) {
         return true;
     }
-    status result = check_database(save->database, GAME_ID, (world_def){.simd = save->simd}, &found,
-                                   &save->space->memory, &err);
+    if (depot_open(save->folder, DEFAULT_LEASE, &saves, &err) != STATUS_OK) {
+        return false;
+    }
+    status result = saves.kind->find(&saves, GAME_ID, NULL, &exists, &err);
+    if (exists) {
+        result = check_save_in(&saves, GAME_ID, (world_def){.simd = save->simd}, &found,
+                               &save->space->memory, &err);
+    }
+    depot_close(&saves);
     for (size_t i = 0; i < found.problems.count; i++) {
         print_error("%s: %s\n", found.problems.items[i].place, found.problems.items[i].message);
     }
     return result == STATUS_OK && found.problems.count == 0;
+}
+
+workspace *games_workspace(void **state) {
+    return ((game_set *)*state)->space;
 }
 
 int games_tear_down(void **state) {
@@ -63,13 +77,18 @@ void game_restart(game *save) {
 
 game *game_empty(void **state) {
     game_set *games = *state;
+    return game_at(
+        state, data_place(games->space, workspace_format(games->space, "data-%d", ++games->count)));
+}
+
+game *game_at(void **state, const char *data) {
+    game_set *games = *state;
     workspace *space = games->space;
     game *save = arena_allocate(&space->memory, 1, sizeof *save);
     assert_non_null(save);
-    const char *folder = workspace_format(space, "%s/data-%d", space->folder, ++games->count);
     *save = (game){.space = space,
-                   .folder = folder,
-                   .database = workspace_format(space, "%s/" GAME_ID ".db", folder),
+                   .folder = data,
+                   .database = database_of(space, data, GAME_ID),
                    .simd = simd_best_level(),
                    .older = games->newest};
     games->newest = save;

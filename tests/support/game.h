@@ -24,7 +24,8 @@
 typedef struct game {
     workspace *space;
     host *saves;
-    const char *folder, *database;
+    const char *folder;       /* Or a PostgreSQL URL. */
+    const char *database;     /* For database_run. */
     simd_level simd;          /* A change takes effect at the next restart. */
     kernel_set kernels;       /* Likewise. */
     size_t threads;           /* Likewise; 0 for one a core. */
@@ -49,7 +50,12 @@ typedef struct call_site {
 int games_set_up(void **state);
 int games_tear_down(void **state);
 
-/* Returns a host on an empty folder. */
+workspace *games_workspace(void **state);
+
+/* Returns a host on a folder or a PostgreSQL URL. */
+game *game_at(void **state, const char *data);
+
+/* Returns a host with no saves, in the store that is under test. */
 game *game_empty(void **state);
 
 /* The same, with a save made from the record given. */

@@ -1,10 +1,16 @@
 #include "tests/support/postgres.h"
 
-#include <libpq-fe.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
+
+#ifdef HAS_LIBPQ
+#include <libpq-fe.h>
+#endif
 
 #include "tests/support/process.h"
 
@@ -21,22 +27,33 @@ static int read_port(workspace *space, const char *folder) {
     return (int)strtol(text, NULL, 10);
 }
 
-static int shared_port(workspace *space) {
-    static int port;
-    if (port == 0) {
-        const char *folder = getenv("VESSELD_TEST_SERVER");
-        if (!folder) {
-            folder = workspace_format(space, "%s/.shared-server", space->folder);
-            SCRIPT(space, "make", folder, "fsync=off");
-        }
-        port = read_port(space, folder);
-        if (!getenv("VESSELD_TEST_SERVER")) {
-            unlink(folder);
-        }
+static struct {
+    char folder[PATH_MAX];
+    int port;
+} shared;
+
+static void find_shared_server(workspace *space) {
+    if (shared.port != 0) {
+        return;
     }
-    return port;
+    const char *given = getenv("VESSELD_TEST_SERVER");
+    const char *link = given ? given : workspace_format(space, "%s/.server", space->folder);
+    if (!given) {
+        SCRIPT(space, "make", link, "fsync=off");
+    }
+    assert_non_null(realpath(link, shared.folder));
+    shared.port = read_port(space, shared.folder);
+    if (!given) {
+        unlink(link);
+    }
 }
 
+static const char *shared_url(workspace *space, const char *database) {
+    find_shared_server(space);
+    return url_of(space, shared.port, database);
+}
+
+#ifdef HAS_LIBPQ
 static void ignore_notice(void *context, const char *message) {
     (void)context, (void)message;
 }
@@ -55,6 +72,13 @@ static bool try_to_run(workspace *space, const char *url, const char *sql, const
     PQfinish(connection);
     return succeeded;
 }
+#else
+static bool try_to_run(workspace *space, const char *url, const char *sql, const char **answer) {
+    (void)space, (void)url, (void)sql;
+    *answer = "this build has no PostgreSQL";
+    return false;
+}
+#endif
 
 const char *postgres_run(workspace *space, const char *url, const char *sql) {
     const char *answer = NULL;
@@ -65,7 +89,7 @@ const char *postgres_run(workspace *space, const char *url, const char *sql) {
 }
 
 static const char *run_as_keeper(workspace *space, const char *sql) {
-    return postgres_run(space, url_of(space, shared_port(space), "postgres"), sql);
+    return postgres_run(space, shared_url(space, "postgres"), sql);
 }
 
 static void drop_database(workspace *space, const char *name) {
@@ -77,7 +101,60 @@ const char *postgres_database(workspace *space) {
     const char *name = workspace_format(space, "test_%d_%d", (int)getpid(), ++count);
     run_as_keeper(space, workspace_format(space, "CREATE DATABASE %s", name));
     workspace_at_end(space, drop_database, name);
-    return url_of(space, shared_port(space), name);
+    return shared_url(space, name);
+}
+
+/* A killed process may have left a transaction on its way to a commit, which the lock waits for. */
+static const char WIPE[] =
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+    "WHERE datname = current_database() AND pid <> pg_backend_pid();"
+    "DROP SCHEMA IF EXISTS tampering CASCADE; SET session_replication_role = replica;"
+    "DO $$ DECLARE name text; BEGIN FOR name IN SELECT tablename FROM pg_tables "
+    "WHERE schemaname = 'vesseld' AND tablename <> 'migrations' LOOP "
+    "EXECUTE format('LOCK vesseld.%1$I IN EXCLUSIVE MODE; DELETE FROM vesseld.%1$I', name);"
+    "END LOOP; END $$";
+
+/* Whoever locks the file of a number has the database of that number. The file is empty unless
+ * that was given back clean. */
+enum { MOST_LENT = 400 };
+static int loans[MOST_LENT];
+#define LENT "lent_"
+
+static void give_back(workspace *space, const char *name) {
+    int file = loans[strtol(name + strlen(LENT), NULL, 10)];
+    const char *complaint = NULL;
+    bool is_clean = try_to_run(space, shared_url(space, name), WIPE, &complaint);
+    assert_int_equal(ftruncate(file, is_clean), 0);
+    flock(file, LOCK_UN);
+    close(file);
+}
+
+static bool try_to_borrow(workspace *space, int number) {
+    const char *path = workspace_format(space, "%s/" LENT "%d", shared.folder, number);
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    assert_true(file >= 0);
+    if (flock(file, LOCK_EX | LOCK_NB) != 0) {
+        close(file);
+        return false;
+    }
+    loans[number] = file;
+    return true;
+}
+
+const char *postgres_borrow_database(workspace *space) {
+    find_shared_server(space);
+    int number = 0;
+    while (!try_to_borrow(space, number)) {
+        assert_true(++number < MOST_LENT);
+    }
+    const char *name = workspace_format(space, LENT "%d", number);
+    if (lseek(loans[number], 0, SEEK_END) == 0) {
+        drop_database(space, name);
+        run_as_keeper(space, workspace_format(space, "CREATE DATABASE %s", name));
+    }
+    assert_int_equal(ftruncate(loans[number], 0), 0);
+    workspace_at_end(space, give_back, name);
+    return shared_url(space, name);
 }
 
 static void remove_server(workspace *space, const char *folder) {

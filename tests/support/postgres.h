@@ -16,6 +16,10 @@ typedef struct postgres_server {
 /* Returns the URL of a new empty database on the shared server. It goes with the workspace. */
 const char *postgres_database(workspace *space);
 
+/* The same, but much quicker: it holds no save, and may have vesseld's tables already. Change no
+ * definition in it, except by what depends on the schema `tampering`, which will be dropped. */
+const char *postgres_borrow_database(workspace *space);
+
 /* Runs statements, which must succeed, on a connection of their own. Returns the first column of
  * the last one's last row: "" if that is NULL, or if there is none. */
 const char *postgres_run(workspace *space, const char *url, const char *sql);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "storage/files.h"
+#include "tests/support/database.h"
 
 /* libpq would take its defaults from them. */
 static void unset_postgres_variables(workspace *space) {
@@ -24,8 +25,8 @@ static void unset_postgres_variables(workspace *space) {
 
 static void set_environment(workspace *space) {
     setenv("HOME", space->folder, 1);
-    setenv("VESSELD_DATA", workspace_format(space, "%s/data", space->folder), 1);
     setenv("TMPDIR", workspace_format(space, "%s/tmp", space->folder), 1);
+    setenv("VESSELD_DATA", workspace_format(space, "%s/data", space->folder), 1);
     unsetenv("XDG_DATA_HOME");
     unset_postgres_variables(space);
     /* A sanitizer's own code is 1, which would pass for a refusal. */
@@ -33,7 +34,7 @@ static void set_environment(workspace *space) {
     setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", 1);
 }
 
-int workspace_set_up(void **state) {
+int workspace_set_up_bare(void **state) {
     char folder[] = P_tmpdir "/vesseld-test-XXXXXX";
     workspace *space = calloc(1, sizeof *space);
     *state = space;
@@ -44,6 +45,15 @@ int workspace_set_up(void **state) {
     space->trees = json_array();
     set_environment(space);
     return 0;
+}
+
+int workspace_set_up(void **state) {
+    if (workspace_set_up_bare(state) != 0) {
+        return -1;
+    }
+    workspace *space = *state;
+    space->data = data_place(space, "data");
+    return setenv("VESSELD_DATA", space->data, 1);
 }
 
 int workspace_tear_down(void **state) {

@@ -25,14 +25,18 @@ typedef struct workspace_end {
 
 struct workspace {
     const char *folder;
+    const char *data; /* What VESSELD_DATA was set to. */
     arena memory;
     json_t *trees;
     LIST_OF(pid_t) children; /* 0 for one that has been waited for. */
     LIST_OF(workspace_end) ends;
 };
 
-/* Points VESSELD_DATA at data/ and TMPDIR at tmp/, both in the folder. */
+/* Points TMPDIR at tmp/ in the folder, and VESSELD_DATA at data/ there or at a database. */
 int workspace_set_up(void **state);
+
+/* The same for a test that will choose its own places: it leaves `data` null. */
+int workspace_set_up_bare(void **state);
 int workspace_tear_down(void **state);
 
 /* Has `act` called when the test is over and its children are gone. The last to be asked is first.

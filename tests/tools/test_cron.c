@@ -1,9 +1,8 @@
 /* Commands beside a service and beside each other, and what signals and crashes leave behind. */
-#include <fcntl.h>
 #include <signal.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 static double served_time(const service *running) {
@@ -21,7 +20,7 @@ static void cron_works_with_and_without_a_service(void **state) {
     assert_near(served_time(&running), 6 * 3600, 0);
 
     service_kill(&running);
-    shell_exits(space, 0, "env -i \"$0\" advance a --by 1h --data data");
+    shell_exits(space, 0, "env -i \"$0\" advance a --by 1h --data \"$VESSELD_DATA\"");
     service_restart(&running);
     assert_near(served_time(&running), 7 * 3600, 0);
     run_ok(space, "advance", "a", "--by", "1h");
@@ -72,13 +71,12 @@ static void commands_at_once_each_count_once(void **state) {
 static void a_held_save_is_busy_for_writes_alone(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
-    int lock = open("data/a.db.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    assert_int_equal(flock(lock, LOCK_EX), 0);
+    struct save_hold *held = save_hold(space, "a");
     assert_contains(run_exits(space, 75, "advance", "a", "--by", "1h").errors, "busy");
     assert_near(time_of(space, "a"), 0, 0);
     run_ok(space, "trajectory", "a", "tug");
     run_ok(space, "export", "a", "folder");
-    close(lock);
+    save_let_go(held);
     run_ok(space, "advance", "a", "--by", "1h");
 }
 
@@ -108,6 +106,7 @@ static void a_signal_stops_an_advance_at_a_commit(void **state) {
 }
 
 static void a_stopping_service_cuts_an_advance_short(void **state) {
+    only_on_sqlite("owners");
     workspace *space = *state;
     slow_save(space);
     service running = service_start(space, NULL);
@@ -132,7 +131,14 @@ static void a_killed_advance_goes_on_as_if_it_had_not_been(void **state) {
 static void a_write_without_room_changes_nothing(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
-    shell_exits(space, 1, "ulimit -f 2; \"$0\" advance a --by 1h");
+    if (on_postgres()) {
+        const char *database = database_of(space, space->data, "a");
+        database_fail(space, database, "UPDATE", "save", "true");
+        run_exits(space, 1, "advance", "a", "--by", "1h");
+        database_mend(space, database);
+    } else {
+        shell_exits(space, 1, "ulimit -f 2; \"$0\" advance a --by 1h");
+    }
     assert_near(time_of(space, "a"), 0, 0);
     run_ok(space, "advance", "a", "--by", "1h");
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "api/guard/address.h"
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 static void every_design_and_system_is_accepted(void **state) {
@@ -227,6 +228,7 @@ static int run_scheduled_lines(workspace *space, const char *path, const char *l
 }
 
 static void the_nightly_guide_works_with_cron_and_systemd(void **state) {
+    only_on_sqlite("the default data folder");
     workspace *space = *state;
     follow_page(space, SOURCE_DIR "/docs/nightly.md");
     shell_exits(space, 0, "mkdir -p .local/share KSP/saves/default");

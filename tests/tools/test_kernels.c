@@ -127,7 +127,7 @@ static void every_switch_survives_a_save_folder(void **state) {
         game_advance(save, SECOND_SWITCH);
         pairs_switch(save, pair_second);
         const char *folder = workspace_format(save->space, "./folder-%zu", i);
-        run_ok(save->space, "export", save->database, folder);
+        run_ok(save->space, "export", GAME_ID, folder, "--data", save->folder);
         run_ok(save->space, "advance", folder, "--to", EXACT(SATELLITE_START + 4), WITH_TYPES);
         game *copy = sky_empty(state, TYPES);
         run_ok(save->space, "import", folder, GAME_ID, "--data", copy->folder, WITH_TYPES);

@@ -2,9 +2,9 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "tests/support/database.h"
 #include "tests/support/json.h"
 #include "tests/tools/saves.h"
 
@@ -38,8 +38,7 @@ static void a_broken_save_is_named_and_the_others_go_on(void **state) {
     assert_contains(run_exits(space, 1, "advance", "--all", "--catch-up").errors, "no save in");
     save_with_tug(space, "a");
     save_with_tug(space, "c");
-    workspace_write("data/b.db",
-                    "not a database, though long enough to be taken for the head of one");
+    save_make_unreadable(space, "b");
     outcome done = run_exits(space, 1, "advance", "--all", "--by", "1h");
     assert_string_equal(done.output,
                         "advanced a from 0s to 1h: 0 events\nadvanced c from 0s to 1h: 0 events\n");
@@ -50,19 +49,18 @@ static void a_broken_save_is_named_and_the_others_go_on(void **state) {
     assert_json(list, "items",
                 "[{'save': 'a', 'result': {'to': 7200}, 'error': null}, {'save': 'b', 'result': "
                 "null}, {'save': 'c'}]");
-    assert_contains(text_at(list, "items/1/error"), "not a database");
+    assert_contains(text_at(list, "items/1/error"), BY_STORE("not a database", "`save` is empty"));
 }
 
 static void a_held_save_waits_for_a_later_run(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
     save_with_tug(space, "b");
-    int lock = open("data/a.db.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    assert_int_equal(flock(lock, LOCK_EX), 0);
+    struct save_hold *held = save_hold(space, "a");
     assert_contains(run_exits(space, 75, "advance", "--all", "--by", "1h", "--quiet").errors,
                     "1 of 2 saves must wait");
     run_ok(space, "advance", "a", "--by", "1h", "--dry-run");
-    close(lock);
+    save_let_go(held);
     assert_near(time_of(space, "a"), 0, 0);
     assert_near(time_of(space, "b"), 3600, 0);
 }

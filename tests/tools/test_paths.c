@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 static void a_folder_makes_the_round_trip_byte_for_byte(void **state) {
@@ -77,6 +78,7 @@ static void a_database_is_used_where_it_lies(void **state) {
 }
 
 static void a_link_to_a_served_database_finds_the_service(void **state) {
+    only_on_sqlite("a file for each save");
     workspace *space = *state;
     service running = service_start(space, NULL);
     service_expect(&running, 201, "POST", "/v1/saves", "{\"id\": \"a\"}");

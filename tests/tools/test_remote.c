@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 enum { PATIENCE_MILLISECONDS = 60000, REQUEST_SIZE = 4096 };
@@ -139,6 +140,7 @@ static int hold_save(workspace *space, const char *url) {
 }
 
 static void a_write_whose_reply_is_lost_is_not_repeated(void **state) {
+    only_on_sqlite("owners");
     stand_in fake = stand_in_open(*state, true);
     int lock = hold_save(*state, fake.url);
     process run = process_start(*state, VESSELD("advance", "a", "--by", "10m"), NULL);
@@ -152,6 +154,7 @@ static void a_write_whose_reply_is_lost_is_not_repeated(void **state) {
 }
 
 static void an_owner_that_takes_no_calls_makes_the_save_busy(void **state) {
+    only_on_sqlite("owners");
     stand_in fake = stand_in_open(*state, false);
     int lock = hold_save(*state, fake.url);
     assert_contains(run_exits(*state, 75, "advance", "a", "--by", "10m").errors, fake.url);
@@ -162,6 +165,7 @@ static void an_owner_that_takes_no_calls_makes_the_save_busy(void **state) {
 }
 
 static void an_owner_is_followed_only_by_plain_http(void **state) {
+    only_on_sqlite("owners");
     stand_in fake = stand_in_open(*state, true);
     int lock = hold_save(*state, workspace_format(*state, "https://127.0.0.1:%d", fake.port));
     run_exits(*state, 75, "advance", "a", "--by", "10m");

@@ -1,5 +1,6 @@
 /* vesseld report, and what vesseld status says of a career. */
 #include "tests/service/pairs.h"
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 static void the_command_and_the_route_give_the_same_bytes(void **state) {
@@ -45,7 +46,7 @@ static void mistakes_are_named_and_harm_nothing(void **state) {
     assert_contains(run_exits(space, 2, "report", "career", "--since", "soon").errors, "--since");
     assert_contains(run_exits(space, 1, "report", "career", "--since", "now+1d").errors, "--since");
     run_exits(space, 2, "report", "career", "--json", "--format", "html");
-    run_exits(space, 2, "report", "career", "--output", "data");
+    run_exits(space, 2, "report", "career", "--output", BY_STORE("data", "tmp"));
     run_exits(space, 2, "report", "career", "--output", "persistent.sfs");
     assert_string_equal(workspace_read(space, "persistent.sfs"), "mine");
 }

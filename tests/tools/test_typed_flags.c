@@ -1,4 +1,5 @@
 /* Flags and durations as people type them, in any locale and time zone. */
+#include "tests/support/database.h"
 #include "tests/support/json.h"
 #include "tests/tools/saves.h"
 
@@ -106,6 +107,7 @@ static const char *session_under(workspace *space, const char *settings) {
                          "\"$0\" export s ./folder; cat folder/vessels/v/*\n"
                          "\"$0\" import '%s' k; \"$0\" vessels k",
                          settings, KSP_SAVE);
+    setenv("VESSELD_DATA", data_place(space, "data"), 1);
     return shell_exits(space, 0, script).output;
 }
 

@@ -7,14 +7,14 @@
 #include "tests/tools/saves.h"
 
 #define SPOIL_TUG "UPDATE vessels SET path_body = 'Nowhere'"
-#define RECIPE "Flour, eggs, milk and a pinch of salt.\n"
 
 static void check_takes_every_kind_of_save(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
     run_ok(space, "export", "a", "./folder");
     assert_string_equal(run_ok(space, "check", "a").output, "a is sound: 1 vessel checked\n");
-    run_ok(space, "check", "data/a.db");
+    run_ok(space, "backup", "a", "copy.db");
+    run_ok(space, "check", BY_STORE("data/a.db", "copy.db"));
     run_ok(space, "check", "./folder");
     run_ok(space, "check", KSP_SAVE);
     workspace_write("folder/vessels/tug/graph.json", "{}");
@@ -23,11 +23,17 @@ static void check_takes_every_kind_of_save(void **state) {
     assert_contains(run_exits(space, 1, "check", "absent").errors, "no save");
 }
 
+/* Gives text that changes with each commit to the save `a`. */
+static const char *fingerprint(workspace *space) {
+    return on_postgres() ? save_run(space, "a", "SELECT revision FROM saves")
+                         : shell_exits(space, 0, "sha256sum data/a.db").output;
+}
+
 static void a_damaged_vessel_is_named_by_each_command(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
-    database_run(space, "data/a.db", SPOIL_TUG);
-    shell_exits(space, 0, "cp data/a.db before");
+    save_run(space, "a", SPOIL_TUG);
+    const char *before = fingerprint(space);
     assert_contains(run_exits(space, 1, "check", "a").errors, "a: vessel tug: ");
     assert_json(run_exits(space, 1, "check", "a", "--json").json, "problems",
                 "[{'vessel': 'tug'}]");
@@ -36,7 +42,7 @@ static void a_damaged_vessel_is_named_by_each_command(void **state) {
     assert_contains(run_ok(space, "export", "a", "./folder").errors, "tug is left out");
     assert_contains(run_ok(space, "backup", "a").errors, "warning: a: vessel tug");
     assert_contains(run_exits(space, 1, "restore", "a").errors, "the backup is damaged");
-    shell_exits(space, 0, "cmp data/a.db before");
+    assert_string_equal(fingerprint(space), before);
     run_ok(space, "check", "./folder");
     run_ok(space, "restore", "a", "--force");
 }
@@ -45,7 +51,7 @@ static void a_damaged_vessel_is_never_taken_out_of_a_ksp_save(void **state) {
     workspace *space = *state;
     workspace_write("game.sfs", workspace_read(space, KSP_SAVE));
     run_ok(space, "import", "game.sfs", "a");
-    database_run(space, "data/a.db", SPOIL_TUG);
+    save_run(space, "a", SPOIL_TUG);
     assert_contains(run_exits(space, 1, "export", "a", "game.sfs").errors, "is damaged; delete it");
     assert_same_text(workspace_read(space, "game.sfs"), workspace_read(space, KSP_SAVE));
 }
@@ -55,7 +61,7 @@ static void an_export_keeps_the_last_good_copy_of_a_damaged_vessel(void **state)
     save_with_tug(space, "a");
     run_ok(space, "export", "a", "./folder");
     shell_exits(space, 0, "cp -r folder before");
-    database_run(space, "data/a.db", SPOIL_TUG);
+    save_run(space, "a", SPOIL_TUG);
     assert_contains(run_exits(space, 1, "export", "a", "./folder").errors, "lose the vessel tug");
     shell_exits(space, 0, "diff -r -x '.*' folder before");
     run_ok(space, "api", "DELETE", "/v1/saves/a/vessels/tug");
@@ -80,9 +86,9 @@ static void a_folder_is_refused_if_its_vessel_would_be_set_aside(void **state) {
 static void an_unreadable_save_stops_no_other(void **state) {
     workspace *space = *state;
     save_with_tug(space, "b");
-    workspace_write("data/a.db", RECIPE);
+    save_make_unreadable(space, "a");
     outcome checked = run_exits(space, 1, "check", "--all");
-    assert_contains(checked.errors, "a: file: ");
+    assert_contains(checked.errors, BY_STORE("a: file: ", "a: save: "));
     assert_contains(checked.output, "b is sound");
     assert_contains(run_exits(space, 1, "advance", "--all", "--by", "5").errors, "a: ");
     assert_contains(run_ok(space, "status").output, "unreadable");
@@ -92,11 +98,13 @@ static void an_unreadable_save_stops_no_other(void **state) {
         process_nap(&naps);
     }
     assert_contains(run_exits(space, 1, "check", "--all", "--server", running.url).errors,
-                    "a: file: ");
+                    BY_STORE("a: file: ", "a: save: "));
     outcome ended = process_end(running.process, SIGTERM);
     assert_int_equal(ended.code, 0);
-    assert_contains(ended.errors, "the save cannot be read");
-    assert_string_equal(workspace_read(space, "data/a.db"), RECIPE);
+    if (!on_postgres()) { /* There, a service opens only the saves that are due. */
+        assert_contains(ended.errors, "the save cannot be read");
+        assert_string_equal(workspace_read(space, "data/a.db"), NO_DATABASE);
+    }
 }
 
 static void backups_made_at_once_each_get_a_number(void **state) {
@@ -135,6 +143,7 @@ static void a_backup_of_a_save_in_flight_is_whole(void **state) {
     shell_exits(space, 0, "test \"$(echo copy-*)\" = 'copy-0.db copy-1.db copy-2.db'");
     assert_contains(run_exits(space, 1, "backup", "slow", "copy-0.db").errors, "exists");
     assert_contains(run_exits(space, 1, "backup", "slow", "absent/a.db").errors, "write to absent");
+    shell_exits(space, 0, "mkdir -p data");
     assert_contains(run_exits(space, 1, "backup", "slow", "data/b.db-wal").errors, "working file");
     assert_contains(run_exits(space, 1, "backup", "slow", "data/b.db.new").errors, "working file");
 }
@@ -162,7 +171,7 @@ static void restore_works_under_a_service_and_can_be_undone(void **state) {
     run_ok(space, "check", "a");
 }
 
-static void a_bad_backup_is_refused_and_a_bad_save_is_kept(void **state) {
+static void a_bad_backup_is_refused(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
     run_ok(space, "backup", "a", "good.db");
@@ -172,21 +181,29 @@ static void a_bad_backup_is_refused_and_a_bad_save_is_kept(void **state) {
     run_exits(space, 1, "restore", "a", "cut.db", "--force");
     assert_contains(run_exits(space, 1, "restore", "a", "later.db").errors, "format 2");
     assert_near(time_of(space, "a"), 9, 0);
-    assert_int_equal(entries_in("data/a.db.backups"), 0);
+    assert_json(run_ok(space, "restore", "a", "--list", "--json").json, "items", "[]");
+    assert_true(on_postgres() || entries_in("data/a.db.backups") == 0);
+}
 
-    workspace_write("data/a.db", RECIPE);
+static void a_bad_save_is_kept_when_it_is_restored(void **state) {
+    only_on_sqlite("a file for each save");
+    workspace *space = *state;
+    save_with_tug(space, "a");
+    run_ok(space, "backup", "a", "good.db");
+    workspace_write("data/a.db", NO_DATABASE);
     run_exits(space, 1, "backup", "a", "useless.db");
     assert_int_not_equal(access("useless.db", F_OK), 0);
     const char *kept =
         text_at(run_ok(space, "restore", "a", "good.db", "--json").json, "kept/name");
     assert_string_equal(
-        workspace_read(space, workspace_format(space, "data/a.db.backups/%s", kept)), RECIPE);
+        workspace_read(space, workspace_format(space, "data/a.db.backups/%s", kept)), NO_DATABASE);
     run_ok(space, "advance", "a", "--by", "1");
     run_ok(space, "restore", "./fresh.db", "good.db");
     assert_int_equal(vessels_in(space, "./fresh.db"), 1);
 }
 
 static void a_save_is_restored_whichever_page_is_torn(void **state) {
+    only_on_sqlite("a file for each save");
     static const int offsets[] = {0, 100, 4096, 40960};
     workspace *space = *state;
     save_with_tug(space, "a");
@@ -226,7 +243,8 @@ int main(void) {
         workspace_test(backups_made_at_once_each_get_a_number),
         workspace_test(a_backup_of_a_save_in_flight_is_whole),
         workspace_test(restore_works_under_a_service_and_can_be_undone),
-        workspace_test(a_bad_backup_is_refused_and_a_bad_save_is_kept),
+        workspace_test(a_bad_backup_is_refused),
+        workspace_test(a_bad_save_is_kept_when_it_is_restored),
         workspace_test(a_save_is_restored_whichever_page_is_torn),
         workspace_test(a_later_folder_is_refused_and_left_alone),
     };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "physics/math/simd.h"
+#include "tests/support/database.h"
 #include "tests/tools/saves.h"
 
 static void every_command_has_help_with_examples(void **state) {
@@ -80,6 +81,7 @@ static void mistakes_exit_with_2_and_touch_nothing(void **state) {
 }
 
 static void the_data_folder_is_found_in_order(void **state) {
+    only_on_sqlite("a data folder");
     workspace *space = *state;
     setenv("XDG_DATA_HOME", workspace_format(space, "%s/shared", space->folder), 1);
     run_ok(space, "new", "a", "--data", "flag/deep");

@@ -27,6 +27,7 @@ static void check_every_request_is_refused(game *save, int code, const char *wor
 }
 
 static void a_later_format_is_refused_and_left_alone(void **state) {
+    only_on_sqlite("a format for each save");
     game *save = game_new(state, VOID);
     game_restart(save);
     sql(save, "PRAGMA user_version = 999");
@@ -34,6 +35,7 @@ static void a_later_format_is_refused_and_left_alone(void **state) {
 }
 
 static void a_foreign_database_is_refused_and_left_alone(void **state) {
+    only_on_sqlite("a file for each save");
     game *save = game_empty(state);
     assert_int_equal(folder_create(save->folder, &(error){0}), STATUS_OK);
     sql(save, "PRAGMA user_version = 1; CREATE TABLE recipes (name TEXT)");
@@ -41,6 +43,7 @@ static void a_foreign_database_is_refused_and_left_alone(void **state) {
 }
 
 static void a_file_that_is_no_database_is_refused_and_left_alone(void **state) {
+    only_on_sqlite("a file for each save");
     game *save = game_empty(state);
     assert_int_equal(folder_create(save->folder, &(error){0}), STATUS_OK);
     workspace_write(save->database, "Flour, eggs, milk and a pinch of salt.\n");
@@ -51,27 +54,38 @@ static void a_person_can_query_the_tables(void **state) {
     game *save = game_new(state, AIRLESS);
     game_launch(save, "v", LOPSIDED, FLYBY);
     game_advance(save, 1e5);
-    assert_string_equal(sql(save, "SELECT path_body || totals_mass FROM vessels"), "Planet940.0");
-    assert_string_equal(sql(save, "SELECT sum(mass) FROM parts"), "940.0");
-    assert_string_equal(sql(save, "SELECT group_concat(path_body) FROM segments"), "Planet,Moon");
-    assert_string_equal(sql(save, "PRAGMA journal_mode"), "wal");
-    assert_string_equal(sql(save, "PRAGMA integrity_check"), "ok");
-    assert_string_equal(sql(save, "PRAGMA foreign_key_check"), "");
+    assert_string_equal(sql(save, "SELECT path_body || totals_mass FROM vessels"),
+                        BY_STORE("Planet940.0", "Planet940"));
+    assert_string_equal(sql(save, "SELECT sum(mass) FROM parts"), BY_STORE("940.0", "940"));
+    assert_string_equal(sql(save, "SELECT a.path_body || ',' || b.path_body "
+                                  "FROM segments a JOIN segments b ON a.start < b.start"),
+                        "Planet,Moon");
+    assert_string_equal(sql(save, "SELECT count(*) FROM segments"), "2");
+    if (!on_postgres()) {
+        assert_string_equal(sql(save, "PRAGMA journal_mode"), "wal");
+        assert_string_equal(sql(save, "PRAGMA integrity_check"), "ok");
+        assert_string_equal(sql(save, "PRAGMA foreign_key_check"), "");
+    }
     game_delete(save, "/vessels/v");
     assert_string_equal(sql(save, "SELECT 1 FROM parts UNION SELECT 1 FROM edges UNION "
                                   "SELECT 1 FROM islands UNION SELECT 1 FROM segments"),
                         "");
 }
 
-/* Each trigger fails a different write, and the last fails the commit itself. */
+static void fail_the_commit_itself(game *save) {
+    sql(save,
+        BY_STORE("CREATE TABLE orphans (id TEXT REFERENCES vessels DEFERRABLE INITIALLY DEFERRED);"
+                 "CREATE TRIGGER fault BEFORE UPDATE ON save BEGIN INSERT INTO orphans VALUES "
+                 "('nobody'); END",
+                 "CREATE SCHEMA tampering; CREATE FUNCTION tampering.fail() RETURNS trigger "
+                 "LANGUAGE plpgsql AS $$ BEGIN RAISE 'fault'; END $$;"
+                 "CREATE CONSTRAINT TRIGGER fault AFTER UPDATE ON vesseld.save INITIALLY DEFERRED "
+                 "FOR EACH ROW EXECUTE FUNCTION tampering.fail()"));
+}
+
 static void a_failed_commit_leaves_memory_as_stored(void **state) {
-    static const char *const faults[] = {
-        "BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'fault'); END",
-        "BEFORE INSERT ON segments BEGIN SELECT RAISE(ABORT, 'fault'); END",
-        "BEFORE UPDATE ON vessels BEGIN SELECT RAISE(ABORT, 'fault'); END",
-        "BEFORE UPDATE ON save BEGIN SELECT RAISE(ABORT, 'fault'); END",
-        "BEFORE UPDATE ON save BEGIN INSERT INTO orphans VALUES ('nobody'); END",
-    };
+    static const char *const writes[][2] = {
+        {"INSERT", "events"}, {"INSERT", "segments"}, {"UPDATE", "vessels"}, {"UPDATE", "save"}};
     game *saves[2];
     for (size_t i = 0; i < COUNT_OF(saves); i++) {
         saves[i] = game_new(state, AIRLESS);
@@ -80,11 +94,14 @@ static void a_failed_commit_leaves_memory_as_stored(void **state) {
         game_observe(saves[i], "['eye']");
     }
     game *save = saves[0];
-    sql(save, "CREATE TABLE orphans (id TEXT REFERENCES vessels DEFERRABLE INITIALLY DEFERRED)");
-    for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        sql(save, workspace_format(save->space, "CREATE TRIGGER fault %s", faults[i]));
+    for (size_t i = 0; i <= COUNT_OF(writes); i++) {
+        if (i < COUNT_OF(writes)) {
+            database_fail(save->space, save->database, writes[i][0], writes[i][1], "true");
+        } else {
+            fail_the_commit_itself(save);
+        }
         game_refuses(save, 500, NULL, "POST", "/advance", "{'to': 1e5}");
-        sql(save, "DROP TRIGGER fault");
+        database_mend(save->space, save->database);
         game_advance(saves[0], 0.1 * (double)(i + 1));
         game_advance(saves[1], 0.1 * (double)(i + 1));
         assert_same_text(game_export(saves[0]), game_export(saves[1]));
@@ -103,9 +120,8 @@ static void an_advance_touches_only_the_vessels_that_are_due(void **state) {
     game_observe(save, "['eye']");
     game_restart(save);
     save->is_damaged = true;
-    sql(save, "UPDATE vessels SET path_type = 'spoilt' WHERE id = 'quiet';"
-              "CREATE TRIGGER guard BEFORE UPDATE ON vessels WHEN old.id = 'quiet' "
-              "BEGIN SELECT RAISE(ABORT, 'written'); END");
+    sql(save, "UPDATE vessels SET path_type = 'spoilt' WHERE id = 'quiet'");
+    database_fail(save->space, save->database, "UPDATE", "vessels", "old.id = 'quiet'");
     assert_json(game_send(save, 200, "POST", "/advance", "{'by': '10y'}"), "events", "2");
     assert_contains(text_at(game_get(save, "/vessels/quiet"), "damage"), "`type`");
     assert_json(game_state(save, "falling"), "situation", "'destroyed'");
@@ -113,6 +129,7 @@ static void an_advance_touches_only_the_vessels_that_are_due(void **state) {
 
 /* The owner's URL is only written down; nothing connects to it. */
 static void a_second_host_reads_but_is_sent_to_the_owner_to_write(void **state) {
+    only_on_sqlite("owners");
     game *owner = game_empty(state);
     host_serve_at(owner->saves, "http://127.0.0.1:1");
     game_send(owner, 201, "POST", "/v1/saves", "{'id': '" GAME_ID "', 'system': 'void'}");

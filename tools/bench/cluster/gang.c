@@ -21,15 +21,26 @@ typedef struct gang_counts {
 /* Null but in a worker. */
 static gang_counts *own_counts;
 
-/* The linker sends each wait for the database through here. */
+/* The linker sends each wait for the database through one of these. */
 status real_finish(pg_link *line, error *err) __asm__("__real_link_finish");
 status counted_finish(pg_link *line, error *err) __asm__("__wrap_link_finish");
+status real_script(pg_link *line, const char *script, error *err) __asm__("__real_link_run_script");
+status counted_script(pg_link *line, const char *script,
+                      error *err) __asm__("__wrap_link_run_script");
 
-status counted_finish(pg_link *line, error *err) {
+static status count_round_trip(status result) {
     if (own_counts) {
         counter_add(&own_counts->round_trips, 1);
     }
-    return real_finish(line, err);
+    return result;
+}
+
+status counted_finish(pg_link *line, error *err) {
+    return count_round_trip(real_finish(line, err));
+}
+
+status counted_script(pg_link *line, const char *script, error *err) {
+    return count_round_trip(real_script(line, script, err));
 }
 
 static void count_tick(void *context, const commit_news *news) {

@@ -133,7 +133,8 @@ static int run_shown_commands(const service *demo, const char *text) {
             length += 1 + strcspn(text + length + 1, "\n");
         }
         const char *line = arena_text(&demo->process.space->memory, text, length);
-        if (is_runnable(line)) {
+        /* A database in an example is on a host that is not the test's own. */
+        if (is_runnable(line) && !strstr(line, "postgres://")) {
             run_shown_command(demo, line);
             count++;
         }

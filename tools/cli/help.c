@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tools/cli/arguments.h"
+#include "tools/cli/command_table.h"
 
 enum { FLAG_COLUMN_WIDTH = 20 };
 
@@ -29,14 +30,14 @@ static void list_flags(buffer *out, const char *heading, const flag *list) {
     }
 }
 
-void help_overview(buffer *out, const command *const *commands, size_t count) {
+void help_overview(buffer *out) {
     buffer_append_text(out, "vesseld simulates spacecraft saves: as a service, by hand or from "
                             "cron.\n\n"
                             "Usage: vesseld COMMAND [ARGUMENTS] [OPTIONS]\n"
                             "       vesseld COMMAND --help\n"
                             "       vesseld --version\n\nCommands:\n");
-    for (size_t i = 0; i < count; i++) {
-        buffer_append_format(out, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        buffer_append_format(out, "  %-12s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     buffer_append_format(out, "\n%s", SAVE_HELP);
     list_flags(out, "Options of every command", COMMON_FLAGS);

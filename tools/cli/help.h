@@ -4,7 +4,7 @@
 
 #include "tools/cli/command.h"
 
-void help_overview(buffer *out, const command *const *commands, size_t count);
+void help_overview(buffer *out);
 void help_command(buffer *out, const command *chosen);
 
 #endif

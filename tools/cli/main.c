@@ -8,17 +8,11 @@
 #include "schema/base/text.h"
 #include "tools/cli/allocator.h"
 #include "tools/cli/arguments.h"
+#include "tools/cli/command_table.h"
 #include "tools/cli/help.h"
 #include "tools/cli/secrets.h"
 
 enum { EXIT_USAGE = 2 };
-
-static const command *const COMMANDS[] = {
-    &SERVE_COMMAND,  &NEW_COMMAND,     &LAUNCH_COMMAND,     &ADVANCE_COMMAND, &CLOCK_COMMAND,
-    &STATUS_COMMAND, &VESSELS_COMMAND, &TRAJECTORY_COMMAND, &EVENTS_COMMAND,  &REPORT_COMMAND,
-    &IMPORT_COMMAND, &EXPORT_COMMAND,  &CHECK_COMMAND,      &BACKUP_COMMAND,  &RESTORE_COMMAND,
-    &API_COMMAND,    &WORKER_COMMAND,
-};
 
 static status find_command(invocation *call, const char *name, error *err) {
     if (name[0] == '-') {
@@ -26,7 +20,7 @@ static status find_command(invocation *call, const char *name, error *err) {
     }
     TRY(secret_refuse(call, name, "the command", err));
     suggestion best = {.word = name};
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (text_matches(COMMANDS[i]->name, name)) {
             call->command = COMMANDS[i];
             return STATUS_OK;
@@ -48,7 +42,7 @@ static status dispatch(invocation *call, int count, char **words, error *err) {
     bool wants_help = text_equal(words[0], "--help") || text_equal(words[0], "-h") ||
                       text_equal(words[0], "help");
     if (wants_help && count == 1) {
-        help_overview(&call->out, COMMANDS, COUNT_OF(COMMANDS));
+        help_overview(&call->out);
         return STATUS_OK;
     }
     TRY(find_command(call, words[wants_help ? 1 : 0], err));

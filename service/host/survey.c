@@ -79,7 +79,7 @@ static void survey(timekeeper *keeper) {
     pthread_mutex_lock(&keeper->mutex);
     timetable_sweep(&keeper->table);
     keeper->surveying = false;
-    pthread_cond_signal(&keeper->changed);
+    pthread_cond_broadcast(&keeper->changed); /* The others may be waiting with no limit. */
 }
 
 static void tick(timekeeper *keeper, timetable_entry *entry) {

@@ -10,13 +10,15 @@
 #include "storage/sql/postgres/parking.h"
 
 /* [s] Of wall time. The last doubles with each failure. */
-static const double IDLE_PAUSE = 0.1, CUT_OFF_PAUSE = 0.5, FAILURE_PAUSE = 0.5;
+static const double IDLE_PAUSE = 0.1, CUT_OFF_PAUSE = 0.5, NO_ROOM_PAUSE = 10, FAILURE_PAUSE = 0.5;
+
+#define CANNOT_RUN "the clock cannot run"
 
 static void give_back(const timekeeper *keeper, lease *turn, const char *failure) {
     bool parked = lease_end_tick(turn, failure ? FAILURE_PAUSE : QUIET_TICK, failure);
     if (failure) {
         LOG(host_log(keeper->saves), parked ? LOG_ERROR : LOG_WARN,
-            parked ? "the save is parked" : "the clock cannot run", {"save", .text = turn->save},
+            parked ? "the save is parked" : CANNOT_RUN, {"save", .text = turn->save},
             {"detail", .text = failure});
     }
 }
@@ -29,9 +31,16 @@ static void settle(timetable_entry *entry, const tick_outcome *outcome) {
     entry->due = keeper_next_tick(entry, outcome);
 }
 
+/* A full disk is not held against a save, or it would park them all. */
 static void work(timekeeper *keeper, lease *turn, tick_outcome *outcome) {
     keeper_catch_up(keeper, turn->save, outcome);
-    give_back(keeper, turn, outcome->fails ? outcome->cause : NULL);
+    if (outcome->result == STATUS_NO_ROOM) {
+        lease_end_tick(turn, NO_ROOM_PAUSE, NULL);
+        LOG(host_log(keeper->saves), LOG_ERROR, CANNOT_RUN, {"save", .text = turn->save},
+            {"detail", .text = outcome->cause});
+    } else {
+        give_back(keeper, turn, outcome->fails ? outcome->cause : NULL);
+    }
 }
 
 static void follow(timekeeper *keeper, timetable_entry *entry) {

@@ -111,6 +111,33 @@ static void a_save_that_kills_its_workers_is_parked_until_a_write(void **state) 
     service_stop(&node);
 }
 
+/* The sequence counts the refusals, since no rollback undoes that. */
+static void a_full_disk_parks_no_save(void **state) {
+    const char *url = use_database(postgres_database(*state));
+    run_ok(*state, "new", "s");
+    run_ok(*state, "clock", "s", "--start");
+    postgres_run(*state, url,
+                 "CREATE SEQUENCE public.refusals;"
+                 "CREATE FUNCTION public.refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+                 "PERFORM nextval('public.refusals'); RAISE disk_full; END $$;"
+                 "CREATE TRIGGER is_full BEFORE UPDATE ON vesseld.save "
+                 "FOR EACH ROW EXECUTE FUNCTION public.refuse()");
+    service node = service_start(*state, NULL);
+    const char *hurry = workspace_format(
+        *state, "UPDATE vesseld.saves SET due = now(); SELECT last_value > %d FROM refusals",
+        MOST_TICK_FAILURES);
+    for (int naps = 0; *postgres_run(*state, url, hurry) != 't'; process_nap(&naps)) {
+        assert_null(tree_at(listed(&node, "s"), "parked"));
+    }
+    service_expect(&node, 507, "PATCH", "/v1/saves/s", "{\"name\": \"Refused\"}");
+    double before = time_of(*state, "s");
+    postgres_run(*state, url, "DROP TRIGGER is_full ON vesseld.save");
+    for (int naps = 0; time_of(*state, "s") == before; process_nap(&naps)) {
+        postgres_run(*state, url, hurry);
+    }
+    assert_contains(process_end(node.process, SIGTERM).errors, "the clock cannot run");
+}
+
 static void metrics_keep_the_last_count_while_the_database_is_away(void **state) {
     postgres_server server = postgres_start_own(*state);
     use_database(server.url);
@@ -144,6 +171,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_save_that_lacks_its_kernel_is_parked_until_it_is_mended),
         workspace_test(a_save_that_kills_its_workers_is_parked_until_a_write),
+        workspace_test(a_full_disk_parks_no_save),
         workspace_test(metrics_keep_the_last_count_while_the_database_is_away),
         workspace_test(a_token_for_one_save_lists_no_other_by_its_id),
     };

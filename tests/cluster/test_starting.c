@@ -46,6 +46,50 @@ static void a_later_format_is_refused_by_name(void **state) {
     assert_string_equal(postgres_run(*state, url, "SELECT time FROM vesseld.save"), "0");
 }
 
+/* A 409 would say that the request was at fault, and a tick that got one would park its save. */
+static void a_node_that_outlives_its_format_is_unavailable(void **state) {
+    const char *url = use_database(*state);
+    service node = node_start(*state, url_named(*state, url, "old"), ENDLESS);
+    node_make_save(&node);
+    postgres_run(*state, url, "INSERT INTO vesseld.migrations VALUES (999)");
+    await_true(*state, url,
+               "count(pg_terminate_backend(pid)) = 0 FROM pg_stat_activity "
+               "WHERE application_name = 'old' AND datname = current_database()");
+    assert_contains(text_at(service_expect(&node, 503, "GET", SAVE, NULL), "detail"), "format 999");
+    service_stop(&node);
+}
+
+/* A server that is told to stop turns newcomers away while it waits for its last client. */
+static void begin_to_stop(workspace *space, const postgres_server *server) {
+    const char *linger = "SELECT pg_sleep(600)";
+    process_start(space, WORDS("/usr/bin/env", "psql", server->url, "--command", linger), NULL);
+    await_true(space, server->url,
+               "count(*) = 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
+    const char *id = postgres_run(space, server->url, "SELECT pg_read_file('postmaster.pid')");
+    assert_int_equal(kill((pid_t)strtol(id, NULL, 10), SIGTERM), 0);
+    for (int naps = 0; process_wait(process_start(space, VESSELD("status"), NULL)).code == 0;) {
+        process_nap(&naps);
+    }
+}
+
+static void only_a_refusal_that_will_pass_exits_as_busy(void **state) {
+    postgres_server server = postgres_start_own(*state);
+    setenv("VESSELD_DATA", server.url, 1);
+    make_save(*state, "s");
+    postgres_run(*state, server.url, "CREATE ROLE crowded LOGIN CONNECTION LIMIT 0");
+    const char *crowded = workspace_format(*state, "%s?user=crowded", server.url);
+    const char *unknown = workspace_format(*state, "%s?user=53300", server.url);
+    assert_contains(
+        run_exits(*state, 75, "advance", "--all", "--catch-up", "--data", crowded).errors,
+        "too many connections");
+    assert_contains(run_exits(*state, 1, "status", "--data", unknown).errors, "does not exist");
+    begin_to_stop(*state, &server);
+    assert_contains(run_exits(*state, 75, "advance", "s", "--by", "1").errors, "shutting down");
+    run_exits(*state, 75, "worker");
+    postgres_stop(&server, false);
+    assert_contains(run_exits(*state, 1, "status").errors, "cannot be reached");
+}
+
 /* The table is in the way of the second script, by when the first has run. */
 static void a_migration_that_fails_changes_nothing(void **state) {
     const char *url = use_database(*state);
@@ -62,6 +106,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(many_start_at_once_on_an_empty_database),
         workspace_test(a_later_format_is_refused_by_name),
+        workspace_test(a_node_that_outlives_its_format_is_unavailable),
+        workspace_test(only_a_refusal_that_will_pass_exits_as_busy),
         workspace_test(a_migration_that_fails_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

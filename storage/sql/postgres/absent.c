@@ -9,6 +9,11 @@ status link_open(const char *url, pg_link **opened, error *err) {
                    "this vesseld has no PostgreSQL: install libpq-dev, and build it again");
 }
 
+bool link_may_open_later(const char *url) {
+    (void)url;
+    abort();
+}
+
 void link_close(pg_link *line) {
     (void)line;
 }

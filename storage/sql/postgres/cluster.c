@@ -85,9 +85,10 @@ status cluster_connect(const cluster *site, pg_link **opened, error *err) {
 static status start(cluster *site, double lease_seconds, error *err) {
     TRY(choose_holder(&site->holder, err));
     status result = cluster_connect(site, &site->idle[0].line, err);
-    if (result != STATUS_OK) {
-        return err->status = result == STATUS_BUSY ? STATUS_STORAGE : result;
+    if (result == STATUS_BUSY && !link_may_open_later(site->url)) {
+        return err->status = STATUS_STORAGE;
     }
+    TRY(result);
     site->idle[site->idle_count++].since = waiting_now();
     return lease_book_open(site, lease_seconds, &site->leases, err);
 }
@@ -151,11 +152,12 @@ status cluster_borrow(cluster *site, link_use use, pg_link **line, error *err) {
     }
     link_close(*line);
     *line = NULL;
-    status result = cluster_connect(site, line, err);
-    if (result != STATUS_OK) {
-        cluster_return(site, use, NULL);
+    if (cluster_connect(site, line, err) == STATUS_OK) {
+        return STATUS_OK;
     }
-    return result;
+    cluster_return(site, use, NULL);
+    /* Even if the format has changed, that is no fault of the request or of the save. */
+    return err->status = STATUS_BUSY;
 }
 
 /* One that has long been idle is closed, but never the last, which shows that the process lives. */

@@ -38,6 +38,10 @@ static inline sql_value pg_cell(const pg_rows *rows, size_t row, size_t column) 
 
 status link_open(const char *url, pg_link **opened, error *err);
 
+/* After link_open has given STATUS_BUSY, tries again to learn why. Returns whether a server is
+ * there, and was only starting, stopping or full. */
+bool link_may_open_later(const char *url);
+
 /* Rolls back what is not committed. Takes null. */
 void link_close(pg_link *line);
 

@@ -2,9 +2,13 @@
  * and takes the halves of a password with a stray @ or / for a host or a port. So a URL that is not
  * plainly right is refused in words of our own. */
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "schema/base/text.h"
 #include "storage/sql/postgres/libpq/native.h"
+
+#define CANNOT_CONNECT_NOW "57P03"
+#define TOO_MANY_CONNECTIONS "53300"
 
 /* An @ may end the user's part, or be in the query of a URL that names its database. */
 static bool has_stray_at_sign(const char *url) {
@@ -42,8 +46,10 @@ static void ignore_notice(void *context, const char *message) {
     (void)context, (void)message;
 }
 
+typedef PGconn *dialler(const char *const *keys, const char *const *values, int expands_name);
+
 /* What comes before the URL is a default. The time-outs find a cut network in about ten seconds. */
-static status connect_to(const char *url, PGconn **opened, error *err) {
+static PGconn *dial_with_defaults(const char *url, dialler *dial) {
     const char *const settings[][2] = {{"fallback_application_name", "vesseld"},
                                        {"connect_timeout", "5"},
                                        {"keepalives_idle", "4"},
@@ -60,13 +66,26 @@ static status connect_to(const char *url, PGconn **opened, error *err) {
         keys[i] = settings[i][0];
         values[i] = settings[i][1];
     }
+    return dial(keys, values, 1);
+}
+
+/* Returns null if there is no memory. libpq knows a scheme only in lower case. */
+static char *with_plain_scheme(const char *url) {
+    char *plain = strdup(url);
+    for (char *letter = plain; letter && *letter && *letter != ':'; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return plain;
+}
+
+static status connect_to(const char *url, PGconn **opened, error *err) {
     if (!is_readable(url)) {
         return INVALID(
             err, "",
             "the database's URL cannot be read: it goes postgres://USER:PASSWORD@HOST:PORT/"
             "NAME?OPTION=VALUE, with %%40 for @, %%2F for / and %%25 for %% in any of them");
     }
-    TRY(ALLOCATED(*opened = PQconnectdbParams(keys, values, 1), err));
+    TRY(ALLOCATED(*opened = dial_with_defaults(url, PQconnectdbParams), err));
     if (PQstatus(*opened) != CONNECTION_OK) {
         return native_failure(*opened, NULL, err);
     }
@@ -79,17 +98,26 @@ static status connect_to(const char *url, PGconn **opened, error *err) {
 }
 
 status native_connect(const char *url, PGconn **opened, error *err) {
-    buffer plain = {0};
-    buffer_append_text(&plain, url);
-    for (size_t i = 0; i < plain.length && plain.bytes[i] != ':'; i++) {
-        plain.bytes[i] = (char)tolower((unsigned char)plain.bytes[i]);
-    }
-    status result = buffer_check(&plain, err);
-    if (result == STATUS_OK) {
-        result = connect_to(plain.bytes, opened, err);
-    }
-    buffer_release(&plain);
+    char *plain = with_plain_scheme(url);
+    status result = plain ? connect_to(plain, opened, err) : ALLOCATED(plain, err);
+    free(plain);
     return result;
+}
+
+/* A refusal's SQLSTATE, unlike its words, is the same in any language. libpq tells it only in the
+ * message, and only if asked to before it connects. */
+bool link_may_open_later(const char *url) {
+    char *plain = with_plain_scheme(url);
+    PGconn *trial = plain ? dial_with_defaults(plain, PQconnectStartParams) : NULL;
+    PQsetErrorVerbosity(trial, PQERRORS_SQLSTATE);
+    PQreset(trial);
+    const char *refusals = PQerrorMessage(trial);
+    bool may = PQstatus(trial) == CONNECTION_OK ||
+               strstr(refusals, ":  " CANNOT_CONNECT_NOW "\n") ||
+               strstr(refusals, ":  " TOO_MANY_CONNECTIONS "\n");
+    PQfinish(trial);
+    free(plain);
+    return may;
 }
 
 /* By the start of its SQLSTATE. */

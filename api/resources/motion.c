@@ -28,7 +28,9 @@ static status list_states(call *request, error *err) {
 static status get_trajectory(call *request, error *err) {
     const trajectory_query *query = request->query;
     trajectory_view path;
-    TRY(trajectory_trace(request->live, request->item, query, &path, &request->memory, err));
+    itinerary tracks;
+    TRY(trajectory_trace(request->live, request->item, query, &path, &tracks, &request->memory,
+                         err));
     if (query->format == FORMAT_CSV) {
         request->reply->content_type = "text/csv; charset=utf-8";
         return csv_write_trajectory(&request->reply->body, &path, err);

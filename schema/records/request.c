@@ -63,6 +63,9 @@ static const field TRAJECTORY_FIELDS[] = {
     {FIELD(trajectory_query, step, DURATION_TYPE, "Between samples; the last is at `to`."),
      .unit = "s", ABOVE(0, TIME_LIMIT)},
     {EMBED(trajectory_query, frame, FRAME_QUERY)},
+    {FIELD(trajectory_query, fields, TEXT_TYPE,
+           "What to add to each sample, with commas between: utc, surface, sunlight, mass, "
+           "resources, or resources.NAME for one.")},
     {FIELD(trajectory_query, format, FORMAT, "CSV has the samples alone."),
      DEFAULT(trajectory_format, FORMAT_JSON)},
 };

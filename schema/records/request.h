@@ -49,6 +49,7 @@ typedef struct trajectory_query {
     int64_t samples;
     double step;
     frame_query frame;
+    const char *fields;
     trajectory_format format;
 } trajectory_query;
 

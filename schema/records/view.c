@@ -114,9 +114,16 @@ static const value_type SEGMENT = {
 
 static const field SAMPLE_FIELDS[] = {
     {NUMBER(sample_view, time, "s", "Since the save's epoch."), .required = true},
+    {UTC_FIELD(sample_view)},
     {FIELD(sample_view, body, TEXT_TYPE, "What it is relative to."), .required = true},
     {VECTOR(sample_view, position, "m", "Of the centre of mass."), .required = true},
     {VECTOR(sample_view, velocity, "m/s", "Of the centre of mass."), .required = true},
+    {FIELD(sample_view, surface, SURFACE, "If asked for, and the body has one."),
+     .form = FORM_OPTIONAL},
+    {NUMBER(sample_view, sunlight, "W/m²", "If asked for; with shadows.")},
+    {NUMBER(sample_view, mass, "kg", "If asked for; with resources.")},
+    {FIELD(sample_view, resources, STOCK_RECORD, "Those asked for that it holds, by name."),
+     .form = FORM_MAP},
 };
 static const value_type SAMPLE = {
     RECORD(sample_view, "sample", SAMPLE_FIELDS, "One point of a trajectory.")};

@@ -72,17 +72,28 @@ typedef struct body_state_view {
     orbit_view *orbit;
 } body_state_view;
 
+typedef struct sample_view {
+    double time;
+    const char *utc;
+    const char *body;
+    vec3 position, velocity;
+    surface_view *surface;
+    double sunlight, mass;
+    stock_list resources;
+} sample_view;
+
+/* What samples have besides a time and a state. */
+typedef struct sample_fields {
+    bool utc, surface, sunlight, mass, all_resources;
+    text_list resources; /* Those named, and then with `all_resources` any other that one has. */
+} sample_fields;
+
 typedef struct segment_view {
     const char *body;
     double start, end;
     orbit_view *orbit;
+    sample_view first, last; /* At its ends, on its own path. They are for exports, not for JSON. */
 } segment_view;
-
-typedef struct sample_view {
-    double time;
-    const char *body;
-    vec3 position, velocity;
-} sample_view;
 
 typedef struct trajectory_view {
     const char *vessel;
@@ -90,6 +101,7 @@ typedef struct trajectory_view {
     LIST_OF(segment_view) segments;
     event_list events;
     LIST_OF(sample_view) samples;
+    sample_fields fields; /* Not in the JSON. */
 } trajectory_view;
 
 typedef struct command_result {

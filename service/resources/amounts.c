@@ -18,12 +18,11 @@ status amounts_of_pools(const economy_record *economy, ledger *book, double time
 }
 
 /* Gives each pool's amount and `kept`. Where the economy starts, they need no light worked out. */
-static status walk_to(const track *path, double time, pool_state **states, arena *memory,
-                      error *err) {
+static status walk_to(const track *path, ledger *book, double time, pool_state **states,
+                      arena *memory, error *err) {
     const economy_record *economy = path->anchor->economy;
     if (time > economy->time) {
-        ledger *book = NULL;
-        TRY(ledger_open(economy, path, &book, memory, err));
+        TRY(book ? STATUS_OK : ledger_open(economy, path, &book, memory, err));
         return amounts_of_pools(economy, book, time, states, memory, err);
     }
     TRY(ARENA_NEW(memory, *states, economy->pools.count, err));
@@ -36,6 +35,11 @@ static status walk_to(const track *path, double time, pool_state **states, arena
 
 status amounts_of_vessel(const track *path, double time, stock_list *stocks, double *mass,
                          arena *memory, error *err) {
+    return amounts_from_ledger(path, NULL, time, stocks, mass, memory, err);
+}
+
+status amounts_from_ledger(const track *path, ledger *book, double time, stock_list *stocks,
+                           double *mass, arena *memory, error *err) {
     const anchor_record *anchor = path->anchor;
     pool_state *states = NULL;
     *stocks = anchor->resources;
@@ -43,7 +47,7 @@ status amounts_of_vessel(const track *path, double time, stock_list *stocks, dou
     if (!anchor->economy || stocks->count == 0) {
         return STATUS_OK;
     }
-    TRY(walk_to(path, time, &states, memory, err));
+    TRY(walk_to(path, book, time, &states, memory, err));
     TRY(ARENA_NEW(memory, stocks->items, stocks->count, err));
     for (size_t i = 0; i < stocks->count; i++) {
         stocks->items[i] = anchor->resources.items[i];
@@ -73,7 +77,7 @@ status amounts_of_parts(const save_record *save, const track *path, double time,
         return FAIL(err, STATUS_STORAGE,
                     "the save's database is damaged: a vessel's tanks do not match its economy");
     }
-    TRY(walk_to(path, time, &states, memory, err));
+    TRY(walk_to(path, NULL, time, &states, memory, err));
     double *before = NULL;
     TRY(ARENA_NEW(memory, before, pipes.tanks.count, err));
     for (size_t i = 0; i < pipes.tanks.count; i++) {

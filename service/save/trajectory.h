@@ -3,9 +3,10 @@
 #define SERVICE_SAVE_TRAJECTORY_H
 
 #include "schema/records/request.h"
-#include "service/world/world.h"
+#include "service/save/itinerary.h"
 
+/* Also gives the tracks that the path was sampled from. */
 status trajectory_trace(world *live, const char *id, const trajectory_query *query,
-                        trajectory_view *path, arena *memory, error *err);
+                        trajectory_view *path, itinerary *route, arena *memory, error *err);
 
 #endif

@@ -64,8 +64,8 @@ static status copy_bubble(world *live, world *copy, const vessel *craft, error *
     return result;
 }
 
-static status collect_path(const world *copy, const vessel *craft, forecast *future, arena *memory,
-                           error *err) {
+static status collect_segments(const world *copy, const vessel *craft, forecast *future,
+                               arena *memory, error *err) {
     const journal *log = &copy->journal;
     for (size_t i = 0; i < log->segments.count; i++) {
         if (log->segments.items[i].vessel == craft->id) {
@@ -75,6 +75,11 @@ static status collect_path(const world *copy, const vessel *craft, forecast *fut
             TRY(record_adopt(&SEGMENT_RECORD, segment, memory, err));
         }
     }
+    return STATUS_OK;
+}
+
+static status collect_events(const world *copy, forecast *future, arena *memory, error *err) {
+    const journal *log = &copy->journal;
     for (size_t i = 0; i < log->events.count; i++) {
         TRY(ARENA_GROW(memory, future->events, err));
         event_record *event = &future->events.items[future->events.count++];
@@ -89,11 +94,17 @@ static status collect(world *copy, const char *id, forecast_kind kind, forecast 
                       arena *memory, error *err) {
     vessel *craft = NULL;
     TRY(residents_find(copy, id, &craft, err));
+    vessel *holder = craft;
     const char *carrier = craft->record.docked_to;
-    TRY(carrier ? residents_find(copy, carrier, &craft, err) : STATUS_OK);
-    *future = (forecast){.vessel = craft->record};
+    TRY(carrier ? residents_find(copy, carrier, &holder, err) : STATUS_OK);
+    *future = (forecast){.vessel = holder->record};
     TRY(record_adopt(&VESSEL_STUB, &future->vessel, memory, err));
-    return kind == FORECAST_PATH ? collect_path(copy, craft, future, memory, err) : STATUS_OK;
+    if (kind != FORECAST_PATH) {
+        return STATUS_OK;
+    }
+    TRY(collect_segments(copy, craft, future, memory, err));
+    TRY(carrier ? collect_segments(copy, holder, future, memory, err) : STATUS_OK);
+    return collect_events(copy, future, memory, err);
 }
 
 static status populate(world *live, world *copy, const vessel_record *record, forecast_kind kind,

@@ -11,7 +11,7 @@ typedef enum forecast_kind {
 
 /* All in the arena given. */
 typedef struct forecast {
-    segment_list segments; /* The anchors that end on the way. */
+    segment_list segments; /* The anchors that end on the way: its own, then any carrier's. */
     event_list events;
     vessel_record vessel; /* As it will be. */
 } forecast;

@@ -60,8 +60,8 @@ status state_describe_orbit(const body *centre, const conic *orbit, double time,
     return STATUS_OK;
 }
 
-static status describe_surface(const body *centre, state_vector state, double time,
-                               surface_view **view, arena *memory, error *err) {
+status state_describe_surface(const body *centre, state_vector state, double time,
+                              surface_view **view, arena *memory, error *err) {
     if (centre->radius == 0) {
         return STATUS_OK;
     }
@@ -193,5 +193,5 @@ status state_describe(const snapshot *taken, state_vector state, view_frame fram
         conic orbit = snapshot_conic(taken, origin, seen);
         TRY(state_describe_orbit(origin, &orbit, time, &view->orbit, memory, err));
     }
-    return describe_surface(origin, seen, time, &view->surface, memory, err);
+    return state_describe_surface(origin, seen, time, &view->surface, memory, err);
 }

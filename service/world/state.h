@@ -29,4 +29,8 @@ status state_describe(const snapshot *taken, state_vector state, view_frame fram
 status state_describe_orbit(const body *centre, const conic *orbit, double time, orbit_view **view,
                             arena *memory, error *err);
 
+/* Gives the place over `centre` of an inertial state relative to it, unless it has no surface. */
+status state_describe_surface(const body *centre, state_vector state, double time,
+                              surface_view **view, arena *memory, error *err);
+
 #endif

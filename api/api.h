@@ -17,6 +17,7 @@ typedef struct api_request {
     size_t body_length;
     const char *last_event_id, *idempotency_key, *if_match, *if_none_match; /* Headers, or null. */
     const char *scope;          /* The one save that a list of them may show, or null for all. */
+    const char *gamedata;       /* The service's folder of KSP's parts, or null. */
     struct queues *queues;      /* If null, no request waits for others or is turned away. */
     struct traffic *traffic;    /* What a server has counted, or null. */
     struct stream_hub *streams; /* If null, a stream ends with what there is now. */

@@ -50,3 +50,8 @@ status route_check_conditions(world *live, void *context, error *err) {
                ? FAIL(err, STATUS_CHANGED, "If-None-Match does not hold: the record is there")
                : STATUS_OK;
 }
+
+world_task *route_condition(const call *request) {
+    const api_request *raw = request->request;
+    return raw->if_match || raw->if_none_match ? route_check_conditions : NULL;
+}

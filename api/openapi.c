@@ -255,6 +255,9 @@ static void write_operation(describer *schemas, const route *row) {
     write_security(writer, tokens_role_for(row));
     if (row->body) {
         write_request_body(schemas, row);
+    } else if (row->body_form == INPUT_FILE) {
+        raw_member(writer, "requestBody",
+                   "{\"required\": true, \"content\": {\"application/octet-stream\": {}}}");
     }
     write_responses(schemas, row);
     writer_end_object(writer);

@@ -40,7 +40,8 @@ typedef enum body_form {
     INPUT_OPTIONAL, /* The same, and no body means {}. */
     INPUT_PATCH,    /* A merge patch of one. */
     INPUT_BATCH,    /* One record, or an array of them. */
-    INPUT_ARCHIVE   /* One record, under the larger limit of an import. */
+    INPUT_ARCHIVE,  /* One record, under the larger limit of an import. */
+    INPUT_FILE      /* A file's bytes, under that limit too, which the handler reads. */
 } body_form;
 
 /* One request, on its way through a handler. */
@@ -86,7 +87,7 @@ typedef struct route {
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */
 extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
     MOTION_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[], JOB_ROUTES[], CAREER_ROUTES[],
-    REPORT_ROUTES[], STREAM_ROUTES[], DESIGN_IMPORT_ROUTES[], UPKEEP_ROUTES[];
+    REPORT_ROUTES[], STREAM_ROUTES[], IMPORT_ROUTES[], KSP_ROUTES[], UPKEEP_ROUTES[];
 extern const route *const RESOURCES[];
 
 /* Returns the request's route, or null. */
@@ -95,8 +96,10 @@ const route *route_find(const char *method, const char *target);
 /* Is api_handle, for a caller that has found the route already. */
 void route_handle(host *saves, const route *row, const api_request *request, api_reply *reply);
 
-/* Takes null. */
+/* These two take null. */
+bool route_imports(const route *row);
 size_t route_body_limit(const route *row);
+
 bool route_writes(const route *row);
 bool route_is_of_save(const route *row);
 
@@ -106,6 +109,10 @@ bool route_takes_conditions(const route *row);
 /* A world_task, whose context is a write's call: refuses it unless its If-Match and If-None-Match
  * hold. `live` is null if there is no save. */
 status route_check_conditions(world *live, void *context, error *err);
+
+/* Returns that task, or null if the request has no condition. The save is then not read, so one
+ * that is damaged can be replaced or deleted. */
+world_task *route_condition(const call *request);
 
 /* Returns whether success has a body. */
 bool route_has_content(const route *row);

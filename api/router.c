@@ -18,9 +18,9 @@
 static const double GLANCE_SHARE = 0.01;
 
 const route *const RESOURCES[] = {
-    SERVICE_ROUTES,  SAVE_ROUTES,          LIBRARY_ROUTES, VESSEL_ROUTES, MOTION_ROUTES,
-    STEERING_ROUTES, FIELD_ROUTES,         JOB_ROUTES,     CAREER_ROUTES, REPORT_ROUTES,
-    STREAM_ROUTES,   DESIGN_IMPORT_ROUTES, UPKEEP_ROUTES,  NULL};
+    SERVICE_ROUTES,  SAVE_ROUTES,   LIBRARY_ROUTES, VESSEL_ROUTES, MOTION_ROUTES,
+    STEERING_ROUTES, FIELD_ROUTES,  JOB_ROUTES,     CAREER_ROUTES, REPORT_ROUTES,
+    STREAM_ROUTES,   IMPORT_ROUTES, KSP_ROUTES,     UPKEEP_ROUTES, NULL};
 
 const route *route_find(const char *method, const char *target) {
     span parameters[TARGET_MOST_PARAMETERS];
@@ -71,8 +71,12 @@ status route_take_id(const char *from_path, const char **id, const char *pointer
     return STATUS_OK;
 }
 
+bool route_imports(const route *row) {
+    return row && (row->body_form == INPUT_ARCHIVE || row->body_form == INPUT_FILE);
+}
+
 size_t route_body_limit(const route *row) {
-    return row && row->body_form == INPUT_ARCHIVE ? MOST_IMPORT_BYTES : MOST_BODY_BYTES;
+    return route_imports(row) ? MOST_IMPORT_BYTES : MOST_BODY_BYTES;
 }
 
 size_t api_body_limit(const char *method, const char *target) {

@@ -29,6 +29,7 @@ struct server {
     host *saves;
     grant_list grants;
     origin_rules origins;
+    const char *gamedata;
     stream_hub *streams;
     porter *door;
     traffic *counted;
@@ -113,7 +114,7 @@ static status read_body(exchange *talk, error *err) {
     if (expect && strcasecmp(expect, "100-continue") == 0) {
         mg_printf(talk->connection, "HTTP/1.1 100 Continue\r\n\r\n");
     }
-    talk->body_claim.pool = row && row->body_form == INPUT_ARCHIVE ? POOL_IMPORTS : POOL_BODIES;
+    talk->body_claim.pool = route_imports(row) ? POOL_IMPORTS : POOL_BODIES;
     status result = receive(talk, route_body_limit(row), err);
     seat_await(talk->place, WAIT_NONE);
     return result;
@@ -186,6 +187,7 @@ static status carry_out(exchange *talk, error *err) {
                            .if_match = header(talk, "If-Match"),
                            .if_none_match = header(talk, "If-None-Match"),
                            .scope = talk->scope,
+                           .gamedata = running->gamedata,
                            .queues = &running->waiting,
                            .traffic = running->counted,
                            .streams = running->streams,
@@ -396,6 +398,7 @@ status server_start(host *saves, const server_def *def, server **started, error 
     TRY(ALLOCATED(running, err));
     running->saves = saves;
     running->grants = (grant_list){def->grants, def->grant_count};
+    running->gamedata = def->gamedata;
     running->origins = (origin_rules){{def->origins, def->origin_count}, def->grant_count > 0};
     queues_init(&running->waiting);
     running->gate = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;

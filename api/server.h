@@ -16,7 +16,8 @@ typedef struct server_def {
     size_t grant_count;
     const char **origins; /* Of other sites' pages that may use it, as origin_read gives them. */
     size_t origin_count;
-    double patience; /* [s] With a slow or silent client; 0 for the default. */
+    const char *gamedata; /* The folder that rates the parts of KSP files sent to it, or null. */
+    double patience;      /* [s] With a slow or silent client; 0 for the default. */
 } server_def;
 
 /* Listens, and tells `saves` the URL. A bad address gives STATUS_INVALID. Its threads inherit the

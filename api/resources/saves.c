@@ -194,14 +194,8 @@ static status patch_save(call *request, error *err) {
     return get_save(request, err);
 }
 
-/* Without a condition the save is not read, so one that is damaged can be replaced or deleted. */
-static world_task *condition_of(const call *request) {
-    return request->request->if_match || request->request->if_none_match ? route_check_conditions
-                                                                         : NULL;
-}
-
 static status delete_save(call *request, error *err) {
-    return host_delete(request->saves, request->save, condition_of(request), request, err);
+    return host_delete(request->saves, request->save, route_condition(request), request, err);
 }
 
 static status put_observer(call *request, error *err) {
@@ -223,41 +217,6 @@ static status list_events(call *request, error *err) {
     page events;
     TRY(inspect_events(request->live, request->query, &events, &request->memory, err));
     return reply_page(request, events, err);
-}
-
-static status seal_import(store *records, world *made, void *context, error *err) {
-    (void)made;
-    call *request = context;
-    const archive_record *archive = request->body;
-    import_reply done = {.id = request->save,
-                         .time = archive->save.time.seconds,
-                         .vessels = (int64_t)archive->vessels.count,
-                         .designs = (int64_t)archive->designs.count,
-                         .events = (int64_t)archive->events.count};
-    for (size_t i = 0; i < archive->vessels.count; i++) {
-        done.parts += (int64_t)archive->vessels.items[i].structure.parts.count;
-    }
-    reply_created(request, "/v1/saves/%s", request->save);
-    TRY(reply_record(request, &done, err));
-    return idempotency_keep(request, records, err);
-}
-
-static status import_once(void *context, error *err) {
-    call *request = context;
-    const import_query *query = request->query;
-    const replacement_terms terms = {query->replace, condition_of(request), seal_import, request};
-    TRY(idempotency_replay_from(request, request->save, err));
-    if (!request->reply->replayed) {
-        TRY_UNDER(host_import_on(request->saves, request->save, request->body, terms,
-                                 &request->memory, err),
-                  err, "%s", err->pointer[0] ? "/save" : "");
-    }
-    return STATUS_OK;
-}
-
-static status import_save(call *request, error *err) {
-    return request->key ? host_found(request->saves, request->key, import_once, request, err)
-                        : import_once(request, err);
 }
 
 static status export_save(call *request, error *err) {
@@ -287,9 +246,6 @@ const route SAVE_ROUTES[] = {
     {"GET", SAVE_PATH "/events", "listEvents", "Lists the log, oldest first.", ACCESS_READ,
      list_events, .query = &EVENTS_QUERY, .reply = &EVENT_VIEW, .records_only = true,
      .lists = true},
-    {"POST", SAVE_PATH "/import", "importSave", "Makes a save from an archive.", ACCESS_HOST,
-     import_save, .query = &IMPORT_QUERY, .body = &ARCHIVE_RECORD, .body_form = INPUT_ARCHIVE,
-     .reply = &IMPORT_REPLY, .creates = true, .record_path = SAVE_PATH, .administers = true},
     {"GET", SAVE_PATH "/export", "exportSave", "Gives a whole save as an archive.", ACCESS_READ,
      export_save, .reply = &ARCHIVE_RECORD, .records_only = true, .costly = true},
     {0},

@@ -52,8 +52,8 @@ static const char *path_of(workspace *space, const route *row, const char *save)
  */
 static bool may(int token, const route *row, const char *save) {
     bool makes = strcmp(row->operation, "createSave") == 0;
-    bool whole_saves =
-        strstr("createSave deleteSave importSave backUp restoreSave", row->operation) != NULL;
+    bool whole_saves = strstr("createSave deleteSave importSave importSfs backUp restoreSave",
+                              row->operation) != NULL;
     int needed = whole_saves ? 3 : strcmp(row->method, "GET") == 0 ? 1 : 2;
     bool elsewhere = makes || strcmp(row->path, "/metrics") == 0 ||
                      (strstr(row->path, "{save}") && strcmp(save, "one") != 0);

@@ -1,4 +1,6 @@
 /* vesseld serve: the REST service, until it is asked to stop. */
+#include <unistd.h>
+
 #include "api/guard/address.h"
 #include "api/guard/origin.h"
 #include "api/guard/tokens.h"
@@ -39,6 +41,14 @@ static status read_access(invocation *call, server_def *def, error *err) {
     *def = (server_def){address ? address : DEFAULT_LISTEN_ADDRESS, grants.items, grants.count,
                         origins.items, .origin_count = origins.count};
     return STATUS_OK;
+}
+
+/* It is read afresh for each file that is sent, so mods can come and go. */
+static status read_gamedata(const invocation *call, server_def *def, error *err) {
+    def->gamedata = flag_value(call, "gamedata");
+    return def->gamedata && access(def->gamedata, R_OK) != 0
+               ? error_from_system(err, "open the GameData", def->gamedata)
+               : STATUS_OK;
 }
 
 static status announce(invocation *call, const char *url, error *err) {
@@ -91,6 +101,7 @@ static status run(invocation *call, error *err) {
     server_def def;
     TRY(flags_decode(call, &OPTIONS, &options, err));
     TRY(read_access(call, &def, err));
+    TRY(read_gamedata(call, &def, err));
     def.patience = options.client_timeout;
     return daemon_run(call, options.daemon, serve, &def, err);
 }
@@ -100,6 +111,7 @@ static const flag FLAGS[] = {
     {"token-file", "FILE", "lines of TOKEN read|write|admin [SAVE]; needed off loopback"},
     {"allow-origin", "ORIGIN", "let this site's pages use it; repeat it for more"},
     {"client-timeout", "TIME", "how long a slow or silent client is waited for (10s)"},
+    {"gamedata", "DIR", "KSP's GameData, for the .sfs and .craft files that are sent"},
     DAEMON_FLAGS,
     {"demo", NULL, "create the save \"demo\" if it is not there"},
     {0},

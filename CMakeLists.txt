@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(vesseld VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VESSELD_TESTS "Build the tests" ON)

@@ -41,5 +41,8 @@ endforeach()
 add_subdirectory(fuzz)
 
 include(faults/faults.cmake)
+if(TARGET guides)
+  include(packaging/packaging.cmake)
+endif()
 
 add_custom_target(schemas COMMAND api.schemas --write COMMENT "Writing the JSON Schemas and OpenAPI")

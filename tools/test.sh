@@ -6,6 +6,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 install_missing "${build_packages[@]}" libcmocka-dev curl locales tzdata
+install_missing file mandoc zsh fish # For the tests of packaging.
 install_postgresql
 configure build -DVESSELD_TESTS=ON
 build build

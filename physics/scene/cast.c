@@ -163,6 +163,11 @@ PREFETCH_INLINE void fetch_mechanisms(const scene *stage, size_t first, size_t e
             prefetch(thing->shapes[0], sizeof(collider) + sizeof(tree_part) + sizeof(tree_node));
         }
     }
+    for (const mechanism *thing = all + first; thing < all + end; thing++) {
+        if (thing->shapes) {
+            prefetch(thing->shapes[0]->parts->shape, offsetof(convex, rounding));
+        }
+    }
 }
 
 static void cast_again(void *context, size_t first, size_t end, size_t worker) {

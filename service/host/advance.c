@@ -111,7 +111,11 @@ static status count_events(const world *live, journey *trip, error *err) {
 
 static status travel(world *live, journey *trip, clearance clear, double deadline, error *err) {
     advance_reply *reply = trip->reply;
-    run_plan plan = {.target = clear.until, .deadline = deadline, .stop_on = trip->stop_on};
+    run_plan plan = {.target = clear.until,
+                     .deadline = deadline,
+                     .latest =
+                         fmin(trip->deadline, deadline + LONGEST_ADVANCE_SLICE - ADVANCE_SLICE),
+                     .stop_on = trip->stop_on};
     TRY(world_run_plan(live, &plan, err));
     reply->to = world_timeline(live).now;
     TRY(count_events(live, trip, err));

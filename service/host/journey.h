@@ -5,8 +5,10 @@
 #include "service/host/advance.h"
 #include "service/world/run.h"
 
-/* [s] Of wall time: the most that a crash loses, and that another write waits. */
+/* [s] Of wall time: the most that a crash loses, and that another write waits. The second is for
+ * a bubble of thousands of islands, which would otherwise spend a fifth of its time on commits. */
 #define ADVANCE_SLICE 0.25
+#define LONGEST_ADVANCE_SLICE 0.75
 
 typedef struct journey {
     host *saves;

@@ -5,6 +5,7 @@
 #include "physics/joints/whole.h"
 #include "schema/records/limits.h"
 #include "service/motion/stepping.h"
+#include "service/step/ahead.h"
 #include "service/step/crowd.h"
 #include "service/step/damage.h"
 #include "service/world/islands.h"
@@ -120,6 +121,9 @@ static void write_back(world *live, flyer *moved, mechanism *thing) {
     pose end = pose_at_end(moved, thing, live->step->duration);
     live->work_left -= work_of_physics_step(&craft->track, live->save.settings.step) +
                        work_of_rig(detail, moved->bearing_count);
+    if (!moved->has_rigid_edges && !thing->result.unstable) {
+        detail->machinery->has_loads = true; /* Its joints have them all. */
+    }
     bool solved = thing->result.pushed || detail->machinery->island_count > 1;
     /* Contacts outlast a kick that has parted them, and that is no landing. */
     if (!thing->result.pushed && !footing_is_firm(anchor_footing(&craft->record.anchor))) {
@@ -170,22 +174,21 @@ static void remember(const step_arrays *step, const contact_memory *memory, cont
     }
 }
 
-static status remember_contacts(const step_arrays *step, error *err) {
+/* `*next` is the first of the step's contacts that no earlier vessel has taken. */
+static status remember_contacts(const step_arrays *step, size_t index, size_t *next, error *err) {
     const contact *contacts = step->report.contacts;
-    size_t end = 0;
-    for (size_t i = 0; i < step->awake_count; i++) {
-        vessel *craft = step->flyers.items[i].craft;
-        size_t first = end;
-        while (end < step->report.contact_count && contacts[end].memory.key.mechanisms[0] == i &&
-               !contacts[end].on_water) {
-            end++;
-        }
-        TRY(contact_store_reset(&craft->contacts, end - first, err));
-        for (; first < end && !step->mechanisms.items[i].result.unstable; first++) {
-            remember(step, &contacts[first].memory, &craft->contacts);
-        }
-        craft->flight.contacts = contact_store_list(&craft->contacts);
+    vessel *craft = step->flyers.items[index].craft;
+    size_t first = *next, end = first;
+    while (end < step->report.contact_count && contacts[end].memory.key.mechanisms[0] == index &&
+           !contacts[end].on_water) {
+        end++;
     }
+    *next = end;
+    TRY(contact_store_reset(&craft->contacts, end - first, err));
+    for (; first < end && !step->mechanisms.items[index].result.unstable; first++) {
+        remember(step, &contacts[first].memory, &craft->contacts);
+    }
+    craft->flight.contacts = contact_store_list(&craft->contacts);
     return STATUS_OK;
 }
 
@@ -218,10 +221,11 @@ static status stop_unstable(world *live, vessel *craft, error *err) {
 
 status step_apply(world *live, error *err) {
     step_arrays *step = live->step;
-    for (size_t i = 0; i < step->awake_count; i++) {
+    for (size_t i = 0, next_contact = 0; i < step->awake_count; i++) {
+        fetch_flyers_ahead(step, i);
         write_back(live, &step->flyers.items[i], &step->mechanisms.items[i]);
+        TRY(remember_contacts(step, i, &next_contact, err));
     }
-    TRY(remember_contacts(step, err));
     TRY(damage_log_meetings(live, err));
     for (size_t i = 0; i < step->awake_count; i++) {
         const flyer *moved = &step->flyers.items[i];

@@ -13,6 +13,9 @@
 /* One vessel in the step. Those that are awake come first, by id, and then those that only push. */
 typedef struct flyer {
     vessel *craft;
+    /* These four spare some passes a visit to the vessel. */
+    size_t island_count;
+    bool has_rigid_edges, breakable, had_contacts;
     pose start;             /* At the step's start. */
     rigid_body free;        /* At its end, had nothing touched it. */
     state_vector reference; /* Its conic there. */
@@ -44,10 +47,12 @@ typedef struct crash {
 typedef struct crowd {
     ARRAY_OF(vessel *) members;
     ARRAY_OF(swept_box) boxes;
+    size_t guided_count;
     box_pairs near;
     ARRAY_OF(uint32_t) sets;
     ARRAY_OF(bool) restless; /* By set. */
     sweeper *sweeps;
+    bool searches;       /* It has been asked for the next meeting before. */
     int64_t next_search; /* The grid step before which the next meeting is not looked for again. */
 } crowd;
 

@@ -121,7 +121,7 @@ static status rig_or_stop(world *live, vessel *craft, error *err) {
 static status gather(world *live, bool *matters, error *err) {
     crowd *all = &live->step->neighbours;
     size_t ports = 0;
-    all->members.count = all->near.count = 0;
+    all->members.count = all->near.count = all->guided_count = 0;
     *matters = false;
     for (size_t i = 0; i < live->physical.count; i++) {
         vessel *craft = live->physical.items[i];
@@ -130,6 +130,7 @@ static status gather(world *live, bool *matters, error *err) {
                 : residents_load_detail(live, craft, err));
         if (collides(craft)) {
             TRY(ALLOCATED(ARRAY_ADD(all->members, craft), err));
+            all->guided_count += crowd_is_guided(craft);
             ports += craft->record.flight && craft->detail->has_ports;
             *matters = *matters ||
                        (craft->record.flight ? is_calm(live, craft, 1) : !crowd_is_guided(craft));
@@ -251,7 +252,7 @@ status crowd_sleep(world *live, error *err) {
                     : restart_vessel(live, craft, NULL, RESTART_CALM, err));
         }
     }
-    for (size_t i = 0; i < all->members.count; i++) {
+    for (size_t i = 0; all->near.count > 0 && i < all->members.count; i++) {
         all->members.items[i]->marked = false;
     }
     return STATUS_OK;
@@ -266,8 +267,13 @@ static double time_apart(world *live, const vessel *a, const vessel *b) {
     return keep_places(a, b, live->now) ? INFINITY : approach_time_outside(&pair, radius);
 }
 
+/* The search goes through every pair, so it waits until the steps have cost as much as it will. */
 void crowd_schedule(world *live) {
     crowd *all = &live->step->neighbours;
+    if (!all->searches) {
+        all->searches = true;
+        all->next_search = live->step->index + (int64_t)all->members.count / MEMBERS_A_STEP;
+    }
     if (live->step->index < all->next_search) {
         return;
     }

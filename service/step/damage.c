@@ -182,10 +182,9 @@ status damage_inflict(world *live, error *err) {
         while (end < step->crashes.count && step->crashes.items[end].flyer == i) {
             end++;
         }
-        vessel *craft = step->flyers.items[i].craft;
-        if (was_stepped(step, (uint32_t)i) &&
-            (end > first || craft->detail->machinery->breakable)) {
-            TRY(inflict(live, craft, first, end - first, err));
+        const flyer *moved = &step->flyers.items[i];
+        if ((end > first || moved->breakable) && was_stepped(step, (uint32_t)i)) {
+            TRY(inflict(live, moved->craft, first, end - first, err));
         }
     }
     return STATUS_OK;

@@ -35,6 +35,10 @@ int64_t flight_next_step(const world *live) {
     return live->crowd_step > live->next_step ? live->crowd_step : live->next_step;
 }
 
+size_t flight_island_count(const world *live) {
+    return live->step && live->awake.count > 0 ? live->step->links.count / 2 : 0;
+}
+
 status flight_step(world *live, int64_t index, error *err) {
     if (live->awake.count == 0 &&
         (live->physical.count < 2 || live->packed_only || index < live->crowd_step)) {

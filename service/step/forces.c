@@ -178,10 +178,6 @@ void forces_stress(const flyer *moved, const step_arrays *step, simd_level simd)
     vessel_detail *detail = moved->craft->detail;
     const dynamics_record *dynamics = moved->craft->record.anchor.dynamics;
     stress_case stressed = {&detail->built, detail->machinery, moved->links};
-    if (detail->built.joined.part_count == detail->machinery->island_count) {
-        detail->machinery->has_loads = true; /* No island has edges within it. */
-        return;
-    }
     stress_clear(&stressed);
     for (size_t i = 0; dynamics && i < dynamics->pushes.count; i++) {
         const push_record *push = &dynamics->pushes.items[i];

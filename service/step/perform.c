@@ -9,6 +9,7 @@
 
 #include "physics/math/axes.h"
 #include "service/motion/stepping.h"
+#include "service/step/ahead.h"
 #include "service/step/forces.h"
 #include "service/vessel/posture.h"
 #include "service/world/ground.h"
@@ -52,7 +53,7 @@ static void pay_what_is_owed(flyer *moved) {
 static void place_links(flyer *moved) {
     const vessel *craft = moved->craft;
     const assembly *built = &craft->detail->built;
-    size_t count = built->structure.islands.count;
+    size_t count = craft->detail->machinery->island_count;
     const pose *start = &moved->start;
     if (count == 1) {
         *moved->links = (rigid_motion){.rotation = start->rotation,
@@ -98,6 +99,7 @@ static void fly_freely(const world *live, size_t first, size_t end) {
     rigid_body *bodies[VESSELS_A_TASK] = {0};
     size_t count = 0;
     for (size_t i = first; i < end && i < live->step->awake_count; i++) {
+        fetch_flyers_ahead(live->step, i);
         bodies[count++] = load_awake(live, i);
     }
     rigid_step_all(live->def.simd, bodies, count);
@@ -217,7 +219,7 @@ static void stress_vessels(void *context, size_t first, size_t end, size_t worke
     const step_arrays *step = live->step;
     (void)worker;
     for (size_t i = first; i < end; i++) {
-        if (!step->mechanisms.items[i].result.unstable) {
+        if (step->flyers.items[i].has_rigid_edges && !step->mechanisms.items[i].result.unstable) {
             forces_stress(&step->flyers.items[i], step, live->def.simd);
         }
     }

@@ -1,6 +1,7 @@
 #include "service/step/prepare.h"
 
 #include "service/motion/stepping.h"
+#include "service/step/ahead.h"
 #include "service/step/crowd.h"
 #include "service/step/pilot.h"
 #include "service/world/ground.h"
@@ -10,21 +11,39 @@ static status enter(world *live, vessel *craft, error *err) {
     step_arrays *step = live->step;
     TRY(residents_load_rig(live, craft, err));
     craft->step_slot = (uint32_t)step->flyers.count;
-    return ALLOCATED(ARRAY_ADD(step->flyers, (flyer){.craft = craft}), err);
+    const rig *machinery = craft->detail->machinery;
+    flyer entered = {craft, machinery->island_count,
+                     craft->detail->built.joined.part_count > machinery->island_count,
+                     machinery->breakable, .had_contacts = craft->flight.contacts.count > 0};
+    return ALLOCATED(ARRAY_ADD(step->flyers, entered), err);
+}
+
+static status enter_awake(world *live, size_t index, error *err) {
+    step_arrays *step = live->step;
+    vessel *craft = live->awake.items[index];
+    TRY(enter(live, craft, err));
+    TRY(ground_is_solid_for(live, &craft->record) ? ground_update_site(live, craft, err)
+                                                  : STATUS_OK);
+    step->orbits.items[2 * index] = step->orbits.items[2 * index + 1] = &craft->track.orbit;
+    step->times.items[2 * index] = craft->flight.spin.time;
+    step->times.items[2 * index + 1] = live->now;
+    return pilot_fly(live, &step->flyers.items[index], err);
 }
 
 static status enter_all(world *live, error *err) {
     step_arrays *step = live->step;
     const crowd *all = &step->neighbours;
-    step->flyers.count = 0;
+    size_t conics = 2 * live->awake.count;
+    TRY(ALLOCATED(ARRAY_RESIZE(step->orbits, conics) && ARRAY_RESIZE(step->times, conics) &&
+                      ARRAY_RESIZE(step->references, conics),
+                  err));
+    step->flyers.count = step->efforts.count = 0;
     for (size_t i = 0; i < live->awake.count; i++) {
-        vessel *craft = live->awake.items[i];
-        TRY(enter(live, craft, err));
-        TRY(ground_is_solid_for(live, &craft->record) ? ground_update_site(live, craft, err)
-                                                      : STATUS_OK);
+        fetch_vessels_ahead(&live->awake, i);
+        TRY(enter_awake(live, i, err));
     }
     step->awake_count = step->flyers.count;
-    for (size_t i = 0; i < all->members.count; i++) {
+    for (size_t i = 0; all->guided_count > 0 && i < all->members.count; i++) {
         TRY(crowd_is_guided(all->members.items[i]) ? enter(live, all->members.items[i], err)
                                                    : STATUS_OK);
     }
@@ -34,32 +53,16 @@ static status enter_all(world *live, error *err) {
 static status allot_links(step_arrays *step, error *err) {
     size_t count = 0;
     for (size_t i = 0; i < step->flyers.count; i++) {
-        count += 2 * step->flyers.items[i].craft->detail->machinery->island_count;
+        count += 2 * step->flyers.items[i].island_count;
     }
     TRY(ALLOCATED(ARRAY_RESIZE(step->links, count) &&
                       ARRAY_RESIZE(step->mechanisms, step->flyers.count),
                   err));
     rigid_motion *next = step->links.items;
     for (flyer *each = step->flyers.items; each < step->flyers.items + step->flyers.count; each++) {
-        size_t islands = each->craft->detail->machinery->island_count;
         each->links = next;
-        each->moving = next + islands;
-        next += 2 * islands;
-    }
-    return STATUS_OK;
-}
-
-static status list_conics(const world *live, error *err) {
-    step_arrays *step = live->step;
-    size_t count = 2 * step->awake_count;
-    TRY(ALLOCATED(ARRAY_RESIZE(step->orbits, count) && ARRAY_RESIZE(step->times, count) &&
-                      ARRAY_RESIZE(step->references, count),
-                  err));
-    for (size_t i = 0; i < step->awake_count; i++) {
-        const vessel *craft = step->flyers.items[i].craft;
-        step->orbits.items[2 * i] = step->orbits.items[2 * i + 1] = &craft->track.orbit;
-        step->times.items[2 * i] = craft->flight.spin.time;
-        step->times.items[2 * i + 1] = live->now;
+        each->moving = next + each->island_count;
+        next += 2 * each->island_count;
     }
     return STATUS_OK;
 }
@@ -83,7 +86,8 @@ static status recall_contacts(const world *live, error *err) {
     bool sorted = true;
     step->remembered.count = 0;
     for (uint32_t i = 0; i < step->awake_count; i++) {
-        contact_list kept = step->flyers.items[i].craft->flight.contacts;
+        const flyer *moved = &step->flyers.items[i];
+        contact_list kept = moved->had_contacts ? moved->craft->flight.contacts : (contact_list){0};
         for (size_t j = 0; j < kept.count; j++) {
             const contact_record *record = &kept.items[j];
             contact_memory memory = {{{i}, {(uint32_t)record->part, (uint32_t)record->other_part}},
@@ -112,11 +116,6 @@ static status recall_contacts(const world *live, error *err) {
 
 status step_prepare(world *live, error *err) {
     TRY(enter_all(live, err));
-    live->step->efforts.count = 0;
-    for (size_t i = 0; i < live->step->awake_count; i++) {
-        TRY(pilot_fly(live, &live->step->flyers.items[i], err));
-    }
     TRY(allot_links(live->step, err));
-    TRY(list_conics(live, err));
     return recall_contacts(live, err);
 }

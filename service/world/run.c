@@ -119,6 +119,13 @@ static bool find_stop(const world *live, run_plan *plan, size_t *seen) {
     return false;
 }
 
+/* Each thousand islands take some 15 ms to commit, which should be a small share of a run. */
+static bool is_overdue(const world *live, const run_plan *plan) {
+    enum { USUAL_ISLANDS = 1000, ISLANDS_A_SECOND = 4000 };
+    double grace = ((double)flight_island_count(live) - USUAL_ISLANDS) / ISLANDS_A_SECOND;
+    return wall_clock() > fmax(plan->deadline, fmin(plan->deadline + grace, plan->latest));
+}
+
 status world_run_plan(world *live, run_plan *plan, error *err) {
     frontier read = {.due = -INFINITY, .exhausted = !live->records};
     double target = world_stopping_time(live, plan->target);
@@ -137,7 +144,7 @@ status world_run_plan(world *live, run_plan *plan, error *err) {
         bool stops = find_stop(live, plan, &seen) || (plan->bounded && live->work_left < 0);
         if (live->work_left < next_clock_read) {
             next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
-            stops = stops || (live->now > start && wall_clock() > plan->deadline);
+            stops = stops || (live->now > start && is_overdue(live, plan));
         }
         target = stops ? fmin(target, world_stopping_time(live, live->now)) : target;
     }

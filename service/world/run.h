@@ -19,6 +19,7 @@ status world_run(world *live, double target, double deadline, error *err);
 
 typedef struct run_plan {
     double target, deadline;
+    double latest; /* Unless 0, a run that is costly to commit may go on as far as this. */
     event_set stop_on;
     bool bounded; /* It ends where a prediction would run out of work, on any machine. */
     /* Results: */

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.19)
 project(vesseld VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VESSELD_TESTS "Build the tests" ON)
+option(VESSELD_WEB "Bundle the web map, if npm is there" ON)
 option(VESSELD_WERROR "Treat warnings as errors" OFF)
 set(VESSELD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -4,3 +4,5 @@ vesseld_require(curl curl/curl.h libcurl4-openssl-dev)
 vesseld_layer(api)
 target_link_libraries(vesseld_api PUBLIC vesseld_service
                       PRIVATE system::civetweb system::curl system::nettle ${CMAKE_DL_LIBS})
+
+include(web/web.cmake)

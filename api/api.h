@@ -29,6 +29,7 @@ typedef struct api_reply {
     int status;
     bool started_job;          /* As the request preferred. */
     bool replayed;             /* It is the reply to an earlier request with the same key. */
+    bool may_cache;            /* A browser may keep it, and asks by its ETag before each use. */
     const struct route *route; /* That was asked for, or null. */
     const char *content_type;  /* Null if there is no body. */
     const char *policy;        /* A page's Content-Security-Policy, or null. */

@@ -11,7 +11,7 @@
 #define EXPOSED_HEADERS                                                                            \
     "Access-Control-Expose-Headers: Allow, ETag, Idempotent-Replayed, Location, "                  \
     "Preference-Applied, Retry-After, WWW-Authenticate\r\n"
-#define COMMON_HEADERS "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n"
+#define COMMON_HEADERS "X-Content-Type-Options: nosniff\r\n\r\n"
 
 static void append_header(buffer *out, const char *name, const char *value) {
     if (value && value[0]) {
@@ -52,5 +52,6 @@ void head_write(buffer *out, const api_reply *reply, head_def def) {
         append_header(out, "Vary", "Origin");
         buffer_append_text(out, def.is_preflight ? PREFLIGHT_HEADERS : EXPOSED_HEADERS);
     }
+    append_header(out, "Cache-Control", reply->may_cache ? "no-cache" : "no-store");
     buffer_append_text(out, COMMON_HEADERS);
 }

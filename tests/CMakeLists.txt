@@ -39,6 +39,7 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(web)
 
 include(faults/faults.cmake)
 if(TARGET guides)

@@ -85,6 +85,11 @@ install_postgresql() {
   return "$code"
 }
 
+# Debian's npm is not installed over one that came another way.
+install_npm() {
+  command -v npm >/dev/null || install_missing npm
+}
+
 # usage: configure FOLDER [CMAKE OPTION...]
 # No generator is named, so an existing folder keeps its own.
 configure() {

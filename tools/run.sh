@@ -6,6 +6,7 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 install_missing "${build_packages[@]}"
+install_npm || say "Going on without npm, and so without the web map"
 # No test is built here, but CMake remembers the option, so it is off only where it has to be.
 tests=OFF
 if cc -E - <<<'#include <cmocka.h>' &>/dev/null; then

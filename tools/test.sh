@@ -7,6 +7,8 @@ source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 install_missing "${build_packages[@]}" libcmocka-dev curl locales tzdata
 install_missing file mandoc zsh fish # For the tests of packaging.
+install_missing chromium
+install_npm
 install_postgresql
 configure build -DVESSELD_TESTS=ON
 build build

@@ -1,0 +1,98 @@
+// The open save, kept current. An advance may log no event, so its record is also polled.
+import { batch, computed, signal } from "@preact/signals";
+import { asError, get, savePath } from "../api/client";
+import type { Save } from "../api/records";
+import { pause } from "./pause";
+import { lookedTime, vesselId } from "./place";
+import { readSnapshot, type Snapshot } from "./snapshot";
+import { hearTime } from "./time";
+
+export type { PlacedBody, Snapshot } from "./snapshot";
+
+const POLL_MS = 1000;
+
+/** A save that keeps changing is read again only after this many times what the last read took. */
+const REST_RATIO = 4;
+
+export const save = signal<Save | null>(null);
+export const snapshot = signal<Snapshot | null>(null);
+export const worldFailure = signal<Error | null>(null);
+
+/** Counts the changes of the save that have been read. */
+export const revision = signal(0);
+
+export const hasWorld = computed(() => snapshot.value !== null);
+export const selected = computed(() => snapshot.value?.byId.get(vesselId.value ?? "") ?? null);
+
+let changes = 0;
+let restUntil = 0;
+let alarm = new AbortController();
+
+/** Notes that the save has changed, to be read in due course. */
+export function noteChange(): void {
+  changes++;
+}
+
+/** Looks at the save without delay. */
+export function hurry(): void {
+  restUntil = 0;
+  alarm.abort();
+}
+
+export function refresh(): void {
+  noteChange();
+  hurry();
+}
+
+/** What a snapshot was read for. */
+interface Reading {
+  version: string;
+  looked: number | null;
+}
+
+async function look(id: string, last: Reading | null, stop: AbortSignal): Promise<Reading | null> {
+  const record = await get<Save>(savePath(id), {}, stop);
+  stop.throwIfAborted();
+  hearTime(record);
+  if (JSON.stringify(record) !== JSON.stringify(save.peek())) save.value = record;
+
+  const wanted = { version: `${changes} ${record.time}`, looked: lookedTime.peek() };
+  const hasChanged = wanted.version !== last?.version;
+  const began = performance.now();
+  if (wanted.looked === last?.looked && (!hasChanged || began < restUntil)) return last;
+
+  const fresh = await readSnapshot(record, wanted.looked, stop);
+  stop.throwIfAborted();
+  batch(() => {
+    snapshot.value = fresh;
+    if (hasChanged) revision.value++;
+  });
+  const ended = performance.now();
+  if (!alarm.signal.aborted) restUntil = ended + Math.max(POLL_MS, REST_RATIO * (ended - began));
+  return wanted;
+}
+
+export function forgetWorld(): void {
+  batch(() => {
+    snapshot.value = save.value = worldFailure.value = null;
+  });
+}
+
+/** Keeps the signals above current until `stop`. A hidden tab asks for nothing new. */
+export async function followWorld(id: string, stop: AbortSignal): Promise<void> {
+  let last: Reading | null = null;
+  while (!stop.aborted) {
+    const woken = (alarm = new AbortController()).signal;
+    let delay = POLL_MS;
+    const began = performance.now();
+    try {
+      if (!document.hidden || !last) last = await look(id, last, stop);
+      worldFailure.value = null;
+    } catch (thrown) {
+      if (stop.aborted) return;
+      worldFailure.value = asError(thrown);
+      delay += REST_RATIO * (performance.now() - began);
+    }
+    await pause(delay, stop, woken);
+  }
+}

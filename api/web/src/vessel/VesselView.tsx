@@ -1,0 +1,3 @@
+export function VesselView() {
+  return null;
+}

@@ -20,7 +20,7 @@ export interface ServiceOptions {
 
 export class Service {
   url = "";
-  private readonly folder = mkdtempSync(join(tmpdir(), "vesseld-web-"));
+  readonly folder = mkdtempSync(join(tmpdir(), "vesseld-web-"));
   private end = async () => {};
 
   constructor(private readonly options: ServiceOptions) {}

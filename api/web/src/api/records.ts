@@ -55,7 +55,7 @@ export interface Body {
   soi?: number;
   rotation_period?: number;
   pole?: Vector;
-  atmosphere?: { height: number };
+  atmosphere?: { depth: number };
   ocean?: boolean;
   luminosity?: number;
   meta?: Record<string, unknown>;

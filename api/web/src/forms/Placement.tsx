@@ -27,7 +27,7 @@ export function readPlacement(answers: Answers): object {
 
 /** In km: a round height that is well clear of the air. */
 function lowOrbit(body?: Body): number {
-  const clear = Math.max(1.4 * (body?.atmosphere?.height ?? 0), 0.05 * (body?.radius ?? 0));
+  const clear = Math.max(1.4 * (body?.atmosphere?.depth ?? 0), 0.05 * (body?.radius ?? 0));
   return Math.max(10, Number((clear / KILOMETRE).toPrecision(1)));
 }
 

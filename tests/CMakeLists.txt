@@ -24,7 +24,7 @@ foreach(suite IN LISTS suites)
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
   # Only these run the binary, so the others build without it.
-  if(name MATCHES "^(api|cluster|fixtures|tools)\\.")
+  if(name MATCHES "^(api|cluster|docs|fixtures|tools)\\.")
     target_link_libraries(${name} PRIVATE vesseld_cli)
     add_dependencies(${name} vesseld)
   endif()

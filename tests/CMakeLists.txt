@@ -10,7 +10,7 @@ include(postgres.cmake)
 
 # The store's suite and the end-to-end suites run on both stores, but for these, which open none.
 string(JOIN "|" storeless "^service\\.(fields|motion|resources)\\." "^service\\.plan_store$"
-            "^api\\.schemas$" "^tools\\.(display|scripts)$")
+            "^api\\.(schemas|web)$" "^tools\\.(display|scripts)$")
 
 # Each FOLDER/test_NAME.c is one program, and the test FOLDER.NAME.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)

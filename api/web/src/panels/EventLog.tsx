@@ -43,7 +43,9 @@ function Entry({ event }: { event: LogEvent }) {
       <button title="Look at this moment" onClick={visit}>
         <time class="figure muted">{event.utc ? date(event.utc) : elapsed(event.time)}</time>
         <span class="dot" style={{ color: `var(--${toneOf(event.type)})` }} />
-        <span class="message">{event.message}</span>
+        <span class="message">
+          <bdi>{event.vessel_name ?? event.vessel}</bdi> {event.message}
+        </span>
       </button>
     </li>
   );

@@ -32,9 +32,7 @@ function Family(props: { parent?: string; bodies: PlacedBody[]; counts: Map<stri
               <span class="count">
                 {props.counts.has(name) && counted(props.counts.get(name)!, "vessel")}
               </span>
-              <span class="figure" title="Radius">
-                {distance(radius)}
-              </span>
+              <span class="figure">{distance(radius)}</span>
             </button>
             <Family {...props} parent={name} />
           </li>
@@ -69,7 +67,7 @@ export function Overview({ missing }: { missing: string | null }) {
             Lost: having("destroyed"),
           }}
         />
-        <Group title="Bodies">
+        <Group title="Bodies and their radii">
           <Family bodies={world.bodies} counts={counts} />
         </Group>
         <Group title="Export the save">

@@ -1,4 +1,5 @@
 import type { Situation, Vessel } from "../api/records";
+import { snapshot } from "../state/world";
 
 const PHRASES: Record<Situation, string> = {
   orbiting: "Orbiting",
@@ -12,7 +13,7 @@ const PHRASES: Record<Situation, string> = {
 
 export function whereabouts({ state, damage, docked_to }: Vessel): string {
   if (damage) return "Damaged";
-  if (docked_to) return `Docked to ${docked_to}`;
+  if (docked_to) return `Docked to ${snapshot.value?.byId.get(docked_to)?.name ?? docked_to}`;
   if (!state) return "Not there at this time";
   return state.situation && state.body ? `${PHRASES[state.situation]} ${state.body}` : "Not placed";
 }

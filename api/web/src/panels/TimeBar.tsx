@@ -12,7 +12,7 @@ import {
 } from "../state/actions";
 import { lookedTime } from "../state/place";
 import { isRunning, lookAt, shownPresent, shownTime } from "../state/time";
-import { save } from "../state/world";
+import { isBehind, save, worldFailure } from "../state/world";
 import { moment } from "../text/dates";
 import { amount, DAY, duration, HOUR, MINUTE } from "../text/units";
 import { Icon } from "../ui/Icon";
@@ -74,6 +74,7 @@ function Readout() {
       </span>
       <span class="tense">
         {lookedTime.value !== null ? tense : isRunning.value ? "Now, running" : "Now, paused"}
+        {isBehind.value && !worldFailure.value && " · reading…"}
       </span>
     </div>
   );

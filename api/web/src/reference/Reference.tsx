@@ -21,7 +21,10 @@ function Routes({ root }: { root: Description }) {
   const found = operationsOf(root).filter(({ method, path, summary }) =>
     words.every((word) => `${method} ${path} ${summary}`.toLowerCase().includes(word)),
   );
-  const topics = [...new Set(found.map(topicOf))];
+  const order = (root.tags ?? []).map(({ name }) => name);
+  const topics = [...new Set(found.map(topicOf))].sort(
+    (a, b) => order.indexOf(a) - order.indexOf(b),
+  );
   return (
     <article>
       <h2>API reference</h2>

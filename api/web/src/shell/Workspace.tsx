@@ -5,7 +5,7 @@ import { Inspector } from "../panels/Inspector";
 import { TimeBar } from "../panels/TimeBar";
 import { VesselList } from "../panels/VesselList";
 import { pane } from "../state/screen";
-import { refresh, worldFailure } from "../state/world";
+import { isBehind, refresh, worldFailure } from "../state/world";
 import { Failure } from "../ui/Status";
 import { Tabs } from "../ui/Tabs";
 
@@ -24,7 +24,7 @@ function Trouble() {
 
 export function Workspace() {
   return (
-    <div class="workspace" data-pane={pane.value}>
+    <div class="workspace" data-pane={pane.value} data-behind={isBehind.value}>
       <Trouble />
       <section class="pane pane-vessels" aria-label="Vessels">
         <VesselList />

@@ -80,5 +80,6 @@ export function lookAtNotch(notch: number): void {
 
 export function lookFurther(notches: number): void {
   const now = presentTime();
-  lookAtNotch(notchOf((lookedTime.peek() ?? now) - now) + notches);
+  const notch = notchOf((lookedTime.peek() ?? now) - now) + notches;
+  lookAtNotch(Math.max(-LAST_NOTCH, Math.min(LAST_NOTCH, notch)));
 }

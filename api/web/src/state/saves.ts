@@ -2,7 +2,7 @@
 import { effect, signal, untracked } from "@preact/signals";
 import { asError, getAll } from "../api/client";
 import type { Save } from "../api/records";
-import { token } from "../api/token";
+import { token, tokenRefused } from "../api/token";
 import { go, saveId } from "./place";
 
 export const saves = signal<Save[] | null>(null);
@@ -28,7 +28,7 @@ export async function readSaves(): Promise<void> {
 export function followSaves(): void {
   effect(() => {
     void [token.value, saveId.value];
-    untracked(() => void readSaves());
+    if (!tokenRefused.value) untracked(() => void readSaves());
   });
   addEventListener("focus", () => void readSaves());
 }

@@ -11,6 +11,8 @@ export interface Snapshot {
   save: string;
   /** Of the bodies. While the clock runs, a vessel's state may be of a moment later. */
   time: number;
+  /** The past or predicted time that it was read for, or null. */
+  looked: number | null;
   bodies: PlacedBody[];
   vessels: Vessel[];
   byId: Map<string, Vessel>;
@@ -47,5 +49,5 @@ export async function readSnapshot(
     readVessels(path, looked, signal),
   ]);
   const byId = new Map(vessels.map((vessel) => [vessel.id, vessel]));
-  return { save: save.id, time, bodies, vessels, byId };
+  return { save: save.id, time, looked, bodies, vessels, byId };
 }

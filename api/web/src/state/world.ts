@@ -1,6 +1,6 @@
 // The open save, kept current. An advance may log no event, so its record is also polled.
 import { batch, computed, signal } from "@preact/signals";
-import { asError, get, savePath } from "../api/client";
+import { ApiError, asError, get, savePath } from "../api/client";
 import type { Save } from "../api/records";
 import { pause } from "./pause";
 import { lookedTime, vesselId } from "./place";
@@ -10,6 +10,7 @@ import { hearTime } from "./time";
 export type { PlacedBody, Snapshot } from "./snapshot";
 
 const POLL_MS = 1000;
+const COSTLY_RETRY_MS = 60_000;
 
 /** A save that keeps changing is read again only after this many times what the last read took. */
 const REST_RATIO = 4;
@@ -22,6 +23,10 @@ export const worldFailure = signal<Error | null>(null);
 export const revision = signal(0);
 
 export const hasWorld = computed(() => snapshot.value !== null);
+
+/** Whether the snapshot is of another time than the one that is looked at. */
+export const isBehind = computed(() => snapshot.value?.looked !== lookedTime.value);
+
 export const selected = computed(() => snapshot.value?.byId.get(vesselId.value ?? "") ?? null);
 
 let changes = 0;
@@ -78,20 +83,30 @@ export function forgetWorld(): void {
   });
 }
 
+/** Shows a failure, and gives how long to wait before the next try. */
+function noteFailure(thrown: unknown, spent: number): number {
+  const code = thrown instanceof ApiError ? thrown.code : undefined;
+  batch(() => {
+    if (code === "not_found") forgetWorld();
+    worldFailure.value = asError(thrown);
+  });
+  return code === "too_costly" ? COSTLY_RETRY_MS : POLL_MS + REST_RATIO * spent;
+}
+
 /** Keeps the signals above current until `stop`. A hidden tab asks for nothing new. */
 export async function followWorld(id: string, stop: AbortSignal): Promise<void> {
   let last: Reading | null = null;
   while (!stop.aborted) {
     const woken = (alarm = new AbortController()).signal;
-    let delay = POLL_MS;
     const began = performance.now();
+    let delay = POLL_MS;
     try {
       if (!document.hidden || !last) last = await look(id, last, stop);
       worldFailure.value = null;
     } catch (thrown) {
       if (stop.aborted) return;
-      worldFailure.value = asError(thrown);
-      delay += REST_RATIO * (performance.now() - began);
+      delay = noteFailure(thrown, performance.now() - began);
+      last = null;
     }
     await pause(delay, stop, woken);
   }

@@ -1,0 +1,86 @@
+// What can be plotted of a vessel.
+
+import { amount, distance, mass, speed } from "../text/units";
+import { label } from "../text/words";
+import type { History, Sample } from "./history";
+
+export interface Quantity {
+  key: string;
+  title: string;
+  of(sample: Sample): number | undefined;
+  write(value: number | undefined): string;
+  /** It is measured from the vessel's body, so it jumps where that changes. */
+  isRelative?: boolean;
+  /** Its axis runs from 0 to this. */
+  capacity?: number;
+}
+
+/** Of the built-in resources. A save's own are in units that only it knows. */
+const IN_KILOGRAMS = "fuel oxidizer solid_fuel monopropellant xenon ore food water oxygen".split(" ");
+
+function energy(joules: number | undefined): string {
+  if (joules === undefined) return amount(joules);
+  if (joules >= 1e6) return `${amount(joules / 1e6)} MJ`;
+  return joules >= 1e3 ? `${amount(joules / 1e3)} kJ` : `${amount(joules)} J`;
+}
+
+function resources(samples: readonly Sample[]): Quantity[] {
+  const capacities = new Map<string, number>();
+  for (const sample of samples) {
+    for (const [name, { capacity }] of Object.entries(sample.resources ?? {})) {
+      capacities.set(name, Math.max(capacity, capacities.get(name) ?? 0));
+    }
+  }
+  return [...capacities].map(([name, capacity]) => ({
+    key: `resources.${name}`,
+    title: label(name),
+    of: (sample) => sample.resources?.[name]?.amount,
+    write: name === "charge" ? energy : IN_KILOGRAMS.includes(name) ? mass : amount,
+    capacity,
+  }));
+}
+
+/** `isLow` says that the vessel is on the ground or in the air, where ground speed matters. */
+export function quantitiesOf({ samples }: History, isLow: boolean): Quantity[] {
+  const hasGround = samples.some((sample) => sample.surface);
+  const overGround = hasGround && isLow;
+  const all: Quantity[] = [
+    {
+      key: "altitude",
+      title: hasGround ? "Altitude" : "Distance",
+      of: ({ surface, position }) => surface?.altitude ?? Math.hypot(...position),
+      write: distance,
+      isRelative: true,
+    },
+    {
+      key: "speed",
+      title: overGround ? "Speed over the ground" : "Speed",
+      of: ({ surface, velocity }) => (overGround ? surface?.speed : Math.hypot(...velocity)),
+      write: speed,
+      isRelative: true,
+    },
+    ...resources(samples),
+    { key: "mass", title: "Mass", of: (sample) => sample.mass, write: mass },
+  ];
+  return all.filter((quantity) => samples.some((sample) => quantity.of(sample) !== undefined));
+}
+
+export type Columns = [times: number[], past: (number | null)[], predicted: (number | null)[]];
+
+/** Times count from now. The two lines share the present, and break at a change of body. */
+export function columnsOf({ samples, now }: History, quantity: Quantity): Columns {
+  const [times, past, predicted]: Columns = [[], [], []];
+  const add = (time: number, value: number | null) => {
+    times.push(time - now);
+    past.push(time <= now ? value : null);
+    predicted.push(time >= now ? value : null);
+  };
+  samples.forEach((sample, index) => {
+    const before = samples[index - 1];
+    if (quantity.isRelative && before && before.body !== sample.body) {
+      add((before.time + sample.time) / 2, null);
+    }
+    add(sample.time, quantity.of(sample) ?? null);
+  });
+  return [times, past, predicted];
+}

@@ -53,6 +53,7 @@ export class Labels {
   ) {
     layer.replaceChildren(...this.pool.map((label) => label.element));
     if (this.ruler) this.ruler.font = `600 ${FONT_SIZE}px ${getComputedStyle(layer).fontFamily}`;
+    void document.fonts.ready.then(() => this.widths.clear());
   }
 
   /** Puts it `gap` pixels to the right of a point, or else to the left, below or above. */

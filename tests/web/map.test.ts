@@ -152,7 +152,9 @@ test("10,000 vessels take no more draw calls than one, and few orbits", async (t
 });
 
 test("without WebGL the map says so, and the rest goes on", async (t) => {
-  const page = await site.visit(t, "#save=demo&vessel=station&tab=parts", { prepare: withoutWebGL });
+  const page = await site.visit(t, "#save=demo&vessel=station&tab=parts", {
+    prepare: withoutWebGL,
+  });
   await page.getByText("The map needs WebGL 2").waitFor();
   await page.getByText("The picture needs WebGL 2").waitFor();
   await page.getByRole("button", { name: "Next part" }).click();

@@ -34,7 +34,9 @@ function assertNear(found: Vector3, expected: Vector, share: number, what: strin
 
 const TILTED = { inclination_deg: 63, ascending_node_deg: 200, periapsis_argument_deg: 75 };
 const aboutMars = (shape: object) => ({ orbit: { body: "Mars", ...TILTED, ...shape } });
-const fromMars = (velocity: Vector) => ({ state: { body: "Mars", position: [2e7, 0, 0], velocity } });
+const fromMars = (velocity: Vector) => ({
+  state: { body: "Mars", position: [2e7, 0, 0], velocity },
+});
 /** From 20,000 km, by the `gm` of Mars in DE440. */
 const ESCAPE_SPEED = Math.sqrt((2 * 4.282837362069909e13) / 2e7);
 
@@ -67,7 +69,8 @@ for (const [id, placement] of Object.entries(PLACEMENTS)) {
       const { position } = await read(`${save}/vessels/${id}/state?time=${time}`);
       const share = id === "parabola" ? 1e-6 : 1e-10;
       assertNear(craft.orbit.positionAt(time, new Vector3()), position, share, `at ${time}, it`);
-      if (rebuilt) assertNear(rebuilt.positionAt(time, new Vector3()), position, share, "its conic");
+      if (rebuilt)
+        assertNear(rebuilt.positionAt(time, new Vector3()), position, share, "its conic");
     }
   });
 }

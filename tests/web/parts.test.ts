@@ -45,8 +45,22 @@ test("a part is drawn where its island's joint has carried it", () => {
   // The whole is turned a quarter about z, and the arm a further quarter, about the hull's middle.
   const { parts } = structureOf(
     [
-      { id: "arm", main: false, parts: ["arm"], center_of_mass: [2, 0, 0], position: [8, 0, 0], rotation: [0, 0, 1, 0] },
-      { id: "hull", main: true, parts: ["hull"], center_of_mass: [0, 0, 0], position: [10, 0, 0], rotation: [0, 0, half, half] },
+      {
+        id: "arm",
+        main: false,
+        parts: ["arm"],
+        center_of_mass: [2, 0, 0],
+        position: [8, 0, 0],
+        rotation: [0, 0, 1, 0],
+      },
+      {
+        id: "hull",
+        main: true,
+        parts: ["hull"],
+        center_of_mass: [0, 0, 0],
+        position: [10, 0, 0],
+        rotation: [0, 0, half, half],
+      },
     ],
     [{ id: "hand", island: "arm", position: [3, 0, 0], shape }],
     [],
@@ -89,7 +103,10 @@ test("a failure can be retried, and a vessel with no parts says so", async (t) =
   await launch("ghost", -1e6, { propagator: "static" });
   let mend = async () => {};
   const prepare = async (page: Page) => (mend = await breakRoute(page, /graph/, "it is too much"));
-  const page = await site.visit(t, "#save=yard&vessel=ghost&tab=parts", { prepare, refusals: true });
+  const page = await site.visit(t, "#save=yard&vessel=ghost&tab=parts", {
+    prepare,
+    refusals: true,
+  });
   await page.getByText("It is too much.").waitFor();
   await mend();
   await page.getByRole("button", { name: "Try again" }).click();

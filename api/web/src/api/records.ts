@@ -74,6 +74,7 @@ export interface State {
   mass: number | null;
   situation: Situation | null;
   simulation: "background" | "on_rails" | "physical" | null;
+  pinned: boolean;
   orbit: Elements | null;
   surface: { latitude_deg: number; longitude_deg: number; altitude: number; speed: number } | null;
   resources: Record<string, { amount: number; capacity: number }>;

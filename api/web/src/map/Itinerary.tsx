@@ -35,7 +35,12 @@ export function Itinerary({ course, prediction }: Props) {
     <ol class="map-itinerary" aria-label="Predicted path">
       {stops.map((mark, index) => (
         <li key={index} class={`patch-${mark.arc.patch % 4} ${mark.kind}`}>
-          <button type="button" class="quiet" title="Show that time" onClick={() => lookAt(mark.time)}>
+          <button
+            type="button"
+            class="quiet"
+            title="Show that time"
+            onClick={() => lookAt(mark.time)}
+          >
             <span>{mark.title}</span>
             <span class="muted figure">{noteOf(mark, now)}</span>
           </button>

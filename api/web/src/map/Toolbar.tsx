@@ -42,7 +42,11 @@ export function Toolbar({ orrery, system, canFollow }: Props) {
           </option>
         ))}
       </select>
-      <button type="button" title="Show the whole system (Home)" onClick={() => orrery.viewSystem()}>
+      <button
+        type="button"
+        title="Show the whole system (Home)"
+        onClick={() => orrery.viewSystem()}
+      >
         System
       </button>
       <button

@@ -22,7 +22,8 @@ export function connectControls(canvas: HTMLElement, orrery: Orrery, signal: Abo
   const hover = (x: number, y: number) => {
     const craft = orrery.craftAt(x, y, slack());
     const planet = orrery.planetAt(x, y, slack());
-    const isTarget = craft !== null || (planet !== null && planet.name !== orrery.focus.peek().body);
+    const isTarget =
+      craft !== null || (planet !== null && planet.name !== orrery.focus.peek().body);
     canvas.classList.toggle("pointing", isTarget);
     orrery.hover(craft);
   };

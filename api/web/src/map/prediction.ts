@@ -53,7 +53,11 @@ export async function predict(
   signal: AbortSignal,
 ): Promise<Trajectory> {
   const fetchSpan = (span: { from: number; to?: number }) =>
-    get<Trajectory>(`${vesselPath(save, vessel)}/trajectory`, { ...span, samples: SAMPLES }, signal);
+    get<Trajectory>(
+      `${vesselPath(save, vessel)}/trajectory`,
+      { ...span, samples: SAMPLES },
+      signal,
+    );
 
   let path = await fetchSpan({ from });
   for (let round = 0; round < MOST_EXTENSIONS; round++) {

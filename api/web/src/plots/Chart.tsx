@@ -37,7 +37,7 @@ function openChart(holder: HTMLElement, latest: () => Props) {
 export function Chart(props: Props) {
   const { history, quantity, sample } = props;
   const holder = useRef<HTMLDivElement>(null);
-  const opened = useRef<ReturnType<typeof openChart>>();
+  const opened = useRef<ReturnType<typeof openChart>>(null);
   const latest = useRef(props);
   latest.current = props;
 

@@ -12,7 +12,12 @@ import { quantitiesOf } from "./quantities";
 const MOST_EVENTS = 12;
 const HELP = "Plots. Left and right arrows move the readout, and Enter shows its time on the map.";
 /** In samples. */
-const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, PageUp: -20, PageDown: 20 };
+const KEY_STEPS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  PageUp: -20,
+  PageDown: 20,
+};
 
 function nearest(samples: readonly Sample[], time: number): Sample {
   return samples.reduce((a, b) => (Math.abs(b.time - time) < Math.abs(a.time - time) ? b : a));

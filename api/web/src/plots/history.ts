@@ -66,5 +66,12 @@ export async function readHistory(query: Query, signal: AbortSignal): Promise<Hi
 
   const earlier = ({ time }: { time: number }) => time < now || future === NOTHING;
   const samples = [...past.samples.filter(earlier), ...future.samples];
-  return { from, now, to, samples, events: [...past.events.filter(earlier), ...future.events], gap };
+  return {
+    from,
+    now,
+    to,
+    samples,
+    events: [...past.events.filter(earlier), ...future.events],
+    gap,
+  };
 }

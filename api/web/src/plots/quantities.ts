@@ -16,7 +16,9 @@ export interface Quantity {
 }
 
 /** Of the built-in resources. A save's own are in units that only it knows. */
-const IN_KILOGRAMS = "fuel oxidizer solid_fuel monopropellant xenon ore food water oxygen".split(" ");
+const IN_KILOGRAMS = "fuel oxidizer solid_fuel monopropellant xenon ore food water oxygen".split(
+  " ",
+);
 
 function energy(joules: number | undefined): string {
   if (joules === undefined) return amount(joules);

@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Stage } from "./stage";
 
 interface Staged<View> {
-  canvas: RefObject<HTMLCanvasElement>;
+  canvas: RefObject<HTMLCanvasElement | null>;
   view: View | null;
   /** The browser has no WebGL 2. */
   unsupported: boolean;

@@ -64,7 +64,11 @@ function Explorer({ structure }: { structure: Structure }) {
       <div class="parts-bar">
         <div class="segmented" role="group" aria-label="Colour by">
           {EMPHASES.map((each) => (
-            <button type="button" aria-pressed={each === emphasis} onClick={() => setEmphasis(each)}>
+            <button
+              type="button"
+              aria-pressed={each === emphasis}
+              onClick={() => setEmphasis(each)}
+            >
               {label(each)}
             </button>
           ))}

@@ -4,7 +4,15 @@ import { Color } from "three";
 import type { Edge, EdgeRecord } from "./structure";
 
 /** Okabe and Ito's colours, which stay apart under each kind of colour blindness. */
-const ISLAND_COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00"];
+const ISLAND_COLOURS = [
+  "#56b4e9",
+  "#e69f00",
+  "#009e73",
+  "#cc79a7",
+  "#f0e442",
+  "#0072b2",
+  "#d55e00",
+];
 
 /** Both ramps only grow lighter, so they read without their hues. */
 export const LIMIT_RAMP = ["#7a3aa8", "#d8456c", "#f98e1b", "#fcf4a3"];
@@ -21,7 +29,10 @@ export const isMeasured = ({ load }: EdgeRecord): boolean => typeof load?.force 
 export function shareOfLimit(edge: EdgeRecord): number | null {
   const { load, break_force: force, break_torque: torque } = edge;
   if (!isMeasured(edge) || (force === undefined && torque === undefined)) return null;
-  return Math.max((load?.force ?? 0) / (force || Infinity), (load?.torque ?? 0) / (torque || Infinity));
+  return Math.max(
+    (load?.force ?? 0) / (force || Infinity),
+    (load?.torque ?? 0) / (torque || Infinity),
+  );
 }
 
 const forceOf = ({ record }: Edge) => record.load?.force ?? 0;

@@ -88,7 +88,8 @@ function arcsOf(segment: Segment, samples: Sample[], planet: Planet, patch: numb
   const begin = (orbit: Orbit, start: number) =>
     arcs.push({ planet, orbit, start, end: segment.end, drift: new Vector3(), patch });
 
-  const first = segment.orbit && orbitFromElements(planet.record, segment.orbit, segment.orbit.time);
+  const first =
+    segment.orbit && orbitFromElements(planet.record, segment.orbit, segment.orbit.time);
   if (first) begin(first, segment.start);
   for (const { time, position, velocity } of inside) {
     const place = vectorOf(position);

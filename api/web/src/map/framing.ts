@@ -1,17 +1,24 @@
 // From how far, and from which side, a thing is best seen.
 
 import { Vector3 } from "three";
+import { Turntable } from "../stage/turntable";
 import { FITTING_DISTANCE } from "./eye";
 import { type Course, placeOnArc } from "./model/course";
 import type { Craft } from "./model/fleet";
+import { TAU } from "./model/kepler";
 import type { Planet, System } from "./model/system";
 
 /** In metres: what is shown of a place that has no size of its own. */
 const SMALLEST_SCENE = 1000;
 /** A body's view takes in the vessels within this many radii. */
 const NEIGHBOURHOOD = 8;
-/** The eye stands this far round from the star, so that day and night both show. */
-const QUARTER_LIGHT = 0.9;
+/** Cosines that the best side has: with the sun, so that day and night both show, and with the axis
+ * of an orbit that is low or high, so that it lies open. */
+const TO_SUN = 0.65;
+const TO_LOW_ORBIT = 0.45;
+const TO_HIGH_ORBIT = 0.75;
+const PITCHES = [0.4, 0.15, 0.65, 0.9];
+const YAWS = 36;
 const PROBES = 8;
 
 const place = new Vector3();
@@ -21,24 +28,25 @@ export function distanceForPlanet(planet: Planet, fleet: readonly Craft[]): numb
   let radius = 1.5 * planet.radius;
   for (const craft of fleet) {
     const isNear = planet.radius === 0 || craft.radius < NEIGHBOURHOOD * planet.radius;
-    if (craft.planet === planet && isNear) radius = Math.max(radius, 1.1 * craft.radius);
+    if (craft.planet === planet && isNear) radius = Math.max(radius, 1.3 * craft.radius);
   }
   return fitting(radius);
 }
 
-/** Takes in the vessel and all of its path about its own body. */
+/** Takes in the vessel and its path as far as its first change of sphere. */
 export function distanceForCraft(craft: Craft, course: Course | null): number {
   const { planet, orbit } = craft;
   let radius = Math.max(1.3 * planet.radius, craft.radius);
-  if (orbit.reach < planet.soi) radius = Math.max(radius, orbit.reach);
-  for (const arc of course?.arcs.filter((arc) => arc.planet === planet) ?? []) {
+  if (!course && orbit.reach < planet.soi) radius = Math.max(radius, orbit.reach);
+  for (const arc of course?.arcs.filter(({ patch }) => patch === 0) ?? []) {
     const [from, to] = [arc.orbit.anomalyAt(arc.start), arc.orbit.anomalyAt(arc.end)];
     for (let probe = 0; probe <= PROBES; probe++) {
       placeOnArc(arc, from + ((to - from) * probe) / PROBES, place);
       radius = Math.max(radius, place.length());
     }
   }
-  return fitting(1.05 * radius);
+  const next = course?.arcs.find(({ patch }) => patch === 1)?.planet;
+  return fitting(next?.parent === planet ? radius + 2 * next.soi : 1.05 * radius);
 }
 
 export function distanceForSystem(system: System, fleet: readonly Craft[]): number {
@@ -49,9 +57,40 @@ export function distanceForSystem(system: System, fleet: readonly Craft[]): numb
     : distanceForPlanet(root, fleet);
 }
 
-/** Null where there is no better side. */
-export function sunnyYaw(planet: Planet, { star }: System): number | null {
-  if (!star || star === planet) return null;
-  place.subVectors(star.position, planet.position);
-  return Math.atan2(place.y, place.x) + QUARTER_LIGHT;
+export interface Side {
+  yaw: number;
+  pitch: number;
+}
+
+/** How poor a direction to the eye is for showing a vessel: it should be in front of its body. */
+function craftPenalty({ planet, orbit, grounded }: Craft, time: number) {
+  const outward = orbit.positionAt(time, new Vector3()).normalize();
+  const axis = new Vector3().crossVectors(orbit.major, orbit.minor).normalize();
+  const isHigh = orbit.reach > NEIGHBOURHOOD * planet.radius;
+  const opening = isHigh ? TO_HIGH_ORBIT : TO_LOW_ORBIT;
+  return (toEye: Vector3) =>
+    (grounded ? 0 : 3 * Math.abs(Math.abs(toEye.dot(axis)) - opening)) +
+    (isHigh ? 0 : 3 * Math.max(0, 0.5 - toEye.dot(outward)));
+}
+
+/** The best of a few sides from which to see a body, and perhaps one vessel at it. */
+export function bestSide(
+  planet: Planet,
+  { star }: System,
+  craft: Craft | null,
+  time: number,
+): Side {
+  const sunward = new Vector3().subVectors((star ?? planet).position, planet.position).normalize();
+  const penaltyOf = craft && craft.orbit.shape !== "line" ? craftPenalty(craft, time) : () => 0;
+  const trial = new Turntable();
+  let best = { yaw: trial.yaw, pitch: trial.pitch, penalty: Infinity };
+  for (const [rank, pitch] of PITCHES.entries()) {
+    trial.pitch = pitch;
+    for (let step = 0; step < YAWS; step++, trial.turn(TAU / YAWS, 0)) {
+      const toEye = trial.direction(place);
+      const penalty = Math.abs(toEye.dot(sunward) - TO_SUN) + penaltyOf(toEye) + rank / 20;
+      if (penalty < best.penalty) best = { yaw: trial.yaw, pitch, penalty };
+    }
+  }
+  return best;
 }

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { Vector3 } from "three";
 import type { Painter, Stage } from "../stage/stage";
 import { isMoving, viewTime } from "../state/time";
-import { distanceForCraft, distanceForPlanet, distanceForSystem, sunnyYaw } from "./framing";
+import { bestSide, distanceForCraft, distanceForPlanet, distanceForSystem } from "./framing";
 import { paintBodies, paintGlobes, planetAt } from "./layers/bodies";
 import { CourseLayer } from "./layers/course";
 import { VesselLayer } from "./layers/vessels";
@@ -75,7 +75,7 @@ export class Orrery implements Painter {
 
   viewCraft(craft: Craft): void {
     const { course } = this.courses;
-    this.flyTo(craft.planet, false, distanceForCraft(craft, course));
+    this.flyTo(craft.planet, false, distanceForCraft(craft, course), craft);
     this.awaitsCourse = course === null;
   }
 
@@ -88,7 +88,12 @@ export class Orrery implements Painter {
     const { selected, rig } = this;
     if (!selected) return;
     if (this.focus.peek().following) return this.viewCraft(selected);
-    this.flyTo(selected.planet, true, Math.min(rig.distance, selected.planet.radius || Infinity));
+    this.flyTo(
+      selected.planet,
+      true,
+      Math.min(rig.distance, selected.planet.radius || Infinity),
+      selected,
+    );
   }
 
   turn(yaw: number, pitch: number): void {
@@ -151,13 +156,13 @@ export class Orrery implements Painter {
       : this.target.copy(focus.position);
   }
 
-  private flyTo(planet: Planet, following: boolean, distance: number): void {
+  private flyTo(planet: Planet, following: boolean, distance: number, craft?: Craft): void {
     const { rig } = this;
-    const isNewPlace = planet.name !== this.focus.peek().body;
+    const time = viewTime();
     this.focus.value = { body: planet.name, following };
-    const target = this.findTarget(planet, viewTime());
+    const target = this.findTarget(planet, time);
     rig.nearest = Math.max(NEAREST_TO_VESSEL, following ? 0 : NEAREST_IN_RADII * planet.radius);
-    rig.flyTo(target, distance, (isNewPlace ? sunnyYaw(planet, this.system) : null) ?? rig.yaw);
+    rig.flyTo(target, distance, bestSide(planet, this.system, craft ?? null, time));
     this.awaitsCourse = false;
     this.redraw();
   }

@@ -3,6 +3,7 @@
 import { MathUtils, Vector3 } from "three";
 import { Turntable } from "../stage/turntable";
 import type { Eye } from "./eye";
+import type { Side } from "./framing";
 import { TAU } from "./model/kepler";
 import type { Planet } from "./model/system";
 
@@ -14,19 +15,27 @@ export class Rig extends Turntable {
   /** What the eye faced in the last frame, and from how far. */
   private readonly aim = new Vector3();
   range = 0;
-  private readonly departure = { offset: new Vector3(), range: 0, yaw: 0, time: -Infinity };
+  private readonly departure = {
+    offset: new Vector3(),
+    range: 0,
+    yaw: 0,
+    pitch: 0,
+    time: -Infinity,
+  };
   private readonly pose = new Turntable();
   private readonly outward = new Vector3();
 
   /** Sets out for a new target, which is now at `target`. */
-  flyTo(target: Vector3, distance: number, yaw: number): void {
+  flyTo(target: Vector3, distance: number, { yaw, pitch }: Side): void {
     const { departure } = this;
     const jumps = this.range === 0 || matchMedia("(prefers-reduced-motion: reduce)").matches;
     departure.offset.subVectors(this.aim, target);
     departure.range = this.range || distance;
     departure.yaw = MathUtils.euclideanModulo(this.pose.yaw - yaw + Math.PI, TAU) - Math.PI;
+    departure.pitch = this.pose.pitch - pitch;
     departure.time = jumps ? -Infinity : performance.now();
     this.yaw = yaw;
+    this.pitch = pitch;
     this.distance = MathUtils.clamp(distance, this.nearest, this.farthest);
   }
 
@@ -41,7 +50,8 @@ export class Rig extends Turntable {
     this.range = Math.max(departure.range ** left * this.distance ** done, overview);
     this.aim.copy(target).addScaledVector(departure.offset, remaining);
     pose.yaw = this.yaw + departure.yaw * left;
-    pose.pitch = this.pitch;
+    pose.pitch = 0;
+    pose.turn(0, this.pitch + departure.pitch * left);
     eye.position.copy(this.aim).addScaledVector(pose.direction(outward), this.range);
 
     for (const { position, radius } of planets) {

@@ -41,7 +41,7 @@ function Content({ saveId, vessel, now }: { saveId: string; vessel: Vessel; now:
       {value.samples.length > 0 ? (
         <Charts history={value} isLow={isLow(vessel)} />
       ) : (
-        <Empty title="Nothing to plot">In this span the vessel is a wreck, or has no place.</Empty>
+        <Empty title="Nothing to plot">Throughout this span the vessel is a wreck.</Empty>
       )}
     </>
   );
@@ -49,6 +49,9 @@ function Content({ saveId, vessel, now }: { saveId: string; vessel: Vessel; now:
 
 export function Plots() {
   if (!save.value || !selected.value) return null;
+  if (selected.value.state?.body === null) {
+    return <Empty title="Nothing to plot">This vessel has no place.</Empty>;
+  }
   return (
     <div class="plots">
       <div class="plots-bar">

@@ -9,8 +9,6 @@ export interface Quantity {
   title: string;
   of(sample: Sample): number | undefined;
   write(value: number | undefined): string;
-  /** It is measured from the vessel's body, so it jumps where that changes. */
-  isRelative?: boolean;
   /** Its axis runs from 0 to this. */
   capacity?: number;
 }
@@ -52,14 +50,12 @@ export function quantitiesOf({ samples }: History, isLow: boolean): Quantity[] {
       title: hasGround ? "Altitude" : "Distance",
       of: ({ surface, position }) => surface?.altitude ?? Math.hypot(...position),
       write: distance,
-      isRelative: true,
     },
     {
       key: "speed",
       title: overGround ? "Speed over the ground" : "Speed",
       of: ({ surface, velocity }) => (overGround ? surface?.speed : Math.hypot(...velocity)),
       write: speed,
-      isRelative: true,
     },
     ...resources(samples),
     { key: "mass", title: "Mass", of: (sample) => sample.mass, write: mass },
@@ -69,20 +65,11 @@ export function quantitiesOf({ samples }: History, isLow: boolean): Quantity[] {
 
 export type Columns = [times: number[], past: (number | null)[], predicted: (number | null)[]];
 
-/** Times count from now. The two lines share the present, and break at a change of body. */
+/** Times count from now. The two lines share the present. */
 export function columnsOf({ samples, now }: History, quantity: Quantity): Columns {
-  const [times, past, predicted]: Columns = [[], [], []];
-  const add = (time: number, value: number | null) => {
-    times.push(time - now);
-    past.push(time <= now ? value : null);
-    predicted.push(time >= now ? value : null);
-  };
-  samples.forEach((sample, index) => {
-    const before = samples[index - 1];
-    if (quantity.isRelative && before && before.body !== sample.body) {
-      add((before.time + sample.time) / 2, null);
-    }
-    add(sample.time, quantity.of(sample) ?? null);
-  });
-  return [times, past, predicted];
+  const side = (sign: number) =>
+    samples.map((sample) =>
+      sign * (sample.time - now) < 0 ? null : (quantity.of(sample) ?? null),
+    );
+  return [samples.map(({ time }) => time - now), side(-1), side(1)];
 }

@@ -86,7 +86,7 @@ function Explorer({ structure }: { structure: Structure }) {
         {marked ? (
           <Details piece={marked} />
         ) : (
-          <p class="muted">Point at a part or an edge, or step through them with ‹ and ›.</p>
+          <p class="muted">Point at a part or an edge, or step through them with the arrows.</p>
         )}
       </div>
       {lookedTime.value !== null && <p class="muted">Parts are shown as they are at present.</p>}

@@ -34,7 +34,7 @@ const FARTHEST = 12;
 const STRUT_OF_VESSEL = 0.014;
 const STRUT_OF_EDGE = 0.07;
 /** Neighbours in one island take these shades in turn, so that each part shows. */
-const SHADES = [1, 0.62, 0.8];
+const SHADES = [1, 0.7, 0.85];
 const GHOST = "#9fb2cc";
 const HIGHLIGHT = new Color("#ffffff");
 
@@ -65,7 +65,7 @@ export class Viewer implements Painter {
 
   constructor(private readonly stage: Stage) {
     const lamp = new DirectionalLight(0xffffff, 2.2);
-    const sky = new HemisphereLight(0xffffff, 0x30384a, 1.1);
+    const sky = new HemisphereLight(0xffffff, 0x55607a, 1.3);
     lamp.position.set(-1, 1.2, 1);
     sky.position.set(0, 0, 1);
     this.camera.up.set(0, 0, 1);

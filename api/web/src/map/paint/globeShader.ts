@@ -42,21 +42,21 @@ const SURFACE = /* glsl */ `
 
   // The colour of the ground, and how much of it is open water.
   vec4 surface(vec3 p, float grain) {
-    float height = fractal(p * 1.9 + seed, grain * 1.9, hasSea ? 0.55 : 0.66);
+    float height = fractal(p * 1.6 + seed, grain * 1.6, hasSea ? 0.55 : 0.66);
     if (isBanded) {
       float belt = fractal(seed + vec3(0, 0, p.z * 7.0 + height * 0.7), grain * 7.0, 0.55);
       return vec4(mix(low, high, smoothstep(-0.25, 0.2, belt)), 0);
     }
     vec4 ground = vec4(mix(low, high, smoothstep(-0.28, 0.22, height)), 0);
     if (hasSea) {
-      vec3 land = mix(low, high, smoothstep(0.04, 0.26, height));
-      vec3 water = sea * (1.0 + 0.55 * smoothstep(-0.09, 0.03, height));
-      ground = mix(vec4(water, 1), vec4(land, 0), smoothstep(0.0, grain, height - 0.03));
+      vec3 land = mix(low, high, smoothstep(0.07, 0.3, height));
+      vec3 water = sea * (1.0 + 0.2 * height + 0.4 * smoothstep(-0.01, 0.06, height));
+      ground = mix(vec4(water, 1), vec4(land, 0), smoothstep(0.0, grain, height - 0.055));
     }
     float white = smoothstep(0.0, 0.015, abs(p.z) + height * 0.2 - ice);
     if (hasClouds) {
-      vec3 sky = p * vec3(3, 3, 6) - seed + height;
-      white = max(white, 0.8 * smoothstep(0.03, 0.28, fractal(sky, grain * 6.0, 0.6)));
+      vec3 sky = p * vec3(3, 3, 6) - seed + 0.9 * noise(p * 4.0);
+      white = max(white, 0.75 * smoothstep(0.06, 0.3, fractal(sky, grain * 4.0, 0.62)));
     }
     return mix(ground, vec4(0.94, 0.96, 1, 0), white);
   }

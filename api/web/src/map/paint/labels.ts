@@ -6,11 +6,12 @@ import type { Eye } from "../eye";
 export type LabelKind = "body" | "vessel" | "selected" | "mark" | "danger";
 
 const MOST_LABELS = 40;
-/** These match .map-label in map.css. */
+/** These match map.css. */
 const FONT_SIZE = 12;
 const LINE_HEIGHT = 15;
 const PADDING = 3;
 const MOST_WIDTH = 220;
+const TOOLBAR_HEIGHT = 48;
 /** Widths that are remembered. */
 const MOST_MEASURES = 1000;
 
@@ -87,7 +88,7 @@ export class Labels {
     const { half } = this.eye;
     const right = left + label.width;
     const bottom = top + label.height;
-    if (left < 0 || top < 0 || right > 2 * half.x || bottom > 2 * half.y) return false;
+    if (left < 0 || top < TOOLBAR_HEIGHT || right > 2 * half.x || bottom > 2 * half.y) return false;
     for (let i = 0; i < this.count; i++) {
       const other = this.pool[i];
       if (!other || right + PADDING < other.left || bottom + PADDING < other.top) continue;

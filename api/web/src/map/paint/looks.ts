@@ -19,7 +19,7 @@ interface Style {
 
 const STAR: Style = { low: "#ffa53d", high: "#fff6dc", air: "#ffc670" };
 const GREY: Style = { low: "#5c5e65", high: "#b9b8b5" };
-const LIVING: Style = { low: "#3c7a3e", high: "#b8a276", air: "#5aa2ff", ice: 0.92, clouds: true };
+const LIVING: Style = { low: "#3a6b3c", high: "#a8966c", air: "#5aa2ff", ice: 0.92, clouds: true };
 const RUSTY: Style = { low: "#7d3c24", high: "#d98a55", air: "#e0a184", ice: 0.93 };
 const SCORCHED: Style = { low: "#5d4c40", high: "#b39c85" };
 
@@ -79,7 +79,7 @@ function compose(planet: Planet): Look {
   return {
     low: rgb(style.low),
     high: rgb(style.high),
-    sea: rgb(style.sea ?? "#12467f"),
+    sea: rgb(style.sea ?? "#143f73"),
     air: rgb(style.air ?? "#8fb8f0"),
     tint: rgb(style.air ?? style.high),
     seed: new Vector3(random(), random(), random()).multiplyScalar(16),

@@ -36,9 +36,10 @@ typedef struct api_reply {
     buffer body;
     struct stream *stream;          /* If not null, the body goes on, and the caller closes it. */
     char location[API_HEADER_SIZE]; /* Of what a 201 made, or empty. */
-    char etag[API_ETAG_SIZE];       /* With its quotes, or empty. */
-    char allow[API_HEADER_SIZE];    /* The methods, with a 405. */
-    char owner[API_HEADER_SIZE];    /* With a 503: the URL of the service that holds the save. */
+    char disposition[API_HEADER_SIZE]; /* With the name for a file, or empty. */
+    char etag[API_ETAG_SIZE];          /* With its quotes, or empty. */
+    char allow[API_HEADER_SIZE];       /* The methods, with a 405. */
+    char owner[API_HEADER_SIZE];       /* With a 503: the URL of the service that holds the save. */
 } api_reply;
 
 /* Carries out `request`, and fills `reply` whatever happens. A 2xx reply to a write means that it

@@ -9,8 +9,8 @@
     "If-Match, If-None-Match, Last-Event-ID, Prefer\r\n"                                           \
     "Access-Control-Max-Age: 600\r\n"
 #define EXPOSED_HEADERS                                                                            \
-    "Access-Control-Expose-Headers: Allow, ETag, Idempotent-Replayed, Location, "                  \
-    "Preference-Applied, Retry-After, WWW-Authenticate\r\n"
+    "Access-Control-Expose-Headers: Allow, Content-Disposition, ETag, Idempotent-Replayed, "       \
+    "Location, Preference-Applied, Retry-After, WWW-Authenticate\r\n"
 #define COMMON_HEADERS "X-Content-Type-Options: nosniff\r\n\r\n"
 
 static void append_header(buffer *out, const char *name, const char *value) {
@@ -37,6 +37,7 @@ void head_write(buffer *out, const api_reply *reply, head_def def) {
         append_header(out, "Content-Length", number_format((double)reply->body.length).text);
     }
     append_header(out, "Content-Type", reply->content_type);
+    append_header(out, "Content-Disposition", reply->disposition);
     append_header(out, "Location", reply->location);
     append_header(out, "ETag", reply->etag);
     append_header(out, "Content-Security-Policy", reply->policy);

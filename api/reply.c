@@ -81,7 +81,7 @@ void api_refuse(api_reply *reply, const error *err) {
     reply->content_type = "application/problem+json";
     reply->policy = NULL;
     reply->replayed = reply->may_cache = false;
-    reply->location[0] = reply->etag[0] = '\0';
+    reply->location[0] = reply->disposition[0] = reply->etag[0] = '\0';
     buffer_clear(&reply->body);
     encode_document(&reply->body, &PROBLEM_RECORD, &problem, false, &(error){0});
 }

@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
-install_missing "${build_packages[@]}" libcmocka-dev curl locales tzdata
+install_missing "${build_packages[@]}" libcmocka-dev libxml2-utils curl locales tzdata
 install_missing file mandoc zsh fish # For the tests of packaging.
 install_missing chromium
 install_npm

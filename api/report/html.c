@@ -1,5 +1,6 @@
 /* The report as one page. Mail clients drop much of CSS and all of SVG, so the layout is tables,
  * the colours are plain values, and the timeline repeats what the rows say. */
+#include "api/markup.h"
 #include "api/report/formats.h"
 #include "api/report/phrases.h"
 
@@ -42,23 +43,10 @@ static const char STYLE[] =
 /* [%] Of the timeline's width, when there is both a past and a future. */
 static const double PAST_SHARE = 30;
 
-static void append_escaped(buffer *out, const char *text) {
-    static const char *const ENTITIES[] = {
-        ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
-    for (; *text; text++) {
-        unsigned char byte = (unsigned char)*text;
-        if (byte < COUNT_OF(ENTITIES) && ENTITIES[byte]) {
-            buffer_append_text(out, ENTITIES[byte]);
-        } else {
-            buffer_append(out, text, 1);
-        }
-    }
-}
-
 /* An outline's text reaches the page only through this. */
 static void enclose(buffer *out, const char *before, const char *text, const char *after) {
     buffer_append_text(out, before);
-    append_escaped(out, text);
+    markup_append(out, text);
     buffer_append_text(out, after);
 }
 

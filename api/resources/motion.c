@@ -1,5 +1,7 @@
 /* Routes about where vessels and bodies are, were and will be. */
-#include "api/csv.h"
+#include <stdio.h>
+
+#include "api/exports/formats.h"
 #include "api/route.h"
 #include "service/save/fleet.h"
 #include "service/save/inspect.h"
@@ -25,16 +27,29 @@ static status list_states(call *request, error *err) {
     return reply_page(request, states, err);
 }
 
+/* Ids are safe in a header and as the name of a file. */
+static status export_trajectory(call *request, const export_format *format, error *err) {
+    api_reply *reply = request->reply;
+    chart plot;
+    TRY(chart_make(request->live, request->item, request->query, format->needs, &plot,
+                   &request->memory, err));
+    reply->content_type = format->media_type;
+    reply->policy = format->policy;
+    snprintf(reply->disposition, sizeof reply->disposition, "%s; filename=\"%s%s\"",
+             format->policy ? "inline" : "attachment", plot.path.vessel, format->ending);
+    export_job job = {&plot, host_calendar(request->saves), &reply->body, &request->memory};
+    return format->write(job, err);
+}
+
 static status get_trajectory(call *request, error *err) {
     const trajectory_query *query = request->query;
+    if (query->format != FORMAT_JSON) {
+        return export_trajectory(request, export_format_of(query->format), err);
+    }
     trajectory_view path;
     itinerary tracks;
     TRY(trajectory_trace(request->live, request->item, query, &path, &tracks, &request->memory,
                          err));
-    if (query->format == FORMAT_CSV) {
-        request->reply->content_type = "text/csv; charset=utf-8";
-        return csv_write_trajectory(&request->reply->body, &path, err);
-    }
     return reply_record(request, &path, err);
 }
 
@@ -62,6 +77,7 @@ const route MOTION_ROUTES[] = {
      .costly = true},
     {"GET", VESSEL_PATH "/trajectory", "getTrajectory", "Gives a vessel's path over a span.",
      ACCESS_READ, get_trajectory, .query = &TRAJECTORY_QUERY, .reply = &TRAJECTORY_VIEW,
+     .other_types = (const char *const[]){"text/csv", "text/plain", "image/svg+xml", NULL},
      .costly = true},
     {"GET", SAVE_PATH "/bodies", "listBodies", "Lists the system's bodies.", ACCESS_READ,
      list_bodies, .query = &PAGE_QUERY, .reply = &BODY_RECORD, .lists = true},

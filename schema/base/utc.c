@@ -281,3 +281,7 @@ bool utc_format(double seconds, char text[UTC_TEXT_SIZE]) {
     write_time(day.date, reading, text);
     return true;
 }
+
+double utc_after(double start, double elapsed) {
+    return start + (elapsed + (tdb_lead(start + elapsed) - tdb_lead(start)));
+}

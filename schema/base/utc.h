@@ -22,4 +22,8 @@ status utc_parse(const char *text, double *seconds, error *err);
  * written. Returns false, with an empty text, outside the years 0001 to 9999. */
 bool utc_format(double seconds, char text[UTC_TEXT_SIZE]);
 
+/* Returns the time at which a clock on Earth has counted `elapsed` [s] since `start`. It is within
+ * 4 ms of their sum. */
+double utc_after(double start, double elapsed);
+
 #endif

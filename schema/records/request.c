@@ -52,7 +52,7 @@ static status check_trajectory(void *record, error *err) {
     return STATUS_OK;
 }
 
-static const char *const FORMATS[] = {"json", "csv"};
+static const char *const FORMATS[] = {"json", "csv", "oem", "czml", "svg"};
 static const value_type FORMAT = {CHOICE(FORMATS)};
 static const field TRAJECTORY_FIELDS[] = {
     {FIELD(trajectory_query, from, MOMENT_TYPE, "Now if left out."), .unit = "s"},
@@ -66,7 +66,8 @@ static const field TRAJECTORY_FIELDS[] = {
     {FIELD(trajectory_query, fields, TEXT_TYPE,
            "What to add to each sample, with commas between: utc, surface, sunlight, mass, "
            "resources, or resources.NAME for one.")},
-    {FIELD(trajectory_query, format, FORMAT, "CSV has the samples alone."),
+    {FIELD(trajectory_query, format, FORMAT,
+           "CSV of the samples, a CCSDS OEM, CZML, or a picture."),
      DEFAULT(trajectory_format, FORMAT_JSON)},
 };
 const value_type TRAJECTORY_QUERY = {QUERY(trajectory_query, TRAJECTORY_FIELDS),

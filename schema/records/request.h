@@ -42,7 +42,13 @@ typedef struct body_query {
     const char *body;
 } body_query;
 
-typedef enum trajectory_format { FORMAT_JSON, FORMAT_CSV } trajectory_format;
+typedef enum trajectory_format {
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_OEM,
+    FORMAT_CZML,
+    FORMAT_SVG
+} trajectory_format;
 
 typedef struct trajectory_query {
     moment from, to;

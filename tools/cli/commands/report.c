@@ -1,22 +1,17 @@
 /* vesseld report: what happened, and what will go wrong next. The route does the writing. */
 #include "schema/records/report.h"
-#include "storage/files.h"
 #include "tools/cli/arguments.h"
+#include "tools/cli/output.h"
 #include "tools/cli/session.h"
 
 static status fetch(session *save, const void *route, error *err) {
     invocation *call = save->call;
-    const char *output = flag_value(call, "output");
     status result = session_send(save, "GET", route, NULL, err);
     if (result != STATUS_OK) {
         flags_blame(call, err);
         return result;
     }
-    if (output) {
-        return file_replace(output, &save->link.reply.body, NULL, err);
-    }
-    buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
-    return STATUS_OK;
+    return output_deliver(call, &save->link.reply.body, err);
 }
 
 /* Returns the route, with a format unless --format gives one. */
@@ -31,19 +26,6 @@ static const char *choose_route(const invocation *call, const char *output) {
     return is_page ? "/report?format=html" : "/report?format=text";
 }
 
-static status check_output(invocation *call, const char *output, error *err) {
-    /* For `advance`, --output names a save, and the habit must not cost one. */
-    if (text_has_ending(output, ".sfs") || text_has_ending(output, ".db")) {
-        return MISUSE(call, err, "--output: %.200s is the name of a save, not of a report", output);
-    }
-    struct stat found;
-    if (lstat(output, &found) == 0 && !S_ISREG(found.st_mode)) {
-        return MISUSE(call, err, "--output: %.200s is not a plain file, and would be replaced",
-                      output);
-    }
-    return STATUS_OK;
-}
-
 static status run(invocation *call, error *err) {
     const char *output = flag_value(call, "output") ? flag_value(call, "output") : "";
     const char *route = NULL;
@@ -52,7 +34,7 @@ static status run(invocation *call, error *err) {
     if (call->json && query.format != REPORT_JSON) {
         return MISUSE(call, err, "--json and --format ask for different things");
     }
-    TRY(check_output(call, output, err));
+    TRY(output_check(call, "a report", err));
     TRY(flags_route(call, &REPORT_QUERY, choose_route(call, output), &route, err));
     return session_run(call, call->operands[0], ACCESS_READ, fetch, route, err);
 }

@@ -1,9 +1,11 @@
 /* vesseld trajectory: a vessel's path, past or predicted. */
+#include "api/exports/formats.h"
 #include "schema/base/utc.h"
 #include "schema/records/request.h"
 #include "schema/records/save.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/output.h"
 #include "tools/cli/session.h"
 
 /* So that the segments and events stay on the screen. */
@@ -79,39 +81,72 @@ static status show_tables(session *save, double epoch, error *err) {
     return STATUS_OK;
 }
 
+static bool wants_tables(const invocation *call) {
+    return !call->json && !flag_value(call, "format") && !flag_value(call, "output");
+}
+
 static status show(session *save, const void *route, error *err) {
     invocation *call = save->call;
-    bool in_tables = !call->json && !flag_value(call, "format");
     double epoch = NAN;
-    TRY(in_tables ? read_epoch(save, &epoch, err) : STATUS_OK);
+    TRY(wants_tables(call) ? read_epoch(save, &epoch, err) : STATUS_OK);
     status result = session_send(save, "GET", route, NULL, err);
     if (result != STATUS_OK) {
         flags_blame(call, err);
         return result;
     }
-    if (flag_value(call, "format")) {
-        buffer_append(&call->out, save->link.reply.body.bytes, save->link.reply.body.length);
+    if (flag_value(call, "format") || flag_value(call, "output")) {
+        return output_deliver(call, &save->link.reply.body, err);
+    }
+    return call->json ? reply_show(call, &save->link, describe, err)
+                      : show_tables(save, epoch, err);
+}
+
+/* Gives the export that the name of --output asks for, unless a flag says the format, or null. */
+static status format_by_ending(invocation *call, const export_format **format, error *err) {
+    const char *output = flag_value(call, "output");
+    if (!output || flag_value(call, "format")) {
         return STATUS_OK;
     }
-    return in_tables ? show_tables(save, epoch, err) : reply_show(call, &save->link, describe, err);
+    *format = export_format_for(output);
+    if (*format && call->json) {
+        return MISUSE(call, err, "--json and the ending of --output ask for different things");
+    }
+    if (!*format && !call->json && !text_has_ending(output, ".json")) {
+        return MISUSE(call, err,
+                      "--output: %.200s does not end in .json, .csv, .oem, .czml or .svg, so give "
+                      "--format",
+                      output);
+    }
+    return STATUS_OK;
+}
+
+static status choose_route(invocation *call, const trajectory_query *query, const char **route,
+                           error *err) {
+    const export_format *format = NULL;
+    TRY(format_by_ending(call, &format, err));
+    bool short_table = wants_tables(call) && query->samples == NO_INTEGER && isnan(query->step);
+    const char *own = short_table ? "?samples=" TABLE_SAMPLES : "";
+    *route = arena_format(&call->memory, "/vessels/%s/trajectory%s%s", call->operands[1],
+                          format ? "?format=" : own, format ? export_name(format) : "");
+    TRY(ALLOCATED(*route, err));
+    return flags_route(call, &TRAJECTORY_QUERY, *route, route, err);
 }
 
 static status run(invocation *call, error *err) {
-    const char *vessel = call->operands[1];
+    const char *id = call->operands[1], *route = NULL;
     trajectory_query query;
     TRY(flags_decode(call, &TRAJECTORY_QUERY, &query, err));
-    if (!text_is_id(vessel)) {
-        return MISUSE(call, err, "\"%.80s\" is not a vessel's id (" ID_RULE ")", vessel);
+    if (!text_is_id(id)) {
+        return MISUSE(call, err, "\"%.80s\" is not a vessel's id (" ID_RULE ")", id);
     }
     if (call->json && query.format != FORMAT_JSON) {
         return MISUSE(call, err, "--json and --format ask for different things");
     }
-    bool short_table = !call->json && !flag_value(call, "format") && query.samples == NO_INTEGER &&
-                       isnan(query.step);
-    const char *route = arena_format(&call->memory, "/vessels/%s/trajectory%s", vessel,
-                                     short_table ? "?samples=" TABLE_SAMPLES : "");
-    TRY(ALLOCATED(route, err));
-    TRY(flags_route(call, &TRAJECTORY_QUERY, route, &route, err));
+    if (query.fields && wants_tables(call)) {
+        return MISUSE(call, err, "--fields is for JSON and CSV: add --json or --format csv");
+    }
+    TRY(output_check(call, "a trajectory", err));
+    TRY(choose_route(call, &query, &route, err));
     return session_run(call, call->operands[0], ACCESS_READ, show, route, err);
 }
 
@@ -122,7 +157,9 @@ static const flag FLAGS[] = {
     {"step", "TIME", "between samples, instead of --samples"},
     {"frame", "FRAME", "inertial (the default), or fixed to the turning body"},
     {"body", "BODY", "relative to this body (the one that it orbits)"},
-    {"format", "FORMAT", "json, or csv of the samples, instead of a table"},
+    {"fields", "LIST", "more of each sample: utc, surface, sunlight, mass, resources[.NAME]"},
+    {"format", "FORMAT", "json, csv (the samples), oem (CCSDS), czml (Cesium) or svg (a picture)"},
+    {"output", "FILE", "write it there; a name that ends in a format's sets the format"},
     {0},
 };
 
@@ -138,6 +175,8 @@ const command TRAJECTORY_COMMAND = {
                "nothing in the save.\n",
     .examples = "  vesseld trajectory career tug\n"
                 "  vesseld trajectory career tug --to now+3d --body Mun\n"
-                "  vesseld trajectory career tug --from 0 --to 6h --step 1m --format csv\n",
+                "  vesseld trajectory career tug --from 0 --to 6h --step 1m --format csv\n"
+                "  vesseld trajectory career tug --fields surface,mass --output tug.csv\n"
+                "  vesseld trajectory career tug --to now+3d --output tug.svg\n",
     .run = run,
 };

@@ -20,14 +20,13 @@ static bool is_formula(const char *text) {
     return false;
 }
 
-/* `prefix` is the program's own, and may be empty. */
-static void append_text(buffer *out, const char *prefix, const char *text) {
-    bool is_guarded = !prefix[0] && is_formula(text);
+static void append_text(buffer *out, const char *text) {
+    bool is_guarded = is_formula(text);
     if (!is_guarded && !strpbrk(text, ",\"" OTHER_SEPARATORS)) {
-        buffer_append_format(out, ",%s%s", prefix, text);
+        buffer_append_format(out, ",%s", text);
         return;
     }
-    buffer_append_format(out, ",\"%s", is_guarded ? "'" : prefix);
+    buffer_append_text(out, is_guarded ? ",\"'" : ",\"");
     for (; *text; text++) {
         buffer_append(out, text, 1);
         buffer_append_text(out, *text == '"' ? "\"" : "");
@@ -56,6 +55,7 @@ static void append_surface(buffer *out, const surface_view *known) {
     append_number(out, surface.speed);
 }
 
+/* A resource's name is an id, and so needs no quotes. */
 static void write_header(buffer *out, const sample_fields *fields) {
     buffer_append_text(out, "time,body,x,y,z,vx,vy,vz");
     buffer_append_text(out, fields->utc ? ",utc" : "");
@@ -64,18 +64,18 @@ static void write_header(buffer *out, const sample_fields *fields) {
     buffer_append_text(out, fields->sunlight ? ",sunlight" : "");
     buffer_append_text(out, fields->mass ? ",mass" : "");
     for (size_t i = 0; i < fields->resources.count; i++) {
-        append_text(out, "resources.", fields->resources.items[i]);
+        buffer_append_format(out, ",resources.%s", fields->resources.items[i]);
     }
     buffer_append_text(out, "\r\n");
 }
 
 static void write_row(buffer *out, const sample_fields *fields, const sample_view *sample) {
     buffer_append_text(out, number_format(sample->time).text);
-    append_text(out, "", sample->body);
+    append_text(out, sample->body);
     append_vector(out, sample->position);
     append_vector(out, sample->velocity);
     if (fields->utc) {
-        append_text(out, "", sample->utc ? sample->utc : "");
+        append_text(out, sample->utc ? sample->utc : "");
     }
     if (fields->surface) {
         append_surface(out, sample->surface);

@@ -3,7 +3,12 @@
 #include "schema/records/limits.h"
 #include "service/save/trajectory.h"
 
-enum { MOST_POINTS = 3 * MOST_SAMPLES, DRAWN_POINTS = 20000, LEAST_DRAWN_STEPS = 64 };
+enum {
+    MOST_POINTS = 3 * MOST_SAMPLES,
+    FILLED_STEPS = 10,
+    DRAWN_POINTS = 20000,
+    LEAST_DRAWN_STEPS = 64
+};
 
 /* [s] Points nearer than this could be written with the same date. */
 static const double LEAST_STEP = 1e-8;
@@ -95,10 +100,10 @@ static status add_samples(charting *work, const segment_view *segment, arc *stre
     size_t count = 0;
     const sample_view *inner = inner_samples(work, segment, is_whole ? 0 : CROWDED * step, &count);
     bool is_filled = !is_whole && count < CHART_DEGREE - 1;
-    count = is_filled ? CHART_DEGREE - 1 : count;
+    count = is_filled ? FILLED_STEPS - 1 : count;
     for (size_t i = 0; i < count; i++) {
         double even =
-            segment->start + (segment->end - segment->start) * (double)(i + 1) / CHART_DEGREE;
+            segment->start + (segment->end - segment->start) * (double)(i + 1) / FILLED_STEPS;
         TRY(add_point(work, segment, stretch, is_filled ? even : inner[i].time, err));
     }
     return STATUS_OK;

@@ -59,22 +59,45 @@ static void include(extent *all, double x, double y, double radius) {
 
 static extent measure(const lens *view) {
     extent all = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    double x = 0, y = 0;
     for (const arc *stretch = view->first; stretch <= view->last; stretch++) {
         for (const waypoint *point = arc_first(stretch); point <= arc_last(stretch); point++) {
-            x = vec3_dot(lens_state(view, point).position, view->right);
-            y = vec3_dot(lens_state(view, point).position, view->up);
-            include(&all, x, y, 0);
+            vec3 position = lens_state(view, point).position;
+            include(&all, vec3_dot(position, view->right), vec3_dot(position, view->up), 0);
         }
     }
-    double size = hypot(all.right - all.left, all.top - all.bottom), distance = hypot(x, y);
+    return all;
+}
+
+static spot middle_of(extent all) {
+    return (spot){(all.left + all.right) / 2, (all.bottom + all.top) / 2};
+}
+
+/* A launch or a landing is drawn with the ground below it, and going to the right. */
+static void stand_upright(lens *view, spot middle) {
+    vec3 start = lens_state(view, arc_first(view->first)).position;
+    vec3 end = lens_state(view, arc_last(view->last)).position;
+    vec3 normal = vec3_cross(view->right, view->up);
+    view->up = vec3_unit(vec3_add_scaled(vec3_scale(middle.x, view->right), middle.y, view->up));
+    view->right = vec3_cross(view->up, normal);
+    view->right =
+        vec3_scale(vec3_dot(vec3_subtract(end, start), view->right) < 0 ? -1 : 1, view->right);
+}
+
+/* Returns what must be in sight: the path, and all of its body unless that would dwarf it. */
+static extent frame_path(lens *view) {
+    extent all = measure(view);
+    double size = hypot(all.right - all.left, all.top - all.bottom);
+    double distance = spot_distance(middle_of(all), (spot){0, 0});
     double radius = view->frame.origin->radius;
-    bool is_hop = size > LEAST_SPAN && size < SHORT_PATH * distance && distance < 2 * radius;
-    if (radius > 0 && !is_hop) {
+    if (size > LEAST_SPAN && size < SHORT_PATH * distance && distance < 2 * radius) {
+        stand_upright(view, middle_of(all));
+        all = measure(view);
+        include(&all, 0, fmin(radius, all.top), 0);
+    } else if (radius > 0) {
         include(&all, 0, 0, radius);
     }
-    double least = fmax(LEAST_SPAN, radius > 0 ? LEAST_SHARE * distance : PARALLEL * distance);
-    include(&all, (all.left + all.right) / 2, (all.bottom + all.top) / 2, least / 2);
+    double least = fmax(LEAST_SPAN, (radius > 0 ? LEAST_SHARE : PARALLEL) * distance);
+    include(&all, middle_of(all).x, middle_of(all).y, least / 2);
     return all;
 }
 
@@ -84,7 +107,7 @@ lens lens_fit(const arc *first, const arc *last, bool is_close_up, box area) {
     vec3 normal = find_normal(&view);
     view.right = square_to(normal, (vec3){1, 0, 0}, (vec3){0, 1, 0});
     view.up = vec3_cross(normal, view.right);
-    extent all = measure(&view);
+    extent all = frame_path(&view);
     view.scale = fmin((area.width - 2 * BORDER) / (all.right - all.left),
                       (area.height - 2 * BORDER) / (all.top - all.bottom));
     view.origin = (spot){area.left + (area.width - view.scale * (all.left + all.right)) / 2,

@@ -1,5 +1,5 @@
-/* Where some arcs fall on the page: seen square-on to the plane that they lie nearest, from its
- * north side, at one scale in both directions. */
+/* Where some arcs fall on the page: seen square-on to the plane that they lie nearest,
+ * at one scale in both directions. */
 #ifndef API_EXPORTS_PICTURE_LENS_H
 #define API_EXPORTS_PICTURE_LENS_H
 

@@ -86,12 +86,17 @@ static void draw_body(canvas *map, const body *planet, spot centre) {
     pen_claim(&map->ink, box_around(centre, radius < ROOM_FOR_A_NAME ? radius : 0));
 }
 
+/* A large body has its name on it, as near to its centre as is in sight. */
 static void name_body(canvas *map, const body *planet, spot centre) {
     double radius = radius_of(map->view, planet);
+    box area = map->view->area;
+    spot inside = {fmin(fmax(centre.x, area.left + 2 * ROOM_FOR_A_NAME),
+                        area.left + area.width - 2 * ROOM_FOR_A_NAME),
+                   fmin(fmax(centre.y, area.top + INSET), area.top + area.height - INSET)};
     if (radius < ROOM_FOR_A_NAME) {
         pen_label(&map->ink, centre, radius, planet->name, TEXT_COLOUR);
-    } else if (is_in_sight(map->view, centre, 0)) {
-        pen_text(map->out, (spot){centre.x, centre.y + MARK_RADIUS},
+    } else if (spot_distance(inside, centre) < radius - INSET) {
+        pen_text(map->out, (spot){inside.x, inside.y + MARK_RADIUS},
                  "font-size=\"15\" text-anchor=\"middle\" fill=\"" TEXT_COLOUR "\"", planet->name,
                  CAPTION_COLUMNS);
     }

@@ -39,14 +39,16 @@ static void no_body_is_a_formula(void **state) {
 }
 
 static void no_resource_is_a_formula(void **state) {
-    game *save =
-        game_new(state, "{'system': 'void', 'resources': {'=a;=b,\\'': {'mass_per_unit': 1}}}");
-    fly(save, PACKED,
-        "{'parts': [{'id': 'core', 'mass': 1, " CUBE
-        ", 'resources': {'=a;=b,\\'': {'capacity': 4}}}]}",
-        BECALMED);
+    game *save = game_empty(state);
+    assert_int_equal(game_request(save, "POST", "/v1/saves",
+                                  "{\"resources\": {\"=a,b\": {\"mass_per_unit\": 1}}}")
+                         .head.status,
+                     422);
+    save = adrift_with(state, PACKED, "");
+    game_refuses_get(save, 422, "/fields",
+                     "/vessels/v/trajectory?format=csv&fields=resources.%%3Da");
     assert_contains(exported(save, "to=1&samples=2&format=csv&fields=resources").text,
-                    ",vz,\"resources.=a;'=b,\"\"\"\r\n0,Void,0,0,0,0,0,0,4\r\n");
+                    ",vz,resources.fuel\r\n0,Void,0,0,0,0,0,0,400\r\n");
 }
 
 static void a_wreck_has_a_header_and_no_rows(void **state) {

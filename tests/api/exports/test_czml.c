@@ -52,14 +52,14 @@ static void a_name_is_text_and_an_id_is_never_the_documents(void **state) {
 static void no_polynomial_spans_an_impulse(void **state) {
     game *save = burner(state, true);
     const json_t *intervals =
-        tree_at(exported(save, "to=2000&step=50&format=czml").json, "1/position");
+        tree_at(exported(save, "to=2000&step=25&format=czml").json, "1/position");
     assert_json(intervals, "",
                 "[{'interval': '2000-01-01T00:00:00Z/2000-01-01T00:16:40.5Z'},"
                 " {'interval': '2000-01-01T00:16:40.5Z/2000-01-01T00:33:20Z'}]");
     for (size_t side = 0; side < 2; side++) {
         timed_place points[MOST_POINTS];
         size_t count = read_points(json_array_get(intervals, side), points);
-        double time = side == 0 ? 980 : 1020;
+        double time = side == 0 ? 990 : 1010;
         assert_vec3_near(interpolate(points, count, time),
                          vector_at(game_state_at(save, "v", time), "position"), 1);
     }

@@ -170,8 +170,8 @@ static void it_covers_only_the_time_that_the_vessel_has_a_place(void **state) {
 
     game *save = faller(state);
     const segment *fall = read_message(save, "to=1000&samples=3")->segments;
-    assert_int_equal(fall->count, 6);
-    assert_near(fall->points[5].position.x, PLANET_RADIUS, 1);
+    assert_int_equal(fall->count, 11);
+    assert_near(fall->points[10].position.x, PLANET_RADIUS, 1);
     assert_contains(
         game_refuses_get(save, 409, NULL, "/vessels/v/trajectory?from=300&to=400&format=oem"),
         "destroyed");

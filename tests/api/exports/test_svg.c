@@ -34,7 +34,7 @@ static void names_are_text(void **state) {
                 "'name': '%s', 'state': {'body': '<i>\\u0002&', 'position': [1000, 0, 0],"
                 "'velocity': [0, 1, 0]}",
                 HOSTILE_NAME);
-    draw(save, "to=1000");
+    draw(save, "to=3000");
     assert_contains(text_of(save, "/*/*[name()='text'][1]"),
                     "=1+1,\"<b>&]]>\\u000aMETA_START\\u0001é\xef\xbf\xbd [km]");
     assert_contains(text_of(save, MAP), "<i>\\u0002&");

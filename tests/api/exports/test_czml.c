@@ -1,5 +1,6 @@
 /* CZML: its packets, dates and intervals. */
 #include "tests/api/exports/exported.h"
+#include "tests/service/skies.h"
 
 enum { MOST_POINTS = 200 };
 
@@ -105,6 +106,17 @@ static void it_is_available_only_where_it_has_a_place_and_a_date(void **state) {
     game_refuses_get(save, 422, "/to", "/vessels/v/trajectory?to=1e12&format=czml");
 }
 
+static void a_vessel_on_a_kernel_circles_the_earth_that_cesium_has(void **state) {
+    game *save = sky_new(state, TYPES, SATELLITE_START);
+    game_send(save, 201, "POST", "/vessels", "{'id': 'v', 'propagator': 'spice', " SATELLITE "}");
+    const json_t *packets = exported(save, "to=%.0f&format=czml", SATELLITE_END).json;
+    timed_place points[MOST_POINTS];
+    size_t count = read_points(tree_at(packets, "1/position"), points);
+    assert_int_equal(json_array_size(packets), 2);
+    assert_vec3_near(interpolate(points, count, 1000),
+                     vector_at(game_state_at(save, "v", SATELLITE_START + 1000), "position"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(the_document_comes_first_and_times_count_from_the_start),
@@ -114,6 +126,7 @@ int main(void) {
         game_test(a_flyby_has_one_centre_and_shows_its_bodies),
         game_test(a_landed_vessel_stands_still_in_fixed_axes),
         game_test(it_is_available_only_where_it_has_a_place_and_a_date),
+        sky_test(a_vessel_on_a_kernel_circles_the_earth_that_cesium_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,8 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# With Make, cpack would otherwise first build every test.
+set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)
 # Assertions stay on in the default build.
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
 

@@ -119,6 +119,10 @@ do_the_main_job() {
   start_server "$vesseld" serve --demo --listen 127.0.0.1:0
   expect_in "$(fetch /v1/saves/career/vessels/tug/state)" '"situation":"orbiting"'
   expect_in "$(fetch /v1/saves/demo/vessels)" '"id":"station"'
+  expect_in "$(fetch /)" '<html'
+  if has_web_map; then
+    fetch /assets/app.js | cmp - "$build/web/site/app.js"
+  fi
   stop_server
 }
 

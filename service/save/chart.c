@@ -142,6 +142,50 @@ static status add_arc(charting *work, const segment_view *segment, view_frame fr
     return add_point(work, segment, stretch, segment->end, err);
 }
 
+static const body *holder_at(const leg *on, double time) {
+    return snapshot_of(on->path, time).track.body;
+}
+
+/* Returns the first time after `inside` that is in another sphere, as `outside` is. */
+static double find_crossing(const leg *on, double inside, double outside) {
+    const body *home = holder_at(on, inside);
+    double middle = (inside + outside) / 2;
+    while (inside < middle && middle < outside) {
+        *(holder_at(on, middle) == home ? &inside : &outside) = middle;
+        middle = (inside + outside) / 2;
+    }
+    return outside;
+}
+
+/* A kernel's path is one segment through every sphere. This cuts it wherever the samples show that
+ * it has left one. It moves a copy of `work`, so that the arcs can start from the beginning. */
+static status cut_at_spheres(charting work, error *err) {
+    trajectory_view *path = &work.made->path;
+    __typeof__(path->segments) cut = {0};
+    for (size_t i = 0; i < path->segments.count; i++) {
+        segment_view rest = path->segments.items[i];
+        const leg *on = find_leg(&work, &rest, rest.start);
+        size_t count = 0;
+        const sample_view *inner = inner_samples(&work, &rest, 0, &count);
+        double reached = rest.start;
+        for (size_t j = 0; j <= count && on->path.anchor->path.type == PATH_KERNEL; j++) {
+            double time = j < count ? inner[j].time : rest.end;
+            if (holder_at(on, time) != holder_at(on, reached)) {
+                TRY(ARENA_GROW(work.memory, cut, err));
+                segment_view *before = &cut.items[cut.count++];
+                *before = rest;
+                before->end = rest.start = reached = find_crossing(on, reached, time);
+                rest.body = holder_at(on, reached)->name;
+            }
+            reached = holder_at(on, time) == holder_at(on, reached) ? time : reached;
+        }
+        TRY(ARENA_GROW(work.memory, cut, err));
+        cut.items[cut.count++] = rest;
+    }
+    path->segments = cut;
+    return STATUS_OK;
+}
+
 static status find_centre(const chart *made, const body **centre, error *err) {
     for (size_t i = 0; i < made->path.segments.count; i++) {
         const body *home = NULL;
@@ -154,6 +198,7 @@ static status find_centre(const chart *made, const body **centre, error *err) {
 /* A segment of no length, as after a burn at the very end, is an arc only if it is all there is. */
 static status add_arcs(charting *work, view_frame frame, chart_kind kind, error *err) {
     chart *made = work->made;
+    TRY(cut_at_spheres(*work, err));
     size_t count = made->path.segments.count;
     if (count == 0) {
         return FAIL(err, STATUS_CONFLICT,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "tests/api/exports/exported.h"
+#include "tests/service/skies.h"
 
 enum { MOST_SEGMENTS = 4, MOST_LINES = 200, LONGEST_LINE = 254 };
 
@@ -162,6 +163,23 @@ static void each_sphere_has_its_own_centre_unless_one_is_named(void **state) {
                      read->segments[0].points[read->segments[0].count - 1].position, 1e-3);
 }
 
+/* The satellite is between 7,000 km and 10,500 km out, and falls into this small sphere. */
+static void a_kernels_path_is_cut_where_it_changes_sphere(void **state) {
+    game *save = sky_empty(state, TYPES);
+    game_send(save, 201, "POST", "/v1/saves",
+              "{'id': '" GAME_ID "', 'epoch': 'J2000', 'time': 8e8, 'system': {'bodies': ["
+              "{'name': 'Star', 'gm': 1e20, 'radius': 1}, {'name': 'Home', 'gm': 4e14, 'radius': 1,"
+              "'parent': 'Star', 'soi': 8e6, 'spice_id': 399,"
+              "'orbit': {'semi_major_axis': 1e11, 'eccentricity': 0}}]}}");
+    game_send(save, 201, "POST", "/vessels", "{'id': 'v', 'propagator': 'spice', " SATELLITE "}");
+    const char *text = exported(save, "format=oem&to=%.0f", SATELLITE_END).text;
+    assert_contains(text, "CENTER_NAME = STAR");
+    const char *inside = strstr(strstr(text, "CENTER_NAME = STAR"), "CENTER_NAME = HOME");
+    assert_non_null(inside);
+    char *entry = strchr(strstr(inside, "META_STOP"), ' ');
+    assert_near(vec3_length(read_kilometres(&entry)), 8e6, 0.01);
+}
+
 static void it_covers_only_the_time_that_the_vessel_has_a_place(void **state) {
     const message *read = read_message(absentee(state), "from=0&to=300");
     assert_int_equal(read->count, 2);
@@ -202,6 +220,7 @@ int main(void) {
         game_test(an_impulse_ends_one_segment_and_starts_the_next),
         game_test(a_burn_between_two_samples_can_still_be_interpolated),
         game_test(each_sphere_has_its_own_centre_unless_one_is_named),
+        sky_test(a_kernels_path_is_cut_where_it_changes_sphere),
         game_test(it_covers_only_the_time_that_the_vessel_has_a_place),
         game_test(an_instant_is_one_line),
         game_test(the_year_10000_is_refused),

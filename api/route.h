@@ -86,8 +86,9 @@ typedef struct route {
 
 /* The routes of one resource end with a row of zeros; the list of resources, with null. */
 extern const route SERVICE_ROUTES[], SAVE_ROUTES[], LIBRARY_ROUTES[], VESSEL_ROUTES[],
-    MOTION_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[], JOB_ROUTES[], CAREER_ROUTES[],
-    REPORT_ROUTES[], STREAM_ROUTES[], IMPORT_ROUTES[], KSP_ROUTES[], UPKEEP_ROUTES[], WEB_ROUTES[];
+    MOTION_ROUTES[], ANALYSIS_ROUTES[], STEERING_ROUTES[], FIELD_ROUTES[], JOB_ROUTES[],
+    CAREER_ROUTES[], REPORT_ROUTES[], STREAM_ROUTES[], IMPORT_ROUTES[], KSP_ROUTES[],
+    UPKEEP_ROUTES[], WEB_ROUTES[];
 extern const route *const RESOURCES[];
 
 /* Returns the request's route, or null. */

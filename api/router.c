@@ -17,10 +17,10 @@
 /* Of the usual limit on work: what a read may do before it joins the queue of costly ones. */
 static const double GLANCE_SHARE = 0.01;
 
-const route *const RESOURCES[] = {SERVICE_ROUTES, SAVE_ROUTES,     LIBRARY_ROUTES, VESSEL_ROUTES,
-                                  MOTION_ROUTES,  STEERING_ROUTES, FIELD_ROUTES,   JOB_ROUTES,
-                                  CAREER_ROUTES,  REPORT_ROUTES,   STREAM_ROUTES,  IMPORT_ROUTES,
-                                  KSP_ROUTES,     UPKEEP_ROUTES,   WEB_ROUTES,     NULL};
+const route *const RESOURCES[] = {
+    SERVICE_ROUTES,  SAVE_ROUTES,  LIBRARY_ROUTES, VESSEL_ROUTES, MOTION_ROUTES, ANALYSIS_ROUTES,
+    STEERING_ROUTES, FIELD_ROUTES, JOB_ROUTES,     CAREER_ROUTES, REPORT_ROUTES, STREAM_ROUTES,
+    IMPORT_ROUTES,   KSP_ROUTES,   UPKEEP_ROUTES,  WEB_ROUTES,    NULL};
 
 const route *route_find(const char *method, const char *target) {
     span parameters[TARGET_MOST_PARAMETERS];

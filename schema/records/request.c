@@ -73,6 +73,21 @@ static const field TRAJECTORY_FIELDS[] = {
 const value_type TRAJECTORY_QUERY = {QUERY(trajectory_query, TRAJECTORY_FIELDS),
                                      .check = check_trajectory};
 
+static const field SPAN_FIELDS[] = {
+    {FIELD(span_query, from, MOMENT_TYPE, "Now if left out."), .unit = "s"},
+    {FIELD(span_query, to, MOMENT_TYPE, "If left out: one orbit later, else one day."),
+     .unit = "s"},
+    {EMBED(span_query, page, PAGE_QUERY)},
+};
+const value_type SPAN_QUERY = {QUERY(span_query, SPAN_FIELDS)};
+
+static const field APPROACHES_FIELDS[] = {
+    {FIELD(approaches_query, target, TEXT_TYPE, "A vessel's id, or else a body's name."),
+     .required = true},
+    {EMBED(approaches_query, span, SPAN_QUERY)},
+};
+const value_type APPROACHES_QUERY = {QUERY(approaches_query, APPROACHES_FIELDS)};
+
 static const field EVENTS_FIELDS[] = {
     {FIELD(events_query, after, INTEGER_TYPE, "Only those with a later `seq`."), BETWEEN(0, 1e15),
      DEFAULT(int64_t, 0)},

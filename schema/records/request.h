@@ -59,6 +59,16 @@ typedef struct trajectory_query {
     trajectory_format format;
 } trajectory_query;
 
+typedef struct span_query {
+    moment from, to;
+    page_query page;
+} span_query;
+
+typedef struct approaches_query {
+    const char *target;
+    span_query span;
+} approaches_query;
+
 typedef struct events_query {
     int64_t after;
     const char *vessel;
@@ -87,6 +97,7 @@ typedef struct problem_record {
 } problem_record;
 
 extern const value_type OBSERVER_REQUEST, PAGE_QUERY, STATE_QUERY, STATES_QUERY, BODY_QUERY,
-    TRAJECTORY_QUERY, EVENTS_QUERY, IMPORT_QUERY, IMPORT_REPLY, HEALTH_REPLY, PROBLEM_RECORD;
+    TRAJECTORY_QUERY, SPAN_QUERY, APPROACHES_QUERY, EVENTS_QUERY, IMPORT_QUERY, IMPORT_REPLY,
+    HEALTH_REPLY, PROBLEM_RECORD;
 
 #endif

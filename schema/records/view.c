@@ -141,6 +141,28 @@ static const field TRAJECTORY_FIELDS[] = {
 const value_type TRAJECTORY_VIEW = {RECORD(trajectory_view, "trajectory", TRAJECTORY_FIELDS,
                                            "A vessel's path, past or predicted.")};
 
+static const field ECLIPSE_FIELDS[] = {
+    {NUMBER(eclipse_view, start, "s", "Not before `from`."), .required = true},
+    {NUMBER(eclipse_view, end, "s", "Not after `to`."), .required = true},
+    {NUMBER(eclipse_view, duration, "s", "From `start` to `end`."), .required = true},
+    {FIELD(eclipse_view, start_utc, TEXT_TYPE, "`start` as a date, if the save has an epoch.")},
+    {FIELD(eclipse_view, end_utc, TEXT_TYPE, "`end` as a date, likewise.")},
+    {FIELD(eclipse_view, body, TEXT_TYPE, "What casts the shadow."), .required = true},
+    {FIELD(eclipse_view, star, TEXT_TYPE, "What is hidden."), .required = true},
+};
+const value_type ECLIPSE_VIEW = {
+    RECORD(eclipse_view, "eclipse", ECLIPSE_FIELDS, "A passage through one body's shadow.")};
+
+static const field APPROACH_FIELDS[] = {
+    {NUMBER(approach_view, time, "s", "Since the save's epoch."), .required = true},
+    {UTC_FIELD(approach_view)},
+    {NUMBER(approach_view, distance, "m", "Between the two centres."), .required = true},
+    {NUMBER(approach_view, speed, "m/s", "Of one relative to the other, in inertial axes."),
+     .required = true},
+};
+const value_type APPROACH_VIEW = {RECORD(approach_view, "approach", APPROACH_FIELDS,
+                                         "A time at which the distance stops falling.")};
+
 static const field RESULT_FIELDS[] = {
     {FIELD(command_result, type, COMMAND_CHOICE, "What was done.")},
     {FIELD(command_result, id, ID_TYPE, "Its id in the flight plan, if it was put there.")},

@@ -92,7 +92,6 @@ typedef struct segment_view {
     const char *body;
     double start, end;
     orbit_view *orbit;
-    sample_view first, last; /* At its ends, on its own path. They are for exports, not for JSON. */
 } segment_view;
 
 typedef struct trajectory_view {
@@ -103,6 +102,18 @@ typedef struct trajectory_view {
     LIST_OF(sample_view) samples;
     sample_fields fields; /* Not in the JSON. */
 } trajectory_view;
+
+typedef struct eclipse_view {
+    double start, end, duration;
+    const char *start_utc, *end_utc;
+    const char *body, *star;
+} eclipse_view;
+
+typedef struct approach_view {
+    double time;
+    const char *utc;
+    double distance, speed;
+} approach_view;
 
 typedef struct command_result {
     command_kind type;
@@ -115,6 +126,6 @@ typedef struct command_result {
 } command_result;
 
 extern const value_type STATE_VIEW, LISTED_STATE, VESSEL_VIEW, ISLAND_VIEW, BODY_STATE_VIEW,
-    TRAJECTORY_VIEW, COMMAND_RESULT;
+    TRAJECTORY_VIEW, ECLIPSE_VIEW, APPROACH_VIEW, COMMAND_RESULT;
 
 #endif

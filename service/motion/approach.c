@@ -201,6 +201,22 @@ double approach_time_outside(const approach *pair, double radius) {
     return fmin(pair->lasting, time);
 }
 
+/* The range rate falls at no more than the acceleration a. While they close, position · velocity
+ * rises at no more than v² + a d; and v stays under twice what it is, for v / a. */
+double approach_time_same_way(const approach *pair) {
+    double acceleration = pair->acceleration;
+    if (!isfinite(pair->distance) || (pair->speed == 0 && acceleration == 0)) {
+        return pair->lasting;
+    }
+    if (pair->range_rate >= 0) {
+        return acceleration > 0 ? fmin(pair->lasting, pair->range_rate / acceleration)
+                                : pair->lasting;
+    }
+    double rise = 4 * pair->speed * pair->speed + acceleration * pair->distance;
+    return fmin(fmin(pair->lasting, pair->speed / acceleration),
+                -pair->range_rate * pair->distance / rise);
+}
+
 /* Returns the lengths that the sum of two vectors can have. */
 static shell combine(shell a, shell b) {
     return (shell){fmax(0, fmax(a.least - b.most, b.least - a.most)), a.most + b.most};

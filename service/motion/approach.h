@@ -46,6 +46,9 @@ double approach_time_outside(const approach *pair, double radius);
 /* Returns a time [s] for which they stay within `radius`. */
 double approach_time_inside(const approach *pair, double radius);
 
+/* Returns a time [s], perhaps 0, for which they go on closing, or go on parting. */
+double approach_time_same_way(const approach *pair);
+
 /* Gives the distances from `centre` that a vessel about it must reach to come `within` [m] of
  * an observer that keeps to `own` about `home`. Returns false if none about that body can. */
 bool approach_shell(const body *home, shell own, const body *centre, double within, shell *near);

@@ -49,17 +49,9 @@ static bool continues(const leg *before, const leg *after) {
 static status describe_segment(tracing *work, const leg *first, const leg *last,
                                segment_view *segment, error *err) {
     snapshot start = snapshot_of(first->path, first->start);
-    snapshot end = {.track = last->path, .time = last->end};
-    const body *centre = end.track.body = start.track.body;
-    snapshot_charge(work->live, &start);
+    const body *centre = start.track.body;
     state_vector state = snapshot_state(&start);
-    snapshot_charge(work->live, &end);
-    TRY(check_work(work, err));
-    *segment = (segment_view){.body = centre->name,
-                              .start = start.time,
-                              .end = end.time,
-                              .first = plain_sample(work, &start, state),
-                              .last = plain_sample(work, &end, snapshot_state(&end))};
+    *segment = (segment_view){.body = centre->name, .start = start.time, .end = last->end};
     if (first->path.anchor->path.type == PATH_PINNED || !vec3_is_finite(state.position)) {
         return STATUS_OK;
     }

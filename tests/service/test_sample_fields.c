@@ -1,4 +1,4 @@
-/* What `fields` adds to a trajectory's samples, and where its segments begin and end. */
+/* What `fields` adds to a trajectory's samples, where its segments begin, and whose they are. */
 #include "tests/service/supplies.h"
 
 #define ALL_FIELDS "fields=utc,surface,sunlight,mass,resources"

@@ -96,7 +96,8 @@ expect_same "$(offered serve --log-level '')" $'off\nerror\nwarn\ninfo\ndebug'
 expect_same "$(offered advance --resources '')" $'report\nwrite'
 expect_same "$(offered trajectory --frame '')" $'inertial\nfixed'
 expect_same "$(offered report --format '')" $'text\njson\nhtml'
-expect_in "$(offered trajectory --format '')" csv
+expect_same "$(offered trajectory --format '')" $'json\ncsv\noem\nczml\nsvg'
+expect_same "$(offered trajectory --fields '')" $'utc\nsurface\nsunlight\nmass\nresources'
 "$build/vesseld" launch career "$root/examples/tug.json" --orbit Kerbin:100km --id tug
 for format in $(offered trajectory --format ''); do
   "$build/vesseld" trajectory career tug --format "$format" >/dev/null

@@ -48,6 +48,14 @@ static void add_listed_choices(buffer *out, const char *help) {
     }
 }
 
+/* The help ends with the items, as in "what to add: a, b, c[.NAME]". */
+static void add_listed_items(buffer *out, const char *help) {
+    for (const char *item = strchr(help, ':'); item; item = strchr(item, ',')) {
+        item += 1 + strspn(item + 1, " ");
+        buffer_append_format(out, " %.*s", (int)strcspn(item, " ,["), item);
+    }
+}
+
 static const offer OFFERS[] = {
     {"SAVE", "saves", NULL},
     {"DIR", "folders", NULL},
@@ -60,6 +68,7 @@ static const offer OFFERS[] = {
     {"METHOD", "words GET POST PUT PATCH DELETE", NULL},
     {"TYPE", "words", add_event_types},
     {"TYPES", "list none", add_event_types},
+    {"LIST", "list", add_listed_items},
     {"FORMAT", "words", add_listed_choices},
     {"FRAME", "words", add_listed_choices},
     {"LEVEL", "words", add_listed_choices},

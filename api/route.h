@@ -78,6 +78,8 @@ typedef struct route {
     bool may_start_job : 1;  /* With `Prefer: respond-async` it answers 202 and a job. */
     bool accepts : 1;        /* It answers 202, with no body: what it sets acts later. */
     bool streams : 1;        /* It answers with server-sent events. */
+    bool has_etag : 1;       /* Of its whole reply, which is no record. */
+    bool names_file : 1;     /* In formats other than its record's, it sets Content-Disposition. */
     bool costly : 1;         /* A read that may take seconds, and so has a queue. */
     bool is_public : 1;      /* It needs no token. */
     bool administers : 1;    /* It makes, replaces or deletes files, so it needs the role admin. */

@@ -40,6 +40,7 @@ endforeach()
 
 add_subdirectory(fuzz)
 add_subdirectory(web)
+add_subdirectory(openapi)
 
 include(faults/faults.cmake)
 if(TARGET guides)

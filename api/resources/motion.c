@@ -77,8 +77,9 @@ const route MOTION_ROUTES[] = {
      .costly = true},
     {"GET", VESSEL_PATH "/trajectory", "getTrajectory", "Gives a vessel's path over a span.",
      ACCESS_READ, get_trajectory, .query = &TRAJECTORY_QUERY, .reply = &TRAJECTORY_VIEW,
-     .other_types = (const char *const[]){"text/csv", "text/plain", "image/svg+xml", NULL},
-     .costly = true},
+     .other_types =
+         (const char *const[]){"text/csv", "text/plain", JSON_MEDIA_TYPE, "image/svg+xml", NULL},
+     .names_file = true, .costly = true},
     {"GET", SAVE_PATH "/bodies", "listBodies", "Lists the system's bodies.", ACCESS_READ,
      list_bodies, .query = &PAGE_QUERY, .reply = &BODY_RECORD, .lists = true},
     {"GET", SAVE_PATH "/bodies/{body}/state", "getBodyState", "Gives a body's state.", ACCESS_READ,

@@ -1,5 +1,5 @@
 /* Routes about the service itself. */
-#include "api/openapi.h"
+#include "api/openapi/openapi.h"
 #include "api/route.h"
 #include "api/watch/metrics.h"
 
@@ -25,6 +25,6 @@ const route SERVICE_ROUTES[] = {
      ACCESS_HOST, get_metrics, .other_types = (const char *const[]){"text/plain", NULL},
      .spans_saves = true},
     {"GET", "/v1/openapi.json", "getDescription", "Gives this description.", ACCESS_HOST,
-     .handle = get_description},
+     get_description, .other_types = (const char *const[]){JSON_MEDIA_TYPE, NULL}},
     {0},
 };

@@ -61,11 +61,11 @@ static status get_asset(call *request, error *err) {
 
 const route WEB_ROUTES[] = {
     {"GET", "/", "getPage", "Gives the web map.", ACCESS_HOST, get_page,
-     .other_types = (const char *const[]){"text/html", NULL}, .is_public = true},
+     .other_types = (const char *const[]){"text/html", NULL}, .has_etag = true, .is_public = true},
     {"GET", "/assets/{name}", "getAsset", "Gives one of the web map's files.", ACCESS_HOST,
      get_asset,
      .other_types = (const char *const[]){"text/javascript", "text/css", "text/plain",
                                           "image/svg+xml", "font/woff2", NULL},
-     .is_public = true},
+     .has_etag = true, .is_public = true},
     {0},
 };

@@ -37,7 +37,7 @@ target_sources(vesseld_api PRIVATE ${table})
 add_dependencies(vesseld_api web)
 
 set(prettier ${stage}/node_modules/.bin/prettier --log-level=warn --print-width=100
-             {api,tests}/web/**/*.{ts,tsx,css,html})
+             {api,tests}/web/**/*.{ts,tsx,css,html} tests/openapi/*.ts)
 add_custom_target(web-format COMMAND ${prettier} --write
                   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 add_custom_target(web-check

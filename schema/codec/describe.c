@@ -32,7 +32,7 @@ static void write_reference(describer *schemas, const value_type *type) {
 }
 
 void describe_reference(describer *schemas, const value_type *type) {
-    writer_begin_object(schemas->writer);
+    writer_begin_short_object(schemas->writer);
     write_reference(schemas, type);
     writer_end_object(schemas->writer);
 }
@@ -167,7 +167,7 @@ static void write_field(describer *schemas, const field *entry, bool nullable) {
     char description[TEXT_SIZE];
     snprintf(description, sizeof description, entry->unit ? "%s [%s]" : "%s", entry->description,
              entry->unit);
-    writer_begin_object(writer);
+    writer_begin_short_object(writer);
     writer_member(writer, "description", description);
     if (nullable) {
         writer_key(writer, "anyOf");
@@ -231,7 +231,7 @@ static void write_object(describer *schemas, const value_type *type, size_t tag)
     writer_begin_object(writer);
     if (type->tagged) {
         writer_key(writer, type->fields->name);
-        writer_begin_object(writer);
+        writer_begin_short_object(writer);
         writer_member(writer, "const", type->fields->type->choices[tag]);
         writer_end_object(writer);
     }

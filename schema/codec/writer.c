@@ -64,11 +64,19 @@ void writer_begin_array(json_writer *writer) {
     open_container(writer, "[");
 }
 
-void writer_begin_short_array(json_writer *writer) {
-    open_container(writer, "[");
+static void open_short_container(json_writer *writer, const char *bracket) {
+    open_container(writer, bracket);
     if (writer->inline_depth == 0) {
         writer->inline_depth = writer->depth;
     }
+}
+
+void writer_begin_short_object(json_writer *writer) {
+    open_short_container(writer, "{");
+}
+
+void writer_begin_short_array(json_writer *writer) {
+    open_short_container(writer, "[");
 }
 
 void writer_end_array(json_writer *writer) {

@@ -22,7 +22,8 @@ void writer_begin_object(json_writer *writer);
 void writer_end_object(json_writer *writer);
 void writer_begin_array(json_writer *writer);
 
-/* Begins an array that stays on one line even when indenting. */
+/* Each begins one that stays on one line even when indenting. */
+void writer_begin_short_object(json_writer *writer);
 void writer_begin_short_array(json_writer *writer);
 void writer_end_array(json_writer *writer);
 void writer_key(json_writer *writer, const char *key);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/openapi.h"
+#include "api/openapi/openapi.h"
 #include "api/route.h"
 #include "schema/codec/describe.h"
 #include "schema/codec/document.h"

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Compiles one of these files and runs it. It starts in the build's web folder, beside the packages.
+# Compiles one of these files and runs it. It starts in a folder of the build, beside the packages.
 # usage: run.sh tests/web/NAME.ts [OPTION of node...]
 set -euo pipefail
 
 if [[ ! -x node_modules/.bin/esbuild ]]; then
-  echo "npm did not install the web map's packages in $PWD: configure and build again" >&2
+  echo "npm did not install the packages in $PWD: configure and build again" >&2
   exit 1
 fi
 program=suites/$(basename "$1" .ts).mjs

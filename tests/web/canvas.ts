@@ -38,3 +38,18 @@ export async function breakRoute(page: Page, url: RegExp, detail: string) {
   await page.route(url, (route) => route.fulfill({ status: 422, json }));
   return () => page.unroute(url);
 }
+
+/** Launches of vessels on as many different orbits of Kerbin. */
+export function swarm(count: number): object[] {
+  return Array.from({ length: count }, (_, index) => ({
+    design: { parts: [{ ref: "capsule" }] },
+    orbit: {
+      body: "Kerbin",
+      semi_major_axis: 1.6e6 + 100 * index,
+      eccentricity: (index % 31) / 100,
+      inclination_deg: index % 90,
+      ascending_node_deg: (37 * index) % 360,
+      mean_anomaly_deg: (101 * index) % 359,
+    },
+  }));
+}

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { breakRoute, passFrames, tallyOf, withoutMotion, withoutWebGL } from "./canvas";
+import { breakRoute, passFrames, swarm, tallyOf, withoutMotion, withoutWebGL } from "./canvas";
 import { eventually, openSite } from "./harness";
 
 const CANVAS = ".map canvas";
@@ -118,9 +118,21 @@ test("a pinch zooms and a tap selects", async (t) => {
   await eventually(() => page.url(), /vessel=buoy/);
 });
 
+test("while the clock runs, vessels move between fetches", async (t) => {
+  const state = { body: "Void", position: [0, 0, 1e5], velocity: [0, 0, -100] };
+  await makeSave("drift", "void", [{ name: "Drifter", state }]);
+  const page = await site.visit(t, "#save=drift", STILL);
+  const first = await dotOf(page, "Drifter");
+  // No newer state can arrive.
+  await page.route(/\/(vessels|states)\b/, () => {});
+  await site.call("PATCH", "/v1/saves/drift", { clock: { running: true, rate: 20 } });
+  await eventually(async () => (await dotOf(page, "Drifter")).y > first.y + 2, true);
+  await site.call("PATCH", "/v1/saves/drift", { clock: { running: false } });
+});
+
 test("the solar system can be seen whole, or at any body", async (t) => {
   await site.call("POST", "/v1/saves", { id: "sol", system: "sol" });
-  const page = await site.visit(t, "#save=sol", STILL);
+  const page = await site.visit(t, "#save=sol");
   await eventually(() => bodyInView(page), "Earth");
   await page.locator(CANVAS).press("Home");
   await label(page, "Saturn").waitFor();
@@ -130,17 +142,9 @@ test("the solar system can be seen whole, or at any body", async (t) => {
   await label(page, "Saturn").waitFor({ state: "hidden" });
 });
 
-test("10,000 vessels take no more draw calls than one, and few orbits", async (t) => {
+test("10,000 vessels are a few draw calls, with a bound on their orbits", async (t) => {
   const count = 10_000;
-  const orbit = (index: number) => ({
-    body: "Kerbin",
-    altitude: 1e6 + 100 * index,
-    inclination_deg: index % 90,
-    ascending_node_deg: (37 * index) % 360,
-    mean_anomaly_deg: (101 * index) % 359,
-  });
-  const launches = Array.from({ length: count }, (_, index) => ({ orbit: orbit(index) }));
-  await makeSave("crowd", "kerbol", launches);
+  await makeSave("crowd", "kerbol", swarm(count));
   const page = await site.visit(t, "#save=crowd", STILL);
 
   // The sky has 9,000 stars, and Kerbin hides a few of the vessels.

@@ -128,7 +128,13 @@ test("a flyby is three conics, with its encounter, periapsis and escape marked",
 });
 
 test("a powered ascent is followed between its samples", async () => {
-  await assertFollows(await courseFor("rocket", 2400), "rocket", 2400, 1e-4);
+  const course = await courseFor("rocket", 2400);
+  await assertFollows(course, "rocket", 2400, 1e-4);
+  // Its first stage comes down meanwhile, which is no mark on its own path.
+  assert.deepEqual(
+    course.marks.filter(({ kind }) => kind === "impact"),
+    [],
+  );
 });
 
 test("a path ends at its impact, and a landed vessel has none", async () => {

@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { useStage } from "../stage/useStage";
-import { focusBody, vesselId } from "../state/place";
+import { focusBody, go, vesselId } from "../state/place";
 import { isMoving, shownTime } from "../state/time";
 import { type Snapshot, snapshot } from "../state/world";
 import { Empty } from "../ui/Status";
@@ -63,6 +63,11 @@ function WorldMap({ world }: { world: Snapshot }) {
     const planet = system.find(focusBody.value);
     if (planet) view?.viewPlanet(planet);
   }, [view, focusBody.value]);
+  // The address names a body only while the map is at it.
+  const inView = view?.focus.value.body;
+  useEffect(() => {
+    if (inView && focusBody.value && focusBody.value !== inView) go({ body: null });
+  }, [inView]);
 
   if (unsupported) {
     return (

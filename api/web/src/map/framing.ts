@@ -12,11 +12,12 @@ import type { Planet, System } from "./model/system";
 const SMALLEST_SCENE = 1000;
 /** A body's view takes in the vessels within this many radii. */
 const NEIGHBOURHOOD = 8;
-/** Cosines that the best side has: with the sun, so that day and night both show, and with the axis
- * of an orbit that is low or high, so that it lies open. */
+/** Cosines between the way to the eye and other directions, as they look best. */
 const TO_SUN = 0.65;
 const TO_LOW_ORBIT = 0.45;
 const TO_HIGH_ORBIT = 0.75;
+const TO_ZENITH = 0.45;
+const TO_NORTH = 0.6;
 const PITCHES = [0.4, 0.15, 0.65, 0.9];
 const YAWS = 36;
 const PROBES = 8;
@@ -62,33 +63,40 @@ export interface Side {
   pitch: number;
 }
 
-/** How poor a direction to the eye is for showing a vessel: it should be in front of its body. */
-function craftPenalty({ planet, orbit, grounded }: Craft, time: number) {
+/** How poor a unit vector towards the eye is. */
+export type Penalty = (toEye: Vector3) => number;
+
+const offBy = (toEye: Vector3, axis: Vector3, cosine: number) => Math.abs(toEye.dot(axis) - cosine);
+
+/** Wants the orbit to lie open, and a low vessel to be in front of its body. */
+export function openOrbit({ planet, orbit, grounded }: Craft, time: number): Penalty {
   const outward = orbit.positionAt(time, new Vector3()).normalize();
   const axis = new Vector3().crossVectors(orbit.major, orbit.minor).normalize();
   const isHigh = orbit.reach > NEIGHBOURHOOD * planet.radius;
   const opening = isHigh ? TO_HIGH_ORBIT : TO_LOW_ORBIT;
-  return (toEye: Vector3) =>
-    (grounded ? 0 : 3 * Math.abs(Math.abs(toEye.dot(axis)) - opening)) +
-    (isHigh ? 0 : 3 * Math.max(0, 0.5 - toEye.dot(outward)));
+  return (toEye) =>
+    (grounded ? 0 : Math.min(offBy(toEye, axis, opening), offBy(toEye, axis, -opening))) +
+    (isHigh ? 0 : Math.max(0, 0.5 - toEye.dot(outward)));
 }
 
-/** The best of a few sides from which to see a body, and perhaps one vessel at it. */
-export function bestSide(
-  planet: Planet,
-  { star }: System,
-  craft: Craft | null,
-  time: number,
-): Side {
+/** Wants the body's edge behind the vessel. */
+export function overHorizon({ orbit }: Craft, time: number): Penalty {
+  const outward = orbit.positionAt(time, new Vector3()).normalize();
+  return (toEye) => offBy(toEye, outward, TO_ZENITH);
+}
+
+export const fromAbove: Penalty = (toEye) => Math.abs(toEye.z - TO_NORTH);
+
+/** The best of a few sides from which to see a body. `penaltyOf` counts for more than the light. */
+export function bestSide(planet: Planet, { star }: System, penaltyOf: Penalty = () => 0): Side {
   const sunward = new Vector3().subVectors((star ?? planet).position, planet.position).normalize();
-  const penaltyOf = craft && craft.orbit.shape !== "line" ? craftPenalty(craft, time) : () => 0;
   const trial = new Turntable();
   let best = { yaw: trial.yaw, pitch: trial.pitch, penalty: Infinity };
   for (const [rank, pitch] of PITCHES.entries()) {
     trial.pitch = pitch;
     for (let step = 0; step < YAWS; step++, trial.turn(TAU / YAWS, 0)) {
       const toEye = trial.direction(place);
-      const penalty = Math.abs(toEye.dot(sunward) - TO_SUN) + penaltyOf(toEye) + rank / 20;
+      const penalty = offBy(toEye, sunward, TO_SUN) + 3 * penaltyOf(toEye) + rank / 20;
       if (penalty < best.penalty) best = { yaw: trial.yaw, pitch, penalty };
     }
   }

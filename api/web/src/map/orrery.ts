@@ -4,7 +4,16 @@ import { signal } from "@preact/signals";
 import { Vector3 } from "three";
 import type { Painter, Stage } from "../stage/stage";
 import { isMoving, viewTime } from "../state/time";
-import { bestSide, distanceForCraft, distanceForPlanet, distanceForSystem } from "./framing";
+import {
+  bestSide,
+  distanceForCraft,
+  distanceForPlanet,
+  distanceForSystem,
+  fromAbove,
+  openOrbit,
+  overHorizon,
+  type Penalty,
+} from "./framing";
 import { paintBodies, paintGlobes, planetAt } from "./layers/bodies";
 import { CourseLayer } from "./layers/course";
 import { VesselLayer } from "./layers/vessels";
@@ -17,7 +26,9 @@ import { Rig } from "./rig";
 /** In metres. */
 const NEAREST_TO_VESSEL = 50;
 const FARTHEST = 1e15;
+/** In radii of the body. */
 const NEAREST_IN_RADII = 1.15;
+const FOLLOWING_IN_RADII = 0.6;
 /** Dots besides those of bodies and vessels: the marks and the rings. */
 const SPARE_DOTS = 32;
 
@@ -59,6 +70,7 @@ export class Orrery implements Painter {
     this.easel.dots.reserve(fleet.length + system.planets.length + SPARE_DOTS);
     this.system = system;
     this.fleet = fleet;
+    this.awaitsCourse &&= selected?.id === this.selected?.id;
     this.selected = selected;
     this.courses.setCourse(course);
     if (this.focus.peek().following) {
@@ -75,25 +87,24 @@ export class Orrery implements Painter {
 
   viewCraft(craft: Craft): void {
     const { course } = this.courses;
-    this.flyTo(craft.planet, false, distanceForCraft(craft, course), craft);
+    this.flyTo(craft.planet, false, distanceForCraft(craft, course), openOrbit(craft, viewTime()));
     this.awaitsCourse = course === null;
   }
 
   viewSystem(): void {
     const [root] = this.system.planets;
-    if (root) this.flyTo(root, false, distanceForSystem(this.system, this.fleet));
+    if (root) this.flyTo(root, false, distanceForSystem(this.system, this.fleet), fromAbove);
   }
 
   toggleFollowing(): void {
     const { selected, rig } = this;
     if (!selected) return;
     if (this.focus.peek().following) return this.viewCraft(selected);
-    this.flyTo(
-      selected.planet,
-      true,
-      Math.min(rig.distance, selected.planet.radius || Infinity),
-      selected,
+    const distance = Math.min(
+      rig.distance,
+      FOLLOWING_IN_RADII * selected.planet.radius || Infinity,
     );
+    this.flyTo(selected.planet, true, distance, overHorizon(selected, viewTime()));
   }
 
   turn(yaw: number, pitch: number): void {
@@ -139,7 +150,7 @@ export class Orrery implements Painter {
     // Labels get room in the order in which they ask, and strokes and dots likewise.
     paintGlobes(easel, system, time);
     vessels.paintDots(time);
-    if (selected) vessels.paintChosen(selected, time, this.courses.isEmpty);
+    if (selected) vessels.paintChosen(selected, time, !this.courses.covers(time));
     if (hovered && hovered !== selected) vessels.paintChosen(hovered, time, true);
     if (selected) this.courses.paint(selected.planet, focus, time);
     paintBodies(easel, system, rig.range, time);
@@ -156,13 +167,12 @@ export class Orrery implements Painter {
       : this.target.copy(focus.position);
   }
 
-  private flyTo(planet: Planet, following: boolean, distance: number, craft?: Craft): void {
+  private flyTo(planet: Planet, following: boolean, distance: number, penalty?: Penalty): void {
     const { rig } = this;
-    const time = viewTime();
     this.focus.value = { body: planet.name, following };
-    const target = this.findTarget(planet, time);
+    const target = this.findTarget(planet, viewTime());
     rig.nearest = Math.max(NEAREST_TO_VESSEL, following ? 0 : NEAREST_IN_RADII * planet.radius);
-    rig.flyTo(target, distance, bestSide(planet, this.system, craft ?? null, time));
+    rig.flyTo(target, distance, bestSide(planet, this.system, penalty));
     this.awaitsCourse = false;
     this.redraw();
   }

@@ -1,7 +1,7 @@
 // Fetches as much of a vessel's future as tells its story: through its encounters, then one orbit.
 
 import { ApiError, get, vesselPath } from "../api/client";
-import type { Trajectory } from "./model/course";
+import { ownEvents, type Trajectory } from "./model/course";
 import { orbitFromElements } from "./model/elements";
 import type { System } from "./model/system";
 
@@ -14,7 +14,9 @@ const PAST_THE_EDGE = 60;
 const ENDINGS = ["impact", "landed", "destroyed"];
 
 /** When the last segment will have gone once round, or left its sphere. */
-function horizonOf({ segments, events, to }: Trajectory, system: System): number {
+function horizonOf(path: Trajectory, system: System): number {
+  const { segments, to } = path;
+  const events = ownEvents(path);
   const last = segments.at(-1);
   const planet = system.find(last?.body);
   if (!last?.orbit || !planet || events.some(({ type }) => ENDINGS.includes(type))) return to;
@@ -37,7 +39,7 @@ function extend(path: Trajectory, more: Trajectory): Trajectory {
     rest && index === path.segments.length - 1 ? { ...segment, end: rest.end } : segment,
   );
   return {
-    from: path.from,
+    ...path,
     to: more.to,
     segments: [...segments, ...later],
     events: [...path.events, ...more.events.filter(({ time }) => time > path.to)],

@@ -2,6 +2,7 @@
 
 import { get, vesselPath } from "../api/client";
 import type { LogEvent, State, Vector } from "../api/records";
+import { ownEvents } from "../map/model/course";
 import { YEAR } from "../text/units";
 
 export interface Sample {
@@ -25,6 +26,7 @@ export interface History {
 }
 
 interface Side {
+  vessel: string;
   samples: Sample[];
   events: LogEvent[];
 }
@@ -33,7 +35,7 @@ const SAMPLES_A_SIDE = 300;
 const FIELDS = "surface,mass,resources";
 /** The service keeps a year of the past. A little less is asked for, as its clock may be running. */
 const KEPT = 0.98 * YEAR;
-const NOTHING: Side = { samples: [], events: [] };
+const NOTHING: Side = { vessel: "", samples: [], events: [] };
 
 export interface Query {
   save: string;
@@ -71,7 +73,7 @@ export async function readHistory(query: Query, signal: AbortSignal): Promise<Hi
     now,
     to,
     samples,
-    events: [...past.events.filter(earlier), ...future.events],
+    events: [...ownEvents(past).filter(earlier), ...ownEvents(future)],
     gap,
   };
 }

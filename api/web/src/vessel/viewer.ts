@@ -27,7 +27,7 @@ export type Emphasis = "islands" | "loads";
 
 const FIELD_OF_VIEW_DEG = 28;
 /** Distances are in radii of the vessel. */
-const FITTING_DISTANCE = 1 / Math.sin(MathUtils.degToRad(FIELD_OF_VIEW_DEG / 2));
+const FITTING_DISTANCE = 1.05 / Math.sin(MathUtils.degToRad(FIELD_OF_VIEW_DEG / 2));
 const NEAREST = 0.05;
 const FARTHEST = 12;
 /** A strut's radius is the lesser of these shares of the vessel's radius and of a typical edge. */
@@ -53,7 +53,7 @@ export class Viewer implements Painter {
   private readonly lit = new Scene();
   private readonly over = new Scene();
   private readonly solid = new MeshPhongMaterial({ shininess: 40, specular: 0x222222 });
-  private readonly ghost = new MeshLambertMaterial({ ...SEE_THROUGH, opacity: 0.2 });
+  private readonly ghost = new MeshLambertMaterial({ ...SEE_THROUGH, opacity: 0.3 });
   private readonly plain = new MeshBasicMaterial();
   private readonly glaze = new MeshBasicMaterial({ ...SEE_THROUGH, opacity: 0.4 });
   private parts = new Batches(0);

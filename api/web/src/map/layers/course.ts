@@ -27,6 +27,8 @@ const GLYPHS: Record<MarkKind, number> = {
 const SMALLEST_PATH = 12;
 /** The notes count down in steps of this share of the time that is left, or of a second. */
 const NOTE_STEP = 0.002;
+/** An arc of one period may fall short of it by round-off. */
+const WHOLE_TURN = 1 - 1e-6;
 
 const place = new Vector3();
 const pixel = new Vector3();
@@ -35,6 +37,10 @@ const leg = new Vector3();
 export function noteOf({ altitude, time }: Mark, now: number): string {
   const wait = `in ${duration(time - now)}`;
   return altitude === undefined ? wait : `${distance(altitude)} · ${wait}`;
+}
+
+function goesRound({ orbit, start, end }: Arc): boolean {
+  return end - start >= WHOLE_TURN * orbit.period;
 }
 
 class ArcCurve implements Curve {
@@ -77,8 +83,10 @@ export class CourseLayer {
 
   constructor(private readonly easel: Easel) {}
 
-  get isEmpty(): boolean {
-    return this.curve === null;
+  /** A fast clock can outrun the prediction before the next one comes. */
+  covers(time: number): boolean {
+    const last = this.course?.arcs.at(-1);
+    return last !== undefined && (time < last.end || goesRound(last));
   }
 
   setCourse(course: Course | null): void {
@@ -95,7 +103,8 @@ export class CourseLayer {
     curve.focus = focus;
     for (const arc of course.arcs) {
       curve.arc = arc;
-      if (arc.end > time) this.paintArc(curve, time);
+      if (arc.end > time || (arc === course.arcs.at(-1) && goesRound(arc)))
+        this.paintArc(curve, time);
     }
     for (const note of this.notes) {
       const wait = note.mark.time - time;
@@ -116,10 +125,9 @@ export class CourseLayer {
   private paintArc(curve: ArcCurve, time: number): void {
     const { orbit, start, end } = curve.arc;
     const from = orbit.anomalyAt(Math.max(start, time));
-    const to = orbit.anomalyAt(end);
-    const turns = orbit.shape === "ellipse" ? TAU * Math.floor((to - from) / TAU) : 0;
+    const to = goesRound(curve.arc) ? from + TAU : orbit.anomalyAt(end);
     this.easel.strokes.pen(this.colourOf(curve.arc), 0.95, 1.8);
-    this.easel.tracer.trace(curve, from, turns > 0 ? from + TAU : to, 1);
+    this.easel.tracer.trace(curve, from, to, 1);
   }
 
   private paintMark(curve: ArcCurve, mark: Mark, note: string): void {

@@ -7,7 +7,7 @@ import { Glyph } from "../paint/dots";
 import type { Easel } from "../paint/easel";
 import { traceOrbit } from "./conic";
 
-export const MOST_ORBITS = 48;
+const MOST_ORBITS = 48;
 /** With more than this on the screen, only the chosen are named. */
 const MOST_NAMED = 60;
 /** A vessel fewer pixels than this from its body is lost in it. */
@@ -40,15 +40,15 @@ export class VesselLayer {
   paintDots(time: number): void {
     const { easel, fleet } = this;
     // The larger the fleet, the finer its dots.
-    const size = Math.max(2.2, 7 - 1.2 * Math.log10(fleet.length));
-    const opacity = Math.min(1, size / 3);
+    easel.dots.size = Math.max(2.2, 7 - 1.2 * Math.log10(fleet.length));
+    easel.dots.opacity = Math.min(1, easel.dots.size / 3);
     this.seen = 0;
     for (let index = 0; index < fleet.length; index++) {
       const craft = fleet[index];
       if (!craft || !this.standsApart(craft)) continue;
       if (!easel.sees(locate(craft, time, place), pixel)) continue;
       const colour = easel.palette.situations[craft.situation];
-      easel.dots.add(pixel, glyphOf(craft), size, colour, opacity);
+      easel.dots.stamp(pixel, glyphOf(craft), colour);
       this.indices[this.seen] = index;
       this.pixels[2 * this.seen] = pixel.x;
       this.pixels[2 * this.seen++ + 1] = pixel.y;

@@ -22,6 +22,7 @@ export interface Sample {
 }
 
 export interface Trajectory {
+  vessel: string;
   from: number;
   to: number;
   segments: Segment[];
@@ -147,6 +148,11 @@ function describe(event: LogEvent, system: System): [MarkKind, string] | null {
   }
 }
 
+/** A trajectory also tells what becomes of the stages that the vessel drops. */
+export function ownEvents(path: Pick<Trajectory, "vessel" | "events">): LogEvent[] {
+  return path.events.filter(({ vessel }) => vessel === path.vessel);
+}
+
 function eventMarks(events: readonly LogEvent[], arcs: readonly Arc[], system: System): Mark[] {
   return events.flatMap((event) => {
     const { time } = event;
@@ -172,6 +178,6 @@ export function courseOf(trajectory: Trajectory, system: System): Course {
     const within = arcs.filter((arc) => arc.patch === patch);
     marks.push(...apsis(within, "periapsis"), ...apsis(within, "apoapsis"));
   }
-  marks.push(...eventMarks(trajectory.events, arcs, system));
+  marks.push(...eventMarks(ownEvents(trajectory), arcs, system));
   return { arcs, marks: marks.sort((a, b) => a.time - b.time).slice(0, MOST_MARKS) };
 }

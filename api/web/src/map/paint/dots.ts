@@ -56,6 +56,8 @@ const fragmentShader = /* glsl */ `
 
 export class Dots {
   readonly points: Points;
+  size = 1;
+  opacity = 1;
   private count = 0;
   private buffer = new InterleavedBuffer(new Float32Array(0), STRIDE);
   private readonly used = { start: 0, count: 0 };
@@ -84,15 +86,22 @@ export class Dots {
   }
 
   add(pixel: Vector3, glyph: number, size: number, colour: Vector3, opacity: number): void {
+    this.size = size;
+    this.opacity = opacity;
+    this.stamp(pixel, glyph, colour);
+  }
+
+  /** For many dots of one `size` and `opacity`: a fraction that is passed to a call is allocated. */
+  stamp(pixel: Vector3, glyph: number, colour: Vector3): void {
     const data = this.buffer.array;
     const at = STRIDE * this.count++;
     data[at] = pixel.x;
     data[at + 1] = pixel.y;
-    data[at + 2] = size;
+    data[at + 2] = this.size;
     data[at + 3] = colour.x;
     data[at + 4] = colour.y;
     data[at + 5] = colour.z;
-    data[at + 6] = opacity;
+    data[at + 6] = this.opacity;
     data[at + 7] = glyph;
   }
 

@@ -1,10 +1,11 @@
 // Every line of a frame, in one draw call. Lines are clipped and projected here, in doubles.
+// Each is four plain corners, since software renderers are slow at instances.
 
 import {
   BufferAttribute,
+  BufferGeometry,
   DynamicDrawUsage,
-  InstancedBufferGeometry,
-  InstancedInterleavedBuffer,
+  InterleavedBuffer,
   InterleavedBufferAttribute,
   Mesh,
   ShaderMaterial,
@@ -13,28 +14,29 @@ import {
 import type { Eye } from "../eye";
 import { DEPTH, LAYER, Order, SCREEN } from "./glsl";
 
-const MOST_STROKES = 32768;
-/** Two ends of (x, y, 1/depth), a colour with its opacity, and a width. */
-const STRIDE = 11;
+const MOST_STROKES = 16384;
+/** A corner is (x, y, 1/depth), its signed distance from the middle, and a colour with opacity. */
+const CORNER = 8;
+const STRIDE = 4 * CORNER;
+const TRIANGLES = [0, 1, 2, 2, 1, 3];
+/** Neighbours overlap by this many pixels, or rounding would open cracks between them. */
+const OVERLAP = 0.08;
 const NEAREST = 1;
 /** Clipping lets lines run this many pixels off the screen, to hide their ends. */
 const MARGIN = 4;
 
 const vertexShader = /* glsl */ `
   ${SCREEN}
-  attribute vec3 start, end;
+  attribute float offset;
   attribute vec4 colour;
-  attribute float width;
   varying vec4 ink;
   varying float across, edge, nearness;
   void main() {
-    vec3 point = mix(start, end, position.x);
-    vec2 along = normalize(end.xy - start.xy);
-    edge = width / 2.0 + 0.5;
-    across = position.y * edge;
-    nearness = point.z;
+    across = offset;
+    edge = abs(offset);
+    nearness = position.z;
     ink = vec4(colour.rgb, 1) * colour.a;
-    gl_Position = fromPixels(point.xy + across * vec2(-along.y, along.x));
+    gl_Position = fromPixels(position.xy);
   }
 `;
 
@@ -57,25 +59,29 @@ export class Strokes {
 
   private count = 0;
   private readonly data = new Float32Array(MOST_STROKES * STRIDE);
-  private readonly buffer = new InstancedInterleavedBuffer(this.data, STRIDE);
+  private readonly buffer = new InterleavedBuffer(this.data, CORNER);
   private readonly used = { start: 0, count: 0 };
-  private readonly geometry = new InstancedBufferGeometry();
+  private readonly geometry = new BufferGeometry();
   /** The ends of the stroke in the view's axes, and the shares of it between which it shows. */
   private readonly from = new Vector3();
   private readonly to = new Vector3();
   private enters = 0;
   private leaves = 1;
+  /** The same ends on the screen. */
+  private readonly first = new Vector3();
+  private readonly last = new Vector3();
 
   constructor(private readonly eye: Eye) {
     const { geometry, buffer } = this;
-    const corners = new Float32Array([0, -1, 0, 1, -1, 0, 1, 1, 0, 0, 1, 0]);
+    const corners = new Uint32Array(TRIANGLES.length * MOST_STROKES);
+    for (let i = 0; i < corners.length; i++) {
+      corners[i] = 4 * Math.floor(i / TRIANGLES.length) + TRIANGLES[i % TRIANGLES.length]!;
+    }
     buffer.setUsage(DynamicDrawUsage);
-    geometry.setIndex([0, 1, 2, 0, 2, 3]);
-    geometry.setAttribute("position", new BufferAttribute(corners, 3));
-    geometry.setAttribute("start", new InterleavedBufferAttribute(buffer, 3, 0));
-    geometry.setAttribute("end", new InterleavedBufferAttribute(buffer, 3, 3));
-    geometry.setAttribute("colour", new InterleavedBufferAttribute(buffer, 4, 6));
-    geometry.setAttribute("width", new InterleavedBufferAttribute(buffer, 1, 10));
+    geometry.setIndex(new BufferAttribute(corners, 1));
+    geometry.setAttribute("position", new InterleavedBufferAttribute(buffer, 3, 0));
+    geometry.setAttribute("offset", new InterleavedBufferAttribute(buffer, 1, 3));
+    geometry.setAttribute("colour", new InterleavedBufferAttribute(buffer, 4, 4));
     const uniforms = { halfScreen: { value: eye.half } };
     this.mesh = new Mesh(
       geometry,
@@ -95,25 +101,18 @@ export class Strokes {
     this.eye.toView(place, this.to);
   }
 
-  /** `strength` scales the pen's opacity. */
-  lineTo(place: Vector3, strength: number): void {
-    const { data, colour } = this;
+  lineTo(place: Vector3): void {
     this.from.copy(this.to);
     this.moveTo(place);
     if (this.count === MOST_STROKES || !this.clip()) return;
-    const at = STRIDE * this.count++;
-    this.writeEnd(at, this.enters);
-    this.writeEnd(at + 3, this.leaves);
-    data[at + 6] = colour.x;
-    data[at + 7] = colour.y;
-    data[at + 8] = colour.z;
-    data[at + 9] = this.opacity * strength;
-    data[at + 10] = this.width;
+    this.project(this.first.lerpVectors(this.from, this.to, this.enters));
+    this.project(this.last.lerpVectors(this.from, this.to, this.leaves));
+    this.writeCorners();
   }
 
   /** Hands the frame's strokes to the GPU, and starts the next. */
   flush(): void {
-    this.geometry.instanceCount = this.count;
+    this.geometry.setDrawRange(0, TRIANGLES.length * this.count);
     this.mesh.visible = this.count > 0;
     this.used.count = this.count * STRIDE;
     this.buffer.updateRanges[0] = this.used;
@@ -144,11 +143,32 @@ export class Strokes {
     return this.enters < this.leaves;
   }
 
-  private writeEnd(at: number, share: number): void {
-    const { from, to, eye, data } = this;
-    const nearness = 1 / (from.z + (to.z - from.z) * share);
-    data[at] = eye.half.x + (from.x + (to.x - from.x) * share) * eye.focal * nearness;
-    data[at + 1] = eye.half.y - (from.y + (to.y - from.y) * share) * eye.focal * nearness;
-    data[at + 2] = nearness;
+  private project(end: Vector3): void {
+    const { half, focal } = this.eye;
+    end.z = 1 / end.z;
+    end.x = half.x + end.x * focal * end.z;
+    end.y = half.y - end.y * focal * end.z;
+  }
+
+  private writeCorners(): void {
+    const { first, last, data, colour } = this;
+    const length = Math.sqrt((last.x - first.x) ** 2 + (last.y - first.y) ** 2);
+    if (length === 0) return;
+    const alongX = (last.x - first.x) / length;
+    const alongY = (last.y - first.y) / length;
+    let at = STRIDE * this.count++;
+    for (let corner = 0; corner < 4; corner++) {
+      const end = corner < 2 ? first : last;
+      const beyond = corner < 2 ? -OVERLAP : OVERLAP;
+      const across = ((corner % 2 === 0 ? -1 : 1) * (this.width + 1)) / 2;
+      data[at++] = end.x + beyond * alongX - across * alongY;
+      data[at++] = end.y + beyond * alongY + across * alongX;
+      data[at++] = end.z;
+      data[at++] = across;
+      data[at++] = colour.x;
+      data[at++] = colour.y;
+      data[at++] = colour.z;
+      data[at++] = this.opacity;
+    }
   }
 }

@@ -36,12 +36,14 @@ export class Tracer {
   trace(curve: Curve, from: number, to: number, lastStrength: number): void {
     const span = Math.abs(to - from);
     this.strokes.moveTo(curve.placeAt(from, place));
+    const { opacity } = this.strokes;
     let done = 0;
     for (let steps = 1; done < span && steps <= MOST_STEPS; steps++) {
       const step = this.stepFrom(curve.orbit, from + Math.sign(to - from) * done);
       done = Math.min(span, done + step);
       curve.placeAt(from + Math.sign(to - from) * done, place);
-      this.strokes.lineTo(place, 1 + ((lastStrength - 1) * done) / span);
+      this.strokes.opacity = opacity * (1 + ((lastStrength - 1) * done) / span);
+      this.strokes.lineTo(place);
     }
   }
 
@@ -61,7 +63,7 @@ export class Tracer {
       place.copy(centre).addScaledVector(across, Math.cos(angle));
       place.addScaledVector(upward, Math.sin(angle));
       if (end % 2 === 0) strokes.moveTo(place);
-      else strokes.lineTo(place, 1);
+      else strokes.lineTo(place);
     }
   }
 

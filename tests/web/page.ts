@@ -53,7 +53,7 @@ export async function download(page: Page, link: string): Promise<{ name: string
 }
 
 /** A launch into a circular orbit of Kerbin. */
-export function probe(id: string, name = id, altitude = 100e3) {
+export function probe(id: string, name?: string, altitude = 100e3) {
   return {
     id,
     name,

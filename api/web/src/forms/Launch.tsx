@@ -39,7 +39,7 @@ async function launch(save: string, file: File | undefined, answers: Answers) {
   go({ vessel: vessel.id, time: null });
   refresh();
   closeForm();
-  tell(`Launched ${vessel.name}.`);
+  tell(`Launched ${vessel.name || vessel.id}.`);
 }
 
 export function Launch(given: { save: string; file?: File; design?: string }) {

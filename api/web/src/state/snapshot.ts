@@ -18,6 +18,9 @@ export interface Snapshot {
   byId: Map<string, Vessel>;
 }
 
+/** The service leaves out what a vessel lacks. */
+type ListedVessel = Partial<Vessel> & { id: string };
+
 async function readBodies(path: string, time: number, signal: AbortSignal): Promise<PlacedBody[]> {
   const bodies = await getAll<Body>(`${path}/bodies`, {}, signal);
   return Promise.all(
@@ -29,8 +32,13 @@ async function readBodies(path: string, time: number, signal: AbortSignal): Prom
 }
 
 async function readVessels(path: string, time: number | null, signal: AbortSignal) {
-  const vessels = await getAll<Vessel>(`${path}/vessels`, {}, signal);
-  if (time === null) return vessels.map((vessel) => ({ ...vessel, state: vessel.state ?? null }));
+  const listed = await getAll<ListedVessel>(`${path}/vessels`, {}, signal);
+  const vessels = listed.map((each) => ({
+    ...each,
+    name: each.name || each.id,
+    state: each.state ?? null,
+  }));
+  if (time === null) return vessels;
   const states = await getAll<State & { id: string }>(`${path}/states`, { time }, signal);
   const stateOf = new Map(states.map((state) => [state.id, state]));
   return vessels.map((vessel) => ({ ...vessel, state: stateOf.get(vessel.id) ?? null }));

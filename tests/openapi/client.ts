@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { Service, SOURCE_DIR } from "../web/service";
 import { Description } from "./description";
-import { exchange, type Exchange, type Extras } from "./exchange";
+import { exchange, type Exchange, type Extras, type Watcher } from "./exchange";
 
 export const GAME = "tests/data/ksp/game";
 export const TOKENS = { admin: "an-example-of-an-admin-token", read: "an-example-of-a-read-token" };
@@ -48,9 +48,9 @@ export class Client {
   }
 
   /** Asks as the admin, unless `extras` has another token. */
-  async send(line: string, extras: Extras = {}, meanwhile?: () => Promise<unknown>) {
+  async send(line: string, extras: Extras = {}, watch?: Watcher) {
     const sent = { ...bearer(TOKENS.admin), ...extras.sent };
-    const done = await exchange(this.service.url, line, { ...extras, sent }, meanwhile);
+    const done = await exchange(this.service.url, line, { ...extras, sent }, watch);
     this.description.judge(done);
     return done;
   }

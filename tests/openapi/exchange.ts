@@ -1,7 +1,6 @@
 // One request and its reply.
 import { once } from "node:events";
 import { request, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
-import { text as readText } from "node:stream/consumers";
 
 export interface Extras {
   /** Text goes as it is, and anything else as JSON. */
@@ -21,21 +20,25 @@ export interface Exchange extends Extras {
   value: any;
 }
 
-/**
- * `line` is such as "GET /healthz". Unlike `fetch`, this sends any header just as it is given.
- * `meanwhile` runs once the reply has begun.
- */
+/** Is given all of a reply that has come so far, each time that there is more. */
+export type Watcher = (text: string) => Promise<void>;
+
+/** `line` is such as "GET /healthz". Unlike `fetch`, this sends any header just as it is given. */
 export async function exchange(
   url: string,
   line: string,
   { body, sent }: Extras = {},
-  meanwhile?: () => Promise<unknown>,
+  watch?: Watcher,
 ): Promise<Exchange> {
   const [method, target] = line.split(" ") as [string, string];
   const asking = request(url + target, { method, headers: sent, agent: false });
   asking.end(typeof body === "string" ? body : JSON.stringify(body));
   const [reply] = (await once(asking, "response")) as [IncomingMessage];
-  const [text] = await Promise.all([readText(reply), meanwhile?.()]);
+  let text = "";
+  for await (const chunk of reply.setEncoding("utf8")) {
+    text += chunk;
+    await watch?.(text);
+  }
   const { headers, statusCode: status = 0 } = reply;
   const mediaType = headers["content-type"]?.split(";")[0] ?? "";
   const value = mediaType.endsWith("json") ? JSON.parse(text) : text;

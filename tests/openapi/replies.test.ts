@@ -164,9 +164,11 @@ test("a live stream's events, frames and end are as described", async (t) => {
     const launch = { id: `at-${altitude}`, design: PROBE, orbit: { body: "Mun", altitude } };
     await client.call("POST /v1/saves/live/vessels", launch);
   }
-  const { text } = await client.send("GET /v1/saves/live/stream?after=0&near=at-100000", {}, () =>
-    client.call("DELETE /v1/saves/live"),
-  );
+  let deletion: Promise<unknown> | undefined;
+  const line = "GET /v1/saves/live/stream?after=0&near=at-100000";
+  const { text } = await client.send(line, {}, async (sofar) => {
+    if (sofar.includes("event: frame")) await (deletion ??= client.call("DELETE /v1/saves/live"));
+  });
+  assert.match(text, /^event: launched$/m);
   assert.equal(messagesOf(text).at(-1).reason, "deleted");
-  assert.match(text, /^event: launched$.*^event: frame$/ms);
 });

@@ -70,13 +70,11 @@ static status add_legs(gathering *work, segment_list segments, error *err) {
     return STATUS_OK;
 }
 
-static status add_events(gathering *work, event_list events, error *err) {
+static status add_event(gathering *work, const event_record *event, error *err) {
     event_list *list = &work->found->events;
-    for (size_t i = 0; work->wants_events && i < events.count; i++) {
-        if (events.items[i].time >= work->span.from) {
-            TRY(ARENA_GROW(work->memory, *list, err));
-            list->items[list->count++] = events.items[i];
-        }
+    if (event->time >= work->span.from) {
+        TRY(ARENA_GROW(work->memory, *list, err));
+        list->items[list->count++] = *event;
     }
     return STATUS_OK;
 }
@@ -86,7 +84,10 @@ static status gather_log(gathering *work, const char *id, double from, error *er
     event_list events;
     TRY(snapshot_first_event(work->live, id, &filter.after, work->memory, err));
     TRY(store_list_events(work->live->records, filter, STORE_ALL, &events, work->memory, err));
-    return add_events(work, events, err);
+    for (size_t i = 0; i < events.count; i++) {
+        TRY(add_event(work, &events.items[i], err));
+    }
+    return STATUS_OK;
 }
 
 /* Reads a page at a time, so that a short span early in a long history stays cheap. */
@@ -118,6 +119,22 @@ static status foresee(gathering *work, const vessel_record *record, const vessel
 static status add_forecast(gathering *work, const forecast *future, double end, error *err) {
     TRY(add_legs(work, future->segments, err));
     return add_leg(work, &future->vessel.anchor, end, err);
+}
+
+/* A forecast also tells what becomes of dropped stages and other passengers. As from the log, only
+ * the vessel's own events are taken, and its carrier's while it rides. */
+static status add_foreseen_events(gathering *work, const vessel_record *record,
+                                  const forecast *future, error *err) {
+    bool rides = record->docked_to != NULL;
+    for (size_t i = 0; i < future->events.count; i++) {
+        const event_record *event = &future->events.items[i];
+        bool is_own = text_equal(event->vessel, record->id);
+        bool is_carriers = rides && (text_equal(event->vessel, record->docked_to) ||
+                                     text_equal(event->vessel, future->vessel.id));
+        TRY(is_own || is_carriers ? add_event(work, event, err) : STATUS_OK);
+        rides = rides && !(is_own && event->type == EVENT_UNDOCKED);
+    }
+    return STATUS_OK;
 }
 
 static bool starts_nowhere(segment_list segments) {
@@ -155,7 +172,7 @@ static status gather(gathering *work, const vessel_record *record, error *err) {
         TRY(ride_until_undocked(work, holder, future, err));
     }
     TRY(add_forecast(work, future, INFINITY, err));
-    TRY(add_events(work, future->events, err));
+    TRY(work->wants_events ? add_foreseen_events(work, record, future, err) : STATUS_OK);
     return work->found->legs.count > 0
                ? STATUS_OK
                : INVALID(err, "/from", "the vessel \"%s\" has no history at that time", record->id);

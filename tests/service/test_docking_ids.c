@@ -36,6 +36,16 @@ static void its_past_is_its_own_and_the_rest_its_carrier_s(void **state) {
     assert_json(game_list(save, "/vessels/b/islands"), "", "[]");
 }
 
+static void its_forecast_has_its_carrier_s_events_only_while_it_rides(void **state) {
+    game *save = with_pair(state);
+    game_send(save, 201, "POST", "/vessels/a/commands", "{'type': 'stage', 'at': 15}");
+    game_send(save, 201, "POST", "/vessels/b/commands", "{'type': 'undock', 'at': 20}");
+    game_send(save, 201, "POST", "/vessels/a/commands", "{'type': 'stage', 'at': 25}");
+    assert_json(game_get(save, "/vessels/b/trajectory?from=11&to=30&samples=2"), "events",
+                "[{'type': 'command_failed', 'vessel': 'a', 'time': 15},"
+                "{'type': 'undocked', 'vessel': 'b', 'time': 20}]");
+}
+
 static void it_takes_nothing_but_undock_and_a_new_name(void **state) {
     game *save = with_pair(state);
     static const char *const commands[] = {
@@ -182,6 +192,7 @@ static void no_vessel_is_made_past_the_limit_on_parts(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(its_past_is_its_own_and_the_rest_its_carrier_s),
+        game_test(its_forecast_has_its_carrier_s_events_only_while_it_rides),
         game_test(it_takes_nothing_but_undock_and_a_new_name),
         game_test(its_observer_follows_it_in_and_out),
         game_test(deleting_it_leaves_its_parts_to_the_carrier),

@@ -45,25 +45,12 @@ static void find_encounters(story *told) {
     }
 }
 
-/* A forecast also tells what becomes of the stages that are dropped on the way. */
-static bool is_of_offspring(const story *told, const event_record *event) {
-    for (size_t i = 0; i < told->event_count; i++) {
-        text_list parted = told->events[i]->new_vessels;
-        for (size_t j = 0; j < parted.count; j++) {
-            if (text_equal(parted.items[j], event->vessel)) {
-                return !text_equal(event->vessel, told->plot->path.vessel);
-            }
-        }
-    }
-    return false;
-}
-
 story story_of(const chart *plot) {
     story told = {.plot = plot};
     find_encounters(&told);
     for (size_t i = 0; i < plot->path.events.count; i++) {
         const event_record *event = &plot->path.events.items[i];
-        bool is_told = event->type != EVENT_SIMULATION_CHANGE && !is_of_offspring(&told, event);
+        bool is_told = event->type != EVENT_SIMULATION_CHANGE;
         told.all_events += is_told;
         if (is_told && told.event_count < MOST_MARKS) {
             told.events[told.event_count++] = event;

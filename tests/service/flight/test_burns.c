@@ -152,6 +152,22 @@ static void a_planned_command_that_cannot_be_done_says_why(void **state) {
     assert_near(number_at(game_state(save, "v"), "mass"), 1000 - FLOW, 1e-9);
 }
 
+static void a_forecast_leaves_out_what_becomes_of_a_dropped_stage(void **state) {
+    game *save = game_new(state, AIRLESS);
+    game_launch(save, "v",
+                "{'parts': [{'id': 'bus', 'mass': 900, " CUBE "}, {'id': 'stage', 'mass': 9, " CUBE
+                ", 'position': [0, 0, 2]}],"
+                "'edges': [{'id': 'clamp', 'parent': 'bus', 'child': 'stage'}]}",
+                OVER_PLANET, "[7e5, 0, 0]", "[0, 0, 0]");
+    order_later(save, "{'type': 'decouple', 'edge': 'clamp', 'at': 5}");
+    const char *const span = "/vessels/v/trajectory?from=1&to=300&samples=2";
+    json_t *foreseen = game_get(save, "%s", span);
+    game_advance(save, 300);
+    const char *stage = text_at(foreseen, "events/0/new_vessels/0");
+    assert_int_equal(json_array_size(game_events(save, stage, "impact")), 1);
+    assert_int_equal(count_at(foreseen, "events"), count_at(game_get(save, "%s", span), "events"));
+}
+
 static void a_command_for_a_part_follows_it(void **state) {
     game *save = game_new(state, VOID);
     fly(save, PACKED,
@@ -263,6 +279,7 @@ int main(void) {
         game_test(an_ion_engine_runs_on_what_its_panel_gives),
         game_test(a_plan_is_kept_in_order_and_can_be_edited),
         game_test(a_planned_command_that_cannot_be_done_says_why),
+        game_test(a_forecast_leaves_out_what_becomes_of_a_dropped_stage),
         game_test(a_command_for_a_part_follows_it),
         game_test(commands_are_checked),
         game_test(an_array_of_commands_is_all_or_nothing),

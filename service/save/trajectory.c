@@ -83,7 +83,7 @@ static status count_samples(const trajectory_query *query, double span, size_t *
         wanted = ceil(span / query->step * (1 - 1e-12)) + 1;
     }
     if (wanted > MOST_SAMPLES) {
-        return INVALID(err, "/step", "gives %.0f samples, past the limit of %d", wanted,
+        return INVALID(err, "/step", "gives %.9g samples, past the limit of %d", wanted,
                        MOST_SAMPLES);
     }
     *count = (size_t)wanted;

@@ -102,6 +102,9 @@ static void samples_are_even_and_include_both_ends(void **state) {
     game_refuses_get(save, 422, "/from", "/vessels/v/trajectory?from=-1");
     game_refuses_get(save, 422, "/samples", "/vessels/v/trajectory?samples=100001");
     game_refuses_get(save, 422, "/step", "/vessels/v/trajectory?to=1y&step=1");
+    assert_contains(
+        game_refuses_get(save, 422, "/step", "/vessels/v/trajectory?to=200&step=1e-300"),
+        "5e+301 samples, past the limit of 100000");
     game_refuses_get(save, 422, "/step", "/vessels/v/trajectory?samples=3&step=1");
 }
 

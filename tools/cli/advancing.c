@@ -8,6 +8,7 @@
 #include "service/world/run.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/progress.h"
 
 /* [s] Of wall time: a leg while a bar is drawn, and the longest that a service allows. */

@@ -3,6 +3,7 @@
 #include "schema/records/request.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/url.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/session.h"
 
 const flag SPAN_FLAGS[] = {
@@ -50,9 +51,7 @@ status span_list_show(invocation *call, const char *name, const char *target, co
     span_query query;
     span_list wanted = {.kind = kind};
     TRY(flags_decode(call, &SPAN_QUERY, &query, err));
-    if (!text_is_id(call->operands[1])) {
-        return MISUSE(call, err, "\"%.80s\" is not a vessel's id (" ID_RULE ")", call->operands[1]);
-    }
+    TRY(operand_check_vessel(call, call->operands[1], err));
     TRY(route_to(call, name, target, &wanted.route, err));
     return session_run(call, call->operands[0], ACCESS_READ, list, &wanted, err);
 }

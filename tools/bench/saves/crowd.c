@@ -22,7 +22,9 @@ static uint64_t seed_of(size_t number) {
     return (seed ^ (seed >> 29)) * UINT64_C(0xBF58476D1CE4E5B9);
 }
 
-orbit_record crowd_orbit(crowd_def def, size_t number) {
+/* Returns the orbit of relay `number`. Periapses are from 80 to 3,000 km up, as many in each
+ * octave, apoapses are up to a fifth higher, and planes lie every way. */
+static orbit_record crowd_orbit(crowd_def def, size_t number) {
     uint64_t seed = seed_of(number);
     orbit_record orbit = {.altitude = NAN, .semi_major_axis = NAN, .eccentricity = NAN};
     orbit.periapsis_altitude = LOWEST * pow(HIGHEST / LOWEST, measure_uniform(&seed, 0, 1));

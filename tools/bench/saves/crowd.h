@@ -13,10 +13,6 @@ typedef struct crowd_def {
     bool crosses_mun; /* One in a hundred is on a path that crosses the Mun's. */
 } crowd_def;
 
-/* Returns the orbit of relay `number`. Periapses are from 80 to 3,000 km up, as many in each
- * octave, apoapses are up to a fifth higher, and planes lie every way. */
-orbit_record crowd_orbit(crowd_def def, size_t number);
-
 /* Stores the design `relay` in the save `id`, which must be of the Kerbol system, and launches the
  * crowd in batches, as POST /vessels does. */
 status crowd_launch(host *saves, const char *id, crowd_def def, error *err);

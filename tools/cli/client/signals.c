@@ -21,7 +21,7 @@ void signals_restore(const sigset_t *mask) {
     pthread_sigmask(SIG_SETMASK, mask, NULL);
 }
 
-void signals_wait(void) {
+static void signals_wait(void) {
     sigset_t set = stop_signals();
     int taken = 0;
     sigwait(&set, &taken);

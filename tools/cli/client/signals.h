@@ -14,10 +14,8 @@
 sigset_t signals_hold(void);
 void signals_restore(const sigset_t *mask);
 
-/* Takes one of the two signals, which must be held. */
-void signals_wait(void);
-
-/* The same, for that long at most. Returns whether one came. */
+/* Waits that long at most for one of the two signals, which must be held. Returns whether one came.
+ */
 bool signals_wait_for(time_t seconds);
 
 /* A thread that turns the two signals into host_interrupt. */

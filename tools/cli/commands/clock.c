@@ -6,6 +6,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/client/archives.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/session.h"
 
 static void append_types(buffer *out, const char *lead, const json_t *types) {

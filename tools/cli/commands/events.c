@@ -1,7 +1,7 @@
 /* vesseld events: the log of what has happened. */
 #include "schema/records/request.h"
-#include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/session.h"
 
 static void add_event(table *grid, const json_t *event) {

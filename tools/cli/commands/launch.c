@@ -1,6 +1,7 @@
 /* vesseld launch: one new vessel. A design file goes inline, so that the launch is one request. */
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/placement.h"
 #include "tools/cli/session.h"

@@ -2,6 +2,7 @@
 #include "schema/base/duration.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/session.h"
 

@@ -1,6 +1,7 @@
 /* vesseld report: what happened, and what will go wrong next. The route does the writing. */
 #include "schema/records/report.h"
 #include "tools/cli/arguments.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/output.h"
 #include "tools/cli/session.h"
 

@@ -10,6 +10,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/daemon.h"
 #include "tools/cli/demo.h"
+#include "tools/cli/flags.h"
 
 typedef struct serve_options {
     daemon_options daemon;

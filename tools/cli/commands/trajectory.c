@@ -5,6 +5,7 @@
 #include "schema/records/save.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/display/replies.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/output.h"
 #include "tools/cli/session.h"
 
@@ -133,12 +134,10 @@ static status choose_route(invocation *call, const trajectory_query *query, cons
 }
 
 static status run(invocation *call, error *err) {
-    const char *id = call->operands[1], *route = NULL;
+    const char *route = NULL;
     trajectory_query query;
     TRY(flags_decode(call, &TRAJECTORY_QUERY, &query, err));
-    if (!text_is_id(id)) {
-        return MISUSE(call, err, "\"%.80s\" is not a vessel's id (" ID_RULE ")", id);
-    }
+    TRY(operand_check_vessel(call, call->operands[1], err));
     if (call->json && query.format != FORMAT_JSON) {
         return MISUSE(call, err, "--json and --format ask for different things");
     }

@@ -2,8 +2,8 @@
 #include "api/webhooks/delivery.h"
 #include "service/host/timekeeper.h"
 #include "storage/sql/postgres/cluster.h"
-#include "tools/cli/arguments.h"
 #include "tools/cli/daemon.h"
+#include "tools/cli/flags.h"
 
 static status work(invocation *call, host *saves, const void *context, error *err) {
     (void)context;

@@ -4,6 +4,7 @@
 #include "schema/codec/decode.h"
 #include "tools/cli/advancing.h"
 #include "tools/cli/arguments.h"
+#include "tools/cli/flags.h"
 
 /* The last is only for --fly-nodes: a node that cannot be flown is still the player's to fly. */
 static const event_kind DEFAULT_STOPS[] = {EVENT_IMPACT,          EVENT_ATMOSPHERE_ENTRY,

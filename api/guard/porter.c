@@ -1,7 +1,6 @@
 #include "api/guard/porter.h"
 
 #include <arpa/inet.h>
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,11 +100,10 @@ status porter_start(size_t seats, double patience, porter **started, error *err)
     own->closing_time = INFINITY;
     pthread_mutex_init(&own->mutex, NULL);
     waiting_init(&own->woken);
-    int cause = pthread_create(&own->thread, NULL, make_rounds, own);
-    if (cause != 0) {
+    status result = thread_start_deaf(&own->thread, make_rounds, own, err);
+    if (result != STATUS_OK) {
         porter_free(own);
-        errno = cause;
-        return error_from_system(err, "start", "a thread");
+        return result;
     }
     *started = own;
     return STATUS_OK;

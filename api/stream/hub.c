@@ -134,9 +134,7 @@ static status join(stream_hub *hub, const char *id, double rate, channel **joine
 }
 
 status hub_join(stream_hub *hub, const char *id, double rate, channel **joined, error *err) {
-    if (!text_is_id(id)) {
-        return FAIL(err, STATUS_NOT_FOUND, "there is no save \"%.80s\": an id is " ID_RULE, id);
-    }
+    TRY(host_check_id(id, err));
     pthread_mutex_lock(&hub->mutex);
     status result = join(hub, id, rate, joined, err);
     pthread_mutex_unlock(&hub->mutex);

@@ -39,11 +39,11 @@ static status stage_to_an_engine(const order *given, error *err) {
 static status open_burn(const order *given, const pose *at, burning *burn, error *err) {
     vessel *craft = given->craft;
     const mass_override *override = craft->record.mass_override;
-    drive_record air = {.thrusters.count = 1,
-                        .pressure_models = propagator_models(given->live, "air_pressure")};
-    *burn = (burning){.pressure = drive_pressure(&air, &given->live->planets, at, given->live->now),
-                      .weightless = override && !isnan(override->mass),
-                      .mass = craft->record.anchor.totals.mass};
+    model_list air = propagator_models(given->live, "air_pressure");
+    *burn =
+        (burning){.pressure = thruster_pressure(air, &given->live->planets, at, given->live->now),
+                  .weightless = override && !isnan(override->mass),
+                  .mass = craft->record.anchor.totals.mass};
     TRY(tanks_connect(given->live, craft, err));
     return burning_open(burn, &craft->detail->built, craft->detail->pipes, NULL, false,
                         given->memory, err);

@@ -30,6 +30,9 @@ status host_open(const host_def *def, host **opened, error *err);
  */
 bool host_is_shared(const host *saves);
 
+/* Gives STATUS_NOT_FOUND for what is not an id. */
+status host_check_id(const char *id, error *err);
+
 /* Says where this process serves. Unless it is shared, it then keeps each save that it reads or
  * writes, and other processes are sent to `url`. Call it before the first request. */
 void host_serve_at(host *saves, const char *url);

@@ -63,9 +63,6 @@ struct host {
     open_save *newest; /* In order of last use. */
 };
 
-/* Gives STATUS_NOT_FOUND for what is not an id. */
-status host_check_id(const char *id, error *err);
-
 /* Gives the path of the save's database, on a host that is not shared. */
 status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err);
 

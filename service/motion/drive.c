@@ -6,13 +6,14 @@ bool drive_acts(const drive_record *drive) {
     return drive->thrusters.count > 0 || drive->steered;
 }
 
+double thruster_pressure(model_list models, const planets *all, const pose *at, double time) {
+    bool in_air = models.count > 0 || vec3_length(at->state.position) < at->body->drag_radius;
+    return in_air ? fields_air_pressure(all, models, at->body, at->state.position, time) : 0;
+}
+
 double drive_pressure(const drive_record *drive, const planets *all, const pose *at, double time) {
-    bool in_air =
-        drive->pressure_models.count > 0 || vec3_length(at->state.position) < at->body->drag_radius;
-    return drive->thrusters.count > 0 && in_air
-               ? fields_air_pressure(all, drive->pressure_models, at->body, at->state.position,
-                                     time)
-               : 0;
+    return drive->thrusters.count > 0 ? thruster_pressure(drive->pressure_models, all, at, time)
+                                      : 0;
 }
 
 double thruster_thrust(const thruster_record *engine, double pressure) {

@@ -7,7 +7,10 @@
 /* Returns whether it pushes the vessel, or may. */
 bool drive_acts(const drive_record *drive);
 
-/* Returns the pressure [Pa] that its thrusters work against. */
+/* Returns the pressure [Pa] that a thruster works against, with the save's `models` of it. */
+double thruster_pressure(model_list models, const planets *all, const pose *at, double time);
+
+/* The same for its own thrusters, or 0 if it has none. */
 double drive_pressure(const drive_record *drive, const planets *all, const pose *at, double time);
 
 /* Returns a thruster's thrust [N] at a pressure. */

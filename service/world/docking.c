@@ -106,6 +106,8 @@ static bool is_clear(port_list ports, const port *marked) {
 }
 
 /* The listed ports go on pointing to the components as they were. */
+/* Not detail_edit_component, which may edit in place: the list of ports must go on showing the
+ * mark, or the other port of the pair would keep its own. */
 static status arm(world *live, vessel *craft, const port *marked, error *err) {
     vessel_detail *detail = craft->detail;
     part_record *part = &detail->built.structure.parts.items[marked->part];

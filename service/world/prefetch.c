@@ -1,11 +1,11 @@
 #include "service/world/prefetch.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "schema/base/text.h"
+#include "schema/base/waiting.h"
 #include "storage/sql/vessels.h"
 
 typedef enum prefetch_stage { PREFETCH_WAITING, PREFETCH_READING, PREFETCH_DONE } prefetch_stage;
@@ -82,9 +82,6 @@ static void serve_first(prefetcher *lane) {
 
 static void *serve(void *context) {
     prefetcher *lane = context;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
     pthread_mutex_lock(&lane->mutex);
     while (lane->first || !lane->closing) {
         if (lane->first) {
@@ -112,7 +109,7 @@ prefetcher *prefetcher_open(const store *records) {
     lane->origin = records;
     pthread_mutex_init(&lane->mutex, NULL);
     pthread_cond_init(&lane->changed, NULL);
-    if (pthread_create(&lane->thread, NULL, serve, lane) != 0) {
+    if (thread_start_deaf(&lane->thread, serve, lane, &(error){0}) != STATUS_OK) {
         release(lane);
         return NULL;
     }

@@ -16,8 +16,9 @@ export function Help() {
         ))}
       </dl>
       <p class="muted">
-        On the map, the arrows turn the view, and + and − zoom. See also the{" "}
-        <a href="assets/licenses.txt">licences</a> of the page’s libraries.
+        On the map, the arrows turn the view, + and − zoom, F follows the selected vessel, and Home
+        shows the whole system. See also the <a href="assets/licenses.txt">licences</a> of the
+        page’s libraries.
       </p>
     </Dialog>
   );

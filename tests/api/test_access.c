@@ -64,8 +64,8 @@ static void check_route(const service *running, const route *row, const char *sa
     workspace *space = running->process.space;
     const char *path = path_of(space, row, save);
     http_reply stranger = ask(running, row->method, path, NULL);
-    if (strcmp(path, "/healthz") == 0) {
-        assert_int_equal(stranger.status, 200);
+    if (strstr("getHealth getPage getAsset", row->operation)) {
+        assert_int_equal(stranger.status, strstr(row->path, "{name}") ? 404 : 200);
         return;
     }
     assert_int_equal(stranger.status, 401);

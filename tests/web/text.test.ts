@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readMessages } from "../../api/web/src/api/stream";
 import { elapsed, moment } from "../../api/web/src/text/dates";
-import { angle, distance, duration, mass, speed } from "../../api/web/src/text/units";
+import { angle, distance, duration, mass, speed, unitOf } from "../../api/web/src/text/units";
 import { sentence } from "../../api/web/src/text/words";
 
 test("a quantity takes a unit that suits it", () => {
@@ -21,6 +21,10 @@ test("a quantity takes a unit that suits it", () => {
   assert.deepEqual(
     [speed(2246.1), speed(29_780), mass(18_500)],
     ["2,246 m/s", "29.78 km/s", "18.5 t"],
+  );
+  assert.deepEqual(
+    ["charge", "fuel", "coolant"].map((name) => unitOf(name)(36e6)),
+    ["36 MJ", "36,000 t", "36,000,000"],
   );
   assert.deepEqual([-0.001, -73.519].map(angle), ["0.00°", "−73.52°"]);
 });

@@ -3,7 +3,7 @@ import type { Elements, State, Vessel } from "../api/records";
 import { lookedTime } from "../state/place";
 import { save } from "../state/world";
 import { moment } from "../text/dates";
-import { amount, angle, distance, duration, mass, speed } from "../text/units";
+import { angle, distance, duration, mass, speed, unitOf } from "../text/units";
 import { label } from "../text/words";
 import { DownloadLink } from "../ui/DownloadLink";
 import { Failure } from "../ui/Status";
@@ -37,7 +37,7 @@ function Resources({ resources }: Pick<State, "resources">) {
         <div class="stock">
           <span class="clipped">{label(name)}</span>
           <span class="figure">
-            {amount(stock.amount)} <span class="muted">/ {amount(stock.capacity)}</span>
+            {unitOf(name)(stock.amount)} <span class="muted">/ {unitOf(name)(stock.capacity)}</span>
           </span>
           <progress
             class={stock.amount < LOW_SHARE * stock.capacity ? "low" : ""}

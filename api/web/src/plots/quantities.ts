@@ -1,6 +1,6 @@
 // What can be plotted of a vessel.
 
-import { amount, distance, mass, speed } from "../text/units";
+import { distance, mass, speed, unitOf } from "../text/units";
 import { label } from "../text/words";
 import type { History, Sample } from "./history";
 
@@ -11,17 +11,6 @@ export interface Quantity {
   write(value: number | undefined): string;
   /** Its axis runs from 0 to this. */
   capacity?: number;
-}
-
-/** Of the built-in resources. A save's own are in units that only it knows. */
-const IN_KILOGRAMS = "fuel oxidizer solid_fuel monopropellant xenon ore food water oxygen".split(
-  " ",
-);
-
-function energy(joules: number | undefined): string {
-  if (joules === undefined) return amount(joules);
-  if (joules >= 1e6) return `${amount(joules / 1e6)} MJ`;
-  return joules >= 1e3 ? `${amount(joules / 1e3)} kJ` : `${amount(joules)} J`;
 }
 
 function resources(samples: readonly Sample[]): Quantity[] {
@@ -35,7 +24,7 @@ function resources(samples: readonly Sample[]): Quantity[] {
     key: `resources.${name}`,
     title: label(name),
     of: (sample) => sample.resources?.[name]?.amount,
-    write: name === "charge" ? energy : IN_KILOGRAMS.includes(name) ? mass : amount,
+    write: unitOf(name),
     capacity,
   }));
 }

@@ -41,6 +41,17 @@ export const mass = scaled([[1, "kg"], [1e3, "t"]]);
 // prettier-ignore
 export const force = scaled([[1, "N"], [1e3, "kN"], [1e6, "MN"]]);
 
+// prettier-ignore
+export const energy = scaled([[1, "J"], [1e3, "kJ"], [1e6, "MJ"]]);
+
+const IN_KILOGRAMS = "fuel oxidizer solid_fuel monopropellant xenon ore food water oxygen";
+
+/** Gives the writer of a resource's amounts. A save's own are in units that only it knows. */
+export function unitOf(resource: string): (value: Quantity) => string {
+  if (resource === "charge") return energy;
+  return IN_KILOGRAMS.split(" ").includes(resource) ? mass : amount;
+}
+
 export function angle(degrees: Quantity): string {
   if (!exists(degrees)) return NOTHING;
   return `${Number(degrees.toFixed(2)) < 0 ? "−" : ""}${Math.abs(degrees).toFixed(2)}°`;

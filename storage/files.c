@@ -14,6 +14,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "schema/base/text.h"
+
 enum { CHUNK_SIZE = 1 << 15, WALK_DESCRIPTORS = 8 };
 
 /* Two seconds in all. */
@@ -229,10 +231,6 @@ static status read_names(DIR *folder, const char *path, name_list *names, arena 
     }
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 status folder_list(const char *path, name_list *names, arena *memory, error *err) {
     *names = (name_list){0};
     DIR *folder = opendir(path);
@@ -241,8 +239,8 @@ status folder_list(const char *path, name_list *names, arena *memory, error *err
     }
     status result = read_names(folder, path, names, memory, err);
     closedir(folder);
-    if (result == STATUS_OK && names->count > 0) {
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    if (result == STATUS_OK) {
+        text_sort(names->items, names->count);
     }
     return result;
 }

@@ -13,6 +13,10 @@ typedef enum joint_kind {
     JOINT_SLIDER
 } joint_kind;
 
+static inline bool joint_has_axis(joint_kind kind) {
+    return kind == JOINT_HINGE || kind == JOINT_SLIDER;
+}
+
 /* Travel is the second link's turn about the axis [rad], or slide along it [m], from the first. */
 typedef struct joint_drive {
     double lower, upper; /* Of the travel; infinite where there is no limit. */

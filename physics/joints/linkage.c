@@ -59,7 +59,7 @@ static void add_bond(builder *work, uint32_t end) {
     work->degrees[added.child]++;
     work->pairs[frame->bond_count] = (node_pair){added.child, added.parent};
     frame->bonds[frame->bond_count++] = added;
-    frame->has_axes = frame->has_axes || joint->kind == JOINT_HINGE || joint->kind == JOINT_SLIDER;
+    frame->has_axes = frame->has_axes || joint_has_axis(joint->kind);
 }
 
 static void grow_tree(builder *work) {

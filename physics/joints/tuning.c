@@ -82,7 +82,7 @@ void bond_tune(const linkage *frame, const joint_def *joint, const mass_properti
         shape->angular = holding_fast(mat3_trace(inertia_about(beyond, joint->anchor)),
                                       joint->kind == JOINT_HINGE);
     }
-    if (joint->kind == JOINT_HINGE || joint->kind == JOINT_SLIDER) {
+    if (joint_has_axis(joint->kind)) {
         shape->axis = vec3_scale(tuned->reversed ? -1 : 1, joint->axis);
         tuned->drive = joint->drive;
         tuned->drive_inertia = drive_inertia(joint, beyond, whole);

@@ -18,6 +18,14 @@ typedef struct principal_inertia {
     quat frame;   /* principal axes to the body's */
 } principal_inertia;
 
+static inline double inertia_least_moment(const principal_inertia *inertia) {
+    return fmin(inertia->moments.x, fmin(inertia->moments.y, inertia->moments.z));
+}
+
+static inline double inertia_greatest_moment(const principal_inertia *inertia) {
+    return fmax(inertia->moments.x, fmax(inertia->moments.y, inertia->moments.z));
+}
+
 /* Returns `part` in the axes of a container that holds it at `position` [m] and `rotation`. The
  * tensor is exactly symmetric. */
 mass_properties mass_placed(const mass_properties *part, vec3 position, quat rotation);

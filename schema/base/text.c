@@ -1,6 +1,7 @@
 #include "schema/base/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -51,6 +52,16 @@ bool text_matches(const char *a, const char *b) {
         b++;
     }
     return !*past_spaces(a) && !*past_spaces(b);
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void text_sort(const char **texts, size_t count) {
+    if (count > 1) {
+        qsort(texts, count, sizeof *texts, compare_texts);
+    }
 }
 
 size_t text_utf8_length(const char *text) {

@@ -30,6 +30,9 @@ size_t text_trim(const char **text);
 /* Returns whether two words are the same but for letter case and spaces round them. */
 bool text_matches(const char *a, const char *b);
 
+/* Sorts by bytes, in any locale. With none, `texts` may be null. */
+void text_sort(const char **texts, size_t count);
+
 /* Returns the length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t text_utf8_length(const char *text);
 

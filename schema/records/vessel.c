@@ -332,8 +332,9 @@ static const field ISLAND_ROW_FIELDS[] = {{EXTENDS(ISLAND_TOTALS)}, {EXTENDS(ISL
 const value_type ISLAND_ROW = {RECORD(island_record, "island", ISLAND_ROW_FIELDS, "")};
 
 static const field ISLAND_FIELDS[] = {{EXTENDS(ISLAND_ROW)}, {ISLAND_PARTS}};
-const value_type ISLAND_RECORD = {RECORD(island_record, "stored_island", ISLAND_FIELDS,
-                                         "Parts joined by rigid edges. Found again on import.")};
+static const value_type ISLAND_RECORD = {
+    RECORD(island_record, "stored_island", ISLAND_FIELDS,
+           "Parts joined by rigid edges. Found again on import.")};
 
 static const field GRAPH_FIELDS[] = {
     {FIELD(graph_record, edges, VESSEL_EDGE, "Attachments."), .form = FORM_LIST,

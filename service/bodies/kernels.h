@@ -11,6 +11,9 @@
 #include "schema/records/vessel.h"
 #include "service/bodies/planets.h"
 
+/* [m/s²] More than anything that a kernel describes: a launch, or a pass over Jupiter. */
+#define MOST_KERNEL_ACCELERATION 100.0
+
 /* Lists in a new save all the `loaded` kernels, if they cover any of its bodies at `time`. */
 status kernels_pin_for_bodies(const planets *all, kernel_set loaded, save_record *save, double time,
                               arena *memory, error *err);

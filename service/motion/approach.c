@@ -7,9 +7,6 @@
 /* Of a distance from the body: some thousand times what evaluating a conic loses. */
 static const double RELATIVE_ROUND_OFF = 1e-12;
 
-/* [m/s²] More than anything that a kernel describes: a launch, or a pass over Jupiter. */
-static const double MOST_KERNEL_ACCELERATION = 100;
-
 /* [s] For which dynamics_most_push holds of an awake vessel. */
 static const double FLIGHT_BOUND_LASTS = 0.5;
 

@@ -62,9 +62,8 @@ static load_bound bound_of_loads(const track *path) {
 
 static bool spin_stays_computable(const track *path, double angular_impulse) {
     const flight_record *flight = path->flight;
-    vec3 moments = path->anchor->totals.inertia.moments;
     double momentum = vec3_length(flight->spin.angular_momentum) + angular_impulse;
-    double spin = momentum / fmin(moments.x, fmin(moments.y, moments.z));
+    double spin = momentum / inertia_least_moment(&path->anchor->totals.inertia);
     return isfinite(flight->spin.rotation.w) &&
            SAFETY * (spin + vec3_length(flight->joint_spin)) <= MOST_INTEGRATED_SPIN;
 }

@@ -70,8 +70,7 @@ static ode system_of(const track *path, motion_law *law) {
     const anchor_record *anchor = path->anchor;
     bool turns = anchor_turns(anchor);
     *law = (motion_law){path, turns, !turns && dynamics_has_local_push(anchor->dynamics)};
-    vec3 moments = anchor->totals.inertia.moments;
-    double momentum = fmax(SPIN_FLOOR * fmin(moments.x, fmin(moments.y, moments.z)),
+    double momentum = fmax(SPIN_FLOOR * inertia_least_moment(&anchor->totals.inertia),
                            vec3_length(anchor->spin.angular_momentum));
     return (ode){.count = count_of(law),
                  .rates = rates_of,

@@ -109,9 +109,8 @@ static double vane_frequency(const track *path) {
     }
     pose at = stepping_last_pose(path);
     airflow air = dynamics_airflow(path, &at, path->flight->spin.time);
-    vec3 moments = totals->inertia.moments;
     double drag = air.flux * shape.area * vec3_distance(air.wind, at.state.velocity);
-    return sqrt(drag * arm / fmin(moments.x, fmin(moments.y, moments.z)));
+    return sqrt(drag * arm / inertia_least_moment(&totals->inertia));
 }
 
 /* Rounds up into the range allowed. A NaN gets the most. */

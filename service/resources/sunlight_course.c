@@ -7,9 +7,6 @@
 /* The integrator's steps are counted by the owner of the track's replay. */
 enum { WORK_OF_A_STATE = 2, WORK_OF_AN_ATTITUDE = 2 };
 
-/* [m/s²] More than anything that a kernel describes: a launch, or a pass over Jupiter. */
-static const double MOST_KERNEL_ACCELERATION = 100;
-
 /* A body that follows a kernel also feels its own mass, and its neighbours. */
 static const double KERNEL_BODY_MARGIN = 1.25;
 

@@ -74,7 +74,8 @@ static vec3 swing_gimbals(stepping *step, vec3 torque) {
     return given;
 }
 
-/* No setting gives more than is wanted, so a couple that gives its share of that needs no rival. */
+/* No setting gives more than is wanted, so a couple that gives its share of that needs no rival.
+ * A solve overwrites the settings, so a couple that beats its rival is solved for again. */
 static vec3 turn_by_jets(bank *jets, vec3 torque, double size) {
     wrench wanted = {.torque = torque};
     vec3 couple = solve(jets, wanted, COUPLE_ARM * size).torque;

@@ -1,11 +1,10 @@
 #include "service/step/prepare.h"
 
-#include "service/motion/stepping.h"
 #include "service/step/ahead.h"
 #include "service/step/crowd.h"
 #include "service/step/pilot.h"
 #include "service/world/ground.h"
-#include "service/world/restart.h"
+#include "service/world/residents.h"
 
 static status enter(world *live, vessel *craft, error *err) {
     step_arrays *step = live->step;

@@ -243,7 +243,7 @@ totals_record assembly_totals(const assembly *built) {
 static transform place_of(const assembly *built, size_t index) {
     const part_record *part = &built->structure.parts.items[index];
     const transform *bend = built->structure.islands.items[built->island_of[index]].posture;
-    transform designed = {part->position, part->rotation};
+    transform designed = part_pose(part);
     return bend ? transform_compose(*bend, designed) : designed;
 }
 
@@ -275,8 +275,7 @@ double assembly_whole_drag_area(const assembly *built) {
 }
 
 vec3 assembly_centre_of_volume(const assembly *built, size_t part) {
-    const part_record *record = &built->structure.parts.items[part];
-    return transform_point((transform){record->position, record->rotation},
+    return transform_point(part_pose(&built->structure.parts.items[part]),
                            built->measures[part].at_unit_density.center);
 }
 

@@ -54,6 +54,11 @@ assembly assembly_of_nothing(void);
 status assembly_check_traits(const save_record *save, const part_traits *traits, arena *memory,
                              error *err);
 
+/* Returns the part's pose as designed, in the vessel that holds it. */
+static inline transform part_pose(const part_record *part) {
+    return (transform){part->position, part->rotation};
+}
+
 /* A mass scales the inertia and leaves the centre; the other two replace theirs. */
 mass_properties mass_overridden(mass_properties body, const mass_override *override);
 

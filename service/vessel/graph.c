@@ -1,5 +1,6 @@
 #include "service/vessel/graph.h"
 
+#include "physics/math/disjoint.h"
 #include "schema/base/name_map.h"
 
 /* Parts and edges both begin with their id. */
@@ -118,19 +119,6 @@ static status list_incident_edges(graph *built, arena *memory, error *err) {
     return STATUS_OK;
 }
 
-static uint32_t find_root(uint32_t *link, uint32_t part) {
-    while (link[part] != part) {
-        part = link[part] = link[link[part]];
-    }
-    return part;
-}
-
-void graph_unite(uint32_t *link, uint32_t first, uint32_t second) {
-    uint32_t a = find_root(link, first);
-    uint32_t b = find_root(link, second);
-    link[a > b ? a : b] = a > b ? b : a;
-}
-
 /* Every link points to an earlier part, so one pass in order can turn the links into piece numbers.
  * With `edges` null, joints hold too. */
 static size_t number_pieces(const graph *joined, const edge_record *edges, const bool *severed,
@@ -141,7 +129,7 @@ static size_t number_pieces(const graph *joined, const edge_record *edges, const
     for (size_t i = 0; i < joined->edge_count; i++) {
         bool holds = !edges || !edges[i].joint || edges[i].joint->type == JOINT_RIGID;
         if (holds && !(severed && severed[i])) {
-            graph_unite(piece_of, joined->ends[i].parent, joined->ends[i].child);
+            disjoint_join(piece_of, joined->ends[i].parent, joined->ends[i].child);
         }
     }
     uint32_t count = 0;

@@ -33,9 +33,6 @@ size_t graph_find_pieces(const graph *joined, const bool *severed, uint32_t *pie
 size_t graph_find_islands_left(const graph *joined, edge_list edges, const bool *severed,
                                uint32_t *island_of);
 
-/* Joins two sets of a union-find, in which each member links to itself or to an earlier one. */
-void graph_unite(uint32_t *link, uint32_t first, uint32_t second);
-
 /* Gives, for each part but `root`, the first edge of a shortest way from it to `root`. */
 status graph_span(const graph *joined, uint32_t root, uint32_t **towards_root, arena *memory,
                   error *err);

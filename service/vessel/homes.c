@@ -25,10 +25,6 @@ status homes_record(structure_record *structure, const char *id, arena *memory, 
     return STATUS_OK;
 }
 
-transform part_pose(const part_record *part) {
-    return (transform){part->position, part->rotation};
-}
-
 transform part_home_pose(const part_record *part) {
     return (transform){part->home->position, part->home->rotation};
 }

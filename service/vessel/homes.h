@@ -18,8 +18,7 @@ void homes_forget(structure_record *structure, const char *id);
 /* Lists the vessels that are home to some of `parts`, in order of their first parts. */
 status homes_list(part_list parts, text_list *vessels, arena *memory, error *err);
 
-/* Returns the part's pose in the vessel that holds it, and in its home, which it must have. */
-transform part_pose(const part_record *part);
+/* Returns the part's pose in its home, which it must have. */
 transform part_home_pose(const part_record *part);
 
 #endif

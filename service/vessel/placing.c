@@ -31,7 +31,7 @@ static status find_place(const assembly *built, effect_record *effect, error *er
             bool linear = effect->type == EFFECT_FORCE || effect->type == EFFECT_IMPULSE;
             effect->at.part = (int64_t)i;
             if (linear && isnan(effect->point.x)) {
-                effect->at.point = vec3_add(built->masses[i].center, (vec3){0, 0, 0});
+                effect->at.point = vec3_tidy(built->masses[i].center);
             }
             return STATUS_OK;
         }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "physics/math/disjoint.h"
 #include "schema/base/text.h"
 
 /* Just under unit length, and along no row that a designer is likely to lay out. */
@@ -117,7 +118,7 @@ void ports_find_clusters(port_list ports, uint32_t *first_of) {
     }
     const port *pair[2];
     for (port_scan scan = ports_scan(ports); ports_next_pair(&scan, pair);) {
-        graph_unite(first_of, (uint32_t)scan.first, (uint32_t)scan.second);
+        disjoint_join(first_of, (uint32_t)scan.first, (uint32_t)scan.second);
     }
     for (size_t i = 0; i < ports.count; i++) {
         first_of[i] = first_of[first_of[i]];

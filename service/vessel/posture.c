@@ -8,8 +8,9 @@ static size_t island_count(const assembly *built) {
     return built->structure.islands.count;
 }
 
-void posture_unpack(const assembly *built, quat rotation, vec3 angular_momentum,
-                    rigid_motion *links) {
+/* Gives each island's motion from the centre of mass, when they all move as one rigid whole. */
+static void move_rigidly(const assembly *built, quat rotation, vec3 angular_momentum,
+                         rigid_motion *links) {
     for (size_t i = 0; i < island_count(built); i++) {
         transform bend = built->postures[i];
         vec3 centre = transform_point(bend, built->island_masses[i].center);
@@ -35,8 +36,7 @@ transform posture_of(const assembly *built, const rigid_motion *links, size_t is
 }
 
 transform posture_place(const assembly *built, size_t part) {
-    const part_record *record = &built->structure.parts.items[part];
-    transform designed = {record->position, record->rotation};
+    transform designed = part_pose(&built->structure.parts.items[part]);
     size_t island = built->island_of[part];
     if (island == built->main) {
         return designed;
@@ -80,7 +80,7 @@ bool posture_is_moving(const assembly *built) {
 void posture_links(const assembly *built, quat rotation, vec3 angular_momentum,
                    rigid_motion *links) {
     if (!posture_is_moving(built)) {
-        posture_unpack(built, rotation, angular_momentum, links);
+        move_rigidly(built, rotation, angular_momentum, links);
         return;
     }
     quat main = built->links[built->main].rotation;

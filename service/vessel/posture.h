@@ -5,10 +5,6 @@
 
 #include "service/vessel/assembly.h"
 
-/* Gives each island's motion from the centre of mass, when they all move as one rigid whole. */
-void posture_unpack(const assembly *built, quat rotation, vec3 angular_momentum,
-                    rigid_motion *links);
-
 /* Returns where the island's design axes are in the main island's, by `links`. */
 transform posture_of(const assembly *built, const rigid_motion *links, size_t island);
 
@@ -18,7 +14,7 @@ transform posture_place(const assembly *built, size_t part);
 /* Returns the centre of mass, likewise. */
 vec3 posture_centre(const assembly *built);
 
-/* Makes that every island's posture, and sums the whole again. */
+/* Sets every island's posture by `links`, and sums the whole again. */
 void posture_take(assembly *built, const rigid_motion *links);
 
 /* Sets whether `built->links` are part of the vessel's stored state. */

@@ -60,7 +60,7 @@ static joint_def joint_of(const assembly *built, size_t index) {
     const edge_record *edge = &built->structure.graph.edges.items[index];
     const joint_record *joint = edge->joint;
     edge_ends ends = built->joined.ends[index];
-    bool axial = joint->type == JOINT_HINGE || joint->type == JOINT_SLIDER;
+    bool axial = joint_has_axis(joint->type);
     return (joint_def){
         joint->type,          {built->island_of[ends.parent], built->island_of[ends.child]},
         edge->anchor,         axial ? vec3_unit(joint->axis) : (vec3){0, 0, 0},
@@ -240,8 +240,7 @@ void rig_destroy(rig *machinery) {
 /* Dunkerley's sum, as if each joint were in the middle of a uniform beam. That errs on the slow
  * side. */
 double rig_bending_frequency(const rig *machinery, const totals_record *totals) {
-    vec3 moments = totals->inertia.moments;
-    double inertia = fmax(moments.x, fmax(moments.y, moments.z));
+    double inertia = inertia_greatest_moment(&totals->inertia);
     double frequency =
         1 / sqrt(machinery->give * totals->mass / 4 + machinery->bend * inertia / 16);
     return machinery->articulated ? fmin(frequency, ARTICULATED_FREQUENCY) : frequency;

@@ -57,8 +57,7 @@ status section_of(const assembly *built, rigid_motion *motions, effect_list effe
 
 vec3 *edge_axis(const edge_record *edge) {
     joint_record *joint = edge->joint;
-    return joint && (joint->type == JOINT_HINGE || joint->type == JOINT_SLIDER) ? &joint->axis
-                                                                                : NULL;
+    return joint && joint_has_axis(joint->type) ? &joint->axis : NULL;
 }
 
 /* Only an effect on a part changes vessel, and its value is always a vector. */

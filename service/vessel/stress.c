@@ -74,7 +74,7 @@ void stress_record(const assembly *built, rig *machinery) {
     for (size_t i = 0; i < machinery->joint_edges.count; i++) {
         edge_record *edge = &edges.items[machinery->joint_edges.items[i]];
         const joint_state *joint = &machinery->joints[i];
-        bool axial = edge->joint->type == JOINT_HINGE || edge->joint->type == JOINT_SLIDER;
+        bool axial = joint_has_axis(edge->joint->type);
         edge->load = (edge_load){joint->force, vec3_length(joint->load.torque)};
         edge->travel = axial ? joint->travel : NAN;
         edge->hold = axial ? joint->hold : AXIS_FREE;

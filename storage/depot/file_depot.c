@@ -2,9 +2,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "schema/base/text.h"
 #include "storage/depot/depot.h"
 #include "storage/files.h"
 #include "storage/sql/sqlite/files.h"
@@ -44,10 +44,6 @@ static bool is_wanted(const depot *saves, const char *id, depot_filter filter) {
            (!filter.owing || may_have_grown(saves, id, filter.changed_since));
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static status read_ids(const depot *saves, DIR *folder, depot_filter filter, text_list *ids,
                        arena *memory, error *err) {
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
@@ -61,9 +57,7 @@ static status read_ids(const depot *saves, DIR *folder, depot_filter filter, tex
             ids->items[ids->count++] = id;
         }
     }
-    if (ids->count > 1) {
-        qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
-    }
+    text_sort(ids->items, ids->count);
     ids->count = filter.limit && ids->count > filter.limit ? filter.limit : ids->count;
     return STATUS_OK;
 }

@@ -1,8 +1,8 @@
 #include "storage/ksp/craft.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "schema/base/text.h"
 #include "storage/ksp/axes.h"
 #include "storage/ksp/outfit/outfit.h"
 #include "storage/ksp/proofread.h"
@@ -50,10 +50,6 @@ static status read_links(ksp_ship *ship, size_t index, error *err) {
     return STATUS_OK;
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static status refuse_missing(const ksp_ship *ship, text_list *missing, error *err) {
     TRY(ARENA_NEW(ship->importer->memory, missing->items, ship->pieces.count, err));
     size_t cases = 0;
@@ -62,7 +58,7 @@ static status refuse_missing(const ksp_ship *ship, text_list *missing, error *er
             missing->items[cases++] = ship->structure.parts.items[i].name;
         }
     }
-    qsort(missing->items, cases, sizeof *missing->items, compare_names);
+    text_sort(missing->items, cases);
     for (size_t i = 0; i < cases; i++) {
         if (i == 0 || strcmp(missing->items[i], missing->items[missing->count - 1]) != 0) {
             missing->items[missing->count++] = missing->items[i];

@@ -198,8 +198,7 @@ status store_write_motion(store *save, const char *id, const structure_record *s
         const query update = {
             "UPDATE edges SET ({columns}) = ({values}) WHERE vessel = ?1 AND id = ?2", &EDGE_STATE,
             WITH(sql_text(id), sql_text(edge->id))};
-        bool axial =
-            edge->joint && (edge->joint->type == JOINT_HINGE || edge->joint->type == JOINT_SLIDER);
+        bool axial = edge->joint && joint_has_axis(edge->joint->type);
         TRY(axial ? query_run(save, &update, edge, err) : STATUS_OK);
     }
     return store_write_loads(save, id, structure->graph.edges, err);

@@ -1,5 +1,7 @@
 /* A stage runs in a child process, so that its peak memory is its own. Its time is one thread's
- * processor time: a sync costs the same at both sizes, and would only hide growth. */
+ * processor time: a sync costs the same at both sizes, and would only hide growth. Means are
+ * compared, since the least of a few runs would favour the short ones, which can fall between a
+ * shared machine's disturbances. */
 #include "tools/bench/scaling/series.h"
 
 #include <math.h>
@@ -39,7 +41,7 @@ static void run_child(const series_stage *stage, const scratch_saves *scratch, s
 }
 
 static status run_stage(const series_stage *stage, const scratch_saves *scratch, size_t size,
-                        cost *least, error *err) {
+                        cost *mean, error *err) {
     outcome *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     TRY(ALLOCATED(shared != MAP_FAILED, err));
@@ -53,7 +55,8 @@ static status run_stage(const series_stage *stage, const scratch_saves *scratch,
     outcome got = *shared;
     munmap(shared, sizeof *shared);
     *err = got.err;
-    *least = (cost){fmin(least->seconds, got.spent.seconds), fmin(least->bytes, got.spent.bytes)};
+    mean->seconds += got.spent.seconds / REPEATS;
+    mean->bytes += got.spent.bytes / REPEATS;
     return got.result;
 }
 
@@ -65,12 +68,12 @@ static size_t count_stages(const series *story) {
     return count;
 }
 
-static status tell(const series *story, size_t size, cost least[], error *err) {
+static status tell(const series *story, size_t size, cost means[], error *err) {
     scratch_saves scratch;
     TRY(scratch_open(&scratch, err));
     status result = STATUS_OK;
     for (size_t i = 0; result == STATUS_OK && i < count_stages(story); i++) {
-        result = run_stage(&story->stages[i], &scratch, size, &least[i], err);
+        result = run_stage(&story->stages[i], &scratch, size, &means[i], err);
     }
     scratch_close(&scratch);
     return result;
@@ -86,10 +89,7 @@ static void report_stage(report *out, const char *name, cost small, cost large, 
 }
 
 status series_run(report *out, const series *story, growth *worst, error *err) {
-    cost small[MOST_SERIES_STAGES], large[MOST_SERIES_STAGES];
-    for (size_t i = 0; i < MOST_SERIES_STAGES; i++) {
-        small[i] = large[i] = (cost){INFINITY, INFINITY};
-    }
+    cost small[MOST_SERIES_STAGES] = {0}, large[MOST_SERIES_STAGES] = {0};
     for (int i = 0; i < REPEATS; i++) {
         TRY(tell(story, story->size, small, err));
         TRY(tell(story, GROWTH * story->size, large, err));

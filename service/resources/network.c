@@ -1,5 +1,6 @@
 #include "service/resources/network.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "physics/math/disjoint.h"
@@ -41,6 +42,7 @@ uint32_t network_find(const network *pipes, uint32_t part, const char *resource)
     for (resource_flow flow = FLOW_VESSEL; pool == NO_POOL && flow <= FLOW_PART; flow++) {
         pool = find_in(pipes, *chain_of(pipes, part, flow), resource);
     }
+    assert(pool != NO_POOL && "only the resources that a component's record names have pools");
     return pool;
 }
 

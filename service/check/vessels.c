@@ -6,6 +6,7 @@
 #include "service/save/import_docking.h"
 #include "service/vessel/rig.h"
 #include "storage/sql/history.h"
+#include "storage/sql/structures.h"
 
 /* Of the larger figure. Sums are rebuilt and never patched, so this allows only for rounding. */
 static const double AGREEMENT = 1e-9;

@@ -15,6 +15,7 @@
 #include "service/world/watch.h"
 #include "storage/sql/damage.h"
 #include "storage/sql/library.h"
+#include "storage/sql/structures.h"
 #include "storage/sql/vessels.h"
 
 /* The design of the last launch, which the next one of a batch often shares. */

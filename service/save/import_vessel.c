@@ -14,6 +14,7 @@
 #include "service/world/restart.h"
 #include "service/world/works.h"
 #include "storage/sql/history.h"
+#include "storage/sql/structures.h"
 #include "storage/sql/vessels.h"
 
 static status check_anchor(const world *live, anchor_record *anchor, error *err) {

@@ -9,6 +9,7 @@
 #include "service/world/state.h"
 #include "service/world/work.h"
 #include "storage/sql/history.h"
+#include "storage/sql/structures.h"
 #include "storage/sql/vessels.h"
 
 static status read_query(const world *live, const state_query *query, double *time,

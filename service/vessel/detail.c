@@ -4,7 +4,7 @@
 
 #include "service/vessel/stress.h"
 #include "storage/sql/damage.h"
-#include "storage/sql/vessels.h"
+#include "storage/sql/structures.h"
 
 static void find_ports(vessel_detail *detail) {
     const assembly *built = &detail->built;

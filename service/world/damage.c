@@ -4,6 +4,7 @@
 #include "service/world/residents.h"
 #include "storage/sql/damage.h"
 #include "storage/sql/history.h"
+#include "storage/sql/structures.h"
 #include "storage/sql/vessels.h"
 
 static status check_totals(const totals_record *totals, bool needed, error *err) {

@@ -8,6 +8,7 @@
 #include "service/world/damage.h"
 #include "service/world/prefetch.h"
 #include "storage/sql/damage.h"
+#include "storage/sql/structures.h"
 #include "storage/sql/vessels.h"
 
 enum { MESSAGE_SIZE = 640 };

@@ -17,6 +17,7 @@
 #include "storage/sql/career.h"
 #include "storage/sql/damage.h"
 #include "storage/sql/history.h"
+#include "storage/sql/structures.h"
 #include "storage/sql/vessels.h"
 
 status world_open(store *records, const char *id, world_def def, world **opened, error *err) {

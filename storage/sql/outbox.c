@@ -37,8 +37,7 @@ status store_move_cursor(store *save, const outbox_cursor *cursor, const event_r
     const query update = {
         "UPDATE outbox SET ({columns}) = ({values}) WHERE webhook = ?1 AND delivered <= ?2 AND "
         "EXISTS (SELECT 1 FROM events WHERE seq = ?3 AND time = ?4 AND coalesce(vessel, '') = ?5 "
-        "AND "
-        "message = ?6)",
+        "AND message = ?6)",
         &CURSOR_ROW,
         WITH(sql_text(cursor->webhook), sql_integer(cursor->delivered), sql_integer(witness->seq),
              sql_real(witness->time), sql_text(witness->vessel ? witness->vessel : ""),

@@ -6,21 +6,24 @@
 #include "schema/base/text.h"
 #include "storage/sql/row.h"
 
+/* A placeholder is known by its first letter. */
+enum { COLUMNS = 'c', VALUES = 'v', UPDATES = 'u', KEY_PREFIX = 'k', ROW_ORDER = 'r' };
+
 static void append_name(buffer *out, const char *name) {
     buffer_append_text(out, "\"");
     buffer_append_text(out, name);
     buffer_append_text(out, "\"");
 }
 
-static void append_columns(buffer *out, const char *placeholder, text_list columns,
+static void append_columns(buffer *out, char placeholder, text_list columns,
                            size_t first_parameter) {
-    size_t first = placeholder[1] == 'u' ? 1 : 0;
+    size_t first = placeholder == UPDATES ? 1 : 0;
     for (size_t i = first; i < columns.count; i++) {
         const char *name = columns.items[i];
         buffer_append_text(out, i > first ? ", " : "");
-        if (placeholder[1] == 'c') {
+        if (placeholder == COLUMNS) {
             append_name(out, name);
-        } else if (placeholder[1] == 'v') {
+        } else if (placeholder == VALUES) {
             buffer_append_format(out, "?%zu", first_parameter + i);
         } else {
             append_name(out, name);
@@ -39,10 +42,12 @@ static status expand(const sql_driver *driver, const query *request, buffer *out
     const char *rest = request->text;
     for (const char *open = strchr(rest, '{'); open; open = strchr(rest, '{')) {
         buffer_append(out, rest, (size_t)(open - rest));
-        if (open[1] == 'k' || open[1] == 'r') {
-            buffer_append_text(out, open[1] == 'k' ? driver->key_prefix : driver->row_order);
+        char placeholder = open[1];
+        if (placeholder == KEY_PREFIX || placeholder == ROW_ORDER) {
+            buffer_append_text(out,
+                               placeholder == KEY_PREFIX ? driver->key_prefix : driver->row_order);
         } else {
-            append_columns(out, open, columns, request->parameter_count + 1);
+            append_columns(out, placeholder, columns, request->parameter_count + 1);
         }
         rest = open + strcspn(open, "}") + 1;
     }

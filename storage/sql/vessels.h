@@ -1,4 +1,4 @@
-/* Stored vessels: the stubs, the indexed ways to find the few that matter, and their structures. */
+/* Stored vessels: the stubs, and the indexed ways to find the few that matter. */
 #ifndef STORAGE_SQL_VESSELS_H
 #define STORAGE_SQL_VESSELS_H
 
@@ -37,27 +37,5 @@ status store_write_vessel(store *save, const vessel_record *vessel, error *err);
 
 /* Deletes the vessel with its structure and its segments. */
 status store_delete_vessel(store *save, const char *id, error *err);
-
-/* Reads islands, parts with their crew, and graph, in their written order. Islands' lists of parts
- * are left out. */
-status store_read_structure(store *save, const char *id, structure_record *structure, arena *memory,
-                            error *err);
-
-/* Writes a complete structure in place of any that the vessel, which must be stored, has. The
- * caller stores the crew who have left it. */
-status store_write_structure(store *save, const char *id, const structure_record *structure,
-                             error *err);
-
-/* The same, for a vessel that has none. */
-status store_add_structure(store *save, const char *id, const structure_record *structure,
-                           error *err);
-
-/* Writes only what a physics step changes: the islands' rows, and the state of the edges. */
-status store_write_motion(store *save, const char *id, const structure_record *structure,
-                          error *err);
-
-/* Writes only what flowing resources change: the parts' amounts, and the islands' masses. */
-status store_write_tanks(store *save, const char *id, const structure_record *structure,
-                         error *err);
 
 #endif

@@ -61,8 +61,7 @@ static void mark_expendable(const ksp_importer *importer, const config_entry *no
     const config_entry *discovery = config_node(node, "DISCOVERY");
     double end = rating_number(discovery, "lastObservedTime", NAN) +
                  rating_number(discovery, "lifetime", NAN);
-    vessel->expendable = rating_is(node, "type", "Debris") ||
-                         rating_is(node, "type", "SpaceObject") || rating_is(node, "type", "Flag");
+    vessel->expendable = ksp_is_expendable(node);
     if (vessel->expendable && rating_is(discovery, "state", "1") && end <= TIME_LIMIT) {
         vessel->expires = fmax(end, nextafter(importer->time, INFINITY));
     }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "storage/ksp/ratings.h"
+
 /* An id's stem leaves room for a suffix. */
 enum { STEM_MOST_BYTES = ID_MOST_BYTES - 10 };
 
@@ -29,11 +31,12 @@ bool importer_is_ahead(const ksp_importer *importer, double time) {
 }
 
 const config_entry *ksp_scenario(const config_entry *game, const char *name) {
-    const config_entry *node = config_node(game, "SCENARIO");
-    while (node && !config_value_is(node, "name", name)) {
-        node = config_next(node);
-    }
-    return node;
+    return config_find_named(config_node(game, "SCENARIO"), name);
+}
+
+bool ksp_is_expendable(const config_entry *vessel) {
+    return rating_is(vessel, "type", "Debris") || rating_is(vessel, "type", "SpaceObject") ||
+           rating_is(vessel, "type", "Flag");
 }
 
 static void make_stem(const char *name, char stem[ID_SIZE]) {

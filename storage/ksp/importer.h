@@ -47,6 +47,9 @@ bool importer_is_ahead(const ksp_importer *importer, double time);
 /* Returns the SCENARIO of `game` that is called `name`, or null. */
 const config_entry *ksp_scenario(const config_entry *game, const char *name);
 
+/* Returns whether the type of a VESSEL is debris, an asteroid or a flag. */
+bool ksp_is_expendable(const config_entry *vessel);
+
 /* Makes an id that is not yet in `taken`, and adds it. It is `name`, or `fallback` if nothing of
  * that is usable, with "_" for what an id cannot hold and "-2", "-3" and so on after a repeat. */
 status importer_new_id(ksp_importer *importer, name_map *taken, const char *name,

@@ -44,6 +44,17 @@ static status read_angle(const config_entry *node, const char *name, double *ang
     return STATUS_OK;
 }
 
+status ksp_read_elements(const config_entry *orbit, orbital_elements *elements, double *epoch,
+                         error *err) {
+    TRY(config_required_number(orbit, "SMA", &elements->semi_major_axis, err));
+    TRY(config_required_number(orbit, "ECC", &elements->eccentricity, err));
+    TRY(read_angle(orbit, "INC", &elements->inclination, err));
+    TRY(read_angle(orbit, "LAN", &elements->ascending_node, err));
+    TRY(read_angle(orbit, "LPE", &elements->periapsis_argument, err));
+    TRY(config_required_number(orbit, "MNA", &elements->mean_anomaly, err));
+    return config_required_number(orbit, "EPH", epoch, err);
+}
+
 static status read_orbit(const system_record *system, const config_entry *vessel,
                          saved_orbit *orbit, error *err) {
     const config_entry *node = config_node(vessel, "ORBIT");
@@ -54,14 +65,7 @@ static status read_orbit(const system_record *system, const config_entry *vessel
     if (ksp_is_at_rest(vessel)) {
         return STATUS_OK;
     }
-    orbital_elements *elements = &orbit->elements;
-    TRY(config_required_number(node, "SMA", &elements->semi_major_axis, err));
-    TRY(config_required_number(node, "ECC", &elements->eccentricity, err));
-    TRY(read_angle(node, "INC", &elements->inclination, err));
-    TRY(read_angle(node, "LAN", &elements->ascending_node, err));
-    TRY(read_angle(node, "LPE", &elements->periapsis_argument, err));
-    TRY(config_required_number(node, "MNA", &elements->mean_anomaly, err));
-    return config_required_number(node, "EPH", &orbit->epoch, err);
+    return ksp_read_elements(node, &orbit->elements, &orbit->epoch, err);
 }
 
 static bool is_conic(const saved_orbit *orbit) {
@@ -94,16 +98,23 @@ static quat body_turn(const body_record *body, double time) {
     return quat_about(NORTH, radians(body->initial_rotation_deg) + TAU * turns);
 }
 
+status ksp_read_vertical(const config_entry *vessel, vec3 *up, error *err) {
+    double latitude = NAN, longitude = NAN;
+    TRY(read_angle(vessel, "lat", &latitude, err));
+    TRY(read_angle(vessel, "lon", &longitude, err));
+    *up = (vec3){cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
+    return STATUS_OK;
+}
+
 /* The game's `hgt` is that of parts whose shapes are not known. The ground is put as high as it
  * can be, to be lowered until the boxes that stand in for them just rest on it. */
 static status pin(const config_entry *vessel, const body_record *body, path_record *path,
                   const char **fault, error *err) {
-    double latitude = NAN, longitude = NAN, altitude = NAN;
-    TRY(read_angle(vessel, "lat", &latitude, err));
-    TRY(read_angle(vessel, "lon", &longitude, err));
+    vec3 up;
+    double altitude = NAN;
+    TRY(ksp_read_vertical(vessel, &up, err));
     TRY(config_required_number(vessel, "alt", &altitude, err));
     double radius = body->radius + altitude;
-    vec3 up = {cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
     if (!vec3_is_finite(up) || !(radius > 0 && radius <= MOST_DISTANCE)) {
         *fault = "its lat, lon and alt give no place on the ground";
         return STATUS_OK;

@@ -83,6 +83,14 @@ bool config_value_is(const config_entry *node, const char *name, const char *tex
     return value && config_span_is(value->text, text);
 }
 
+const config_entry *config_find_named(const config_entry *first, const char *wanted) {
+    const config_entry *node = first;
+    while (node && !config_value_is(node, "name", wanted)) {
+        node = config_next(node);
+    }
+    return node;
+}
+
 status config_text(const config_entry *value, const char **text, arena *memory, error *err) {
     *text = NULL;
     if (!value) {

@@ -23,6 +23,10 @@ status config_required_number(const config_entry *node, const char *name, double
 /* Returns whether `node` has the value `name`, and it is `text`. */
 bool config_value_is(const config_entry *node, const char *name, const char *text);
 
+/* Returns the first node whose value `name` is `wanted`, among `first`, which may be null, and
+ * those that config_next finds after it. Null if there is none. */
+const config_entry *config_find_named(const config_entry *first, const char *wanted);
+
 /* Copies the text of `value`, with U+FFFD for each byte that is not UTF-8. Null gives null. */
 status config_text(const config_entry *value, const char **text, arena *memory, error *err);
 

@@ -19,11 +19,7 @@ static const line_kind STRUT = {"CModuleStrut", "strutConnector"};
 static const line_kind FUEL_LINE = {"CModuleFuelLine", "fuelLine"};
 
 static bool has_module(const config_entry *part, const char *name) {
-    const config_entry *module = rating_node(part, "MODULE");
-    while (module && !config_value_is(module, "name", name)) {
-        module = config_next(module);
-    }
-    return module != NULL;
+    return config_find_named(rating_node(part, "MODULE"), name) != NULL;
 }
 
 static bool is_line(const ksp_ship *ship, size_t index, line_kind kind) {

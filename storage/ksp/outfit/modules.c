@@ -165,10 +165,7 @@ double module_share(const ksp_module *module, const char *name) {
 ksp_module module_sibling(const ksp_module *module, const char *name) {
     ksp_module sibling = *module;
     size_t index = 0;
-    sibling.config = config_node(module->piece->config, "MODULE");
-    while (sibling.config && !config_value_is(sibling.config, "name", name)) {
-        sibling.config = config_next(sibling.config);
-    }
+    sibling.config = config_find_named(config_node(module->piece->config, "MODULE"), name);
     sibling.saved = sibling.config ? find_state(module->piece, sibling.config, &index) : NULL;
     return sibling;
 }

@@ -37,20 +37,10 @@ static status read_body(const ksp_writer *writer, const config_entry *vessel,
 
 static status read_course(const ksp_writer *writer, const config_entry *vessel, course *saved,
                           error *err) {
-    const config_entry *node = config_node(vessel, "ORBIT");
     orbital_elements elements;
     double epoch = NAN;
     TRY(read_body(writer, vessel, &saved->body, err));
-    TRY(config_required_number(node, "SMA", &elements.semi_major_axis, err));
-    TRY(config_required_number(node, "ECC", &elements.eccentricity, err));
-    TRY(config_required_number(node, "INC", &elements.inclination, err));
-    TRY(config_required_number(node, "LAN", &elements.ascending_node, err));
-    TRY(config_required_number(node, "LPE", &elements.periapsis_argument, err));
-    TRY(config_required_number(node, "MNA", &elements.mean_anomaly, err));
-    TRY(config_required_number(node, "EPH", &epoch, err));
-    elements.inclination = radians(elements.inclination);
-    elements.ascending_node = radians(elements.ascending_node);
-    elements.periapsis_argument = radians(elements.periapsis_argument);
+    TRY(ksp_read_elements(config_node(vessel, "ORBIT"), &elements, &epoch, err));
     saved->orbit = conic_from_elements(saved->body->gm, &elements, epoch);
     return STATUS_OK;
 }
@@ -185,13 +175,9 @@ static status warn_of_air(ksp_writer *writer, const saved_vessel *vessel, error 
 static status check_site(const ksp_writer *writer, const saved_vessel *vessel, error *err) {
     const path_record *path = &vessel->archived->vessel.anchor.path;
     const body_record *body = NULL;
-    double latitude = NAN, longitude = NAN;
+    vec3 up;
     TRY(read_body(writer, vessel->node, &body, err));
-    TRY(config_required_number(vessel->node, "lat", &latitude, err));
-    TRY(config_required_number(vessel->node, "lon", &longitude, err));
-    latitude = radians(latitude);
-    longitude = radians(longitude);
-    vec3 up = {cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
+    TRY(ksp_read_vertical(vessel->node, &up, err));
     bool stays = path->type == PATH_PINNED && !path->aloft && text_equal(path->body, body->name) &&
                  body->radius * vec3_distance(up, vec3_unit(path->state.position)) <= LEAST_SHIFT;
     return stays ? STATUS_OK : REFUSE_VESSEL(err, vessel, "has left the place where it stood");

@@ -1,13 +1,10 @@
 #include "storage/ksp/writing/removal.h"
 
 #include "storage/ksp/placement.h"
-#include "storage/ksp/ratings.h"
 #include "storage/ksp/writing/roster.h"
 
 static bool is_litter(const saved_vessel *vessel) {
-    return !vessel_has_crew(vessel) && (rating_is(vessel->node, "type", "Debris") ||
-                                        rating_is(vessel->node, "type", "SpaceObject") ||
-                                        rating_is(vessel->node, "type", "Flag"));
+    return !vessel_has_crew(vessel) && ksp_is_expendable(vessel->node);
 }
 
 static status take_out(ksp_writer *writer, saved_vessel *vessel, error *err) {

@@ -6,6 +6,7 @@
 #include "schema/base/number.h"
 #include "schema/base/text.h"
 #include "schema/builtin/builtin.h"
+#include "storage/ksp/ratings.h"
 #include "storage/ksp/writing/amounts.h"
 #include "storage/ksp/writing/matching.h"
 #include "storage/ksp/writing/orbit.h"
@@ -37,8 +38,7 @@ static status check_node(ksp_writer *writer, const saved_vessel *vessel, size_t 
 }
 
 static status remove_flown_nodes(ksp_writer *writer, const saved_vessel *vessel, error *err) {
-    const config_entry *plan = config_node(vessel->node, "FLIGHTPLAN");
-    const config_entry *node = plan ? config_node(plan, "MANEUVER") : NULL;
+    const config_entry *node = rating_node(config_node(vessel->node, "FLIGHTPLAN"), "MANEUVER");
     for (size_t index = 0; node && vessel->events.count > 0; node = config_next(node), index++) {
         double time = NAN;
         bool failed = false;
@@ -78,8 +78,7 @@ static status write_vessel(ksp_writer *writer, saved_vessel *vessel, error *err)
 }
 
 static const config_entry *flight_state_of(const config_entry *root) {
-    const config_entry *game = config_node(root, "GAME");
-    return game ? config_node(game, "FLIGHTSTATE") : NULL;
+    return rating_node(config_node(root, "GAME"), "FLIGHTSTATE");
 }
 
 static status check_origin(const ksp_writer *writer, error *err) {
@@ -128,10 +127,7 @@ static size_t count_children(const config_entry *node) {
 static bool is_same_vessel(const config_entry *a, const config_entry *b) {
     const config_entry *first = config_value(a, "pid");
     const config_entry *second = config_value(b, "pid");
-    bool same_pid = first && second
-                        ? first->text.length == second->text.length &&
-                              memcmp(first->text.start, second->text.start, first->text.length) == 0
-                        : first == second;
+    bool same_pid = rating_same(first, second) || (!first && !second);
     return same_pid && config_count(config_node(a, "PART")) == config_count(config_node(b, "PART"));
 }
 

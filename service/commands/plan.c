@@ -108,6 +108,9 @@ static status follow_docking(world *live, const vessel *craft, command_record *c
     vessel *carrier = NULL;
     TRY(residents_find(live, craft->record.docked_to, &carrier, err));
     TRY(residents_load_detail(live, carrier, err));
+    if (!carrier->detail) {
+        return STATUS_OK; /* It is damaged, and the command will be refused. */
+    }
     const assembly *built = &carrier->detail->built;
     command_record moved = *command;
     moved.edge = docked_edge(built, craft->id, command->edge);

@@ -125,6 +125,17 @@ static void a_damaged_passenger_leaves_its_parts(void **state) {
     assert_json(game_get(save, "/check"), "problems", "[]");
 }
 
+static void a_passengers_plan_fails_on_a_damaged_carrier(void **state) {
+    game *save = fleet_to_harm(state);
+    game_send(save, 201, "POST", "/vessels/b/commands",
+              "{'type': 'undock', 'edge': 'dock.b', 'at': 50}");
+    harm(save, "UPDATE vessels SET helm = '?' WHERE id = 'a'");
+    game_advance(save, 200);
+    json_t *failures = game_events(save, "b", "command_failed");
+    assert_json(failures, "", "[{'time': 50}]");
+    assert_contains(text_at(failures, "0/message"), "\"a\" is damaged");
+}
+
 /* More than are read at once, all due at one time, and all ahead of a sound one. */
 static void a_crowd_of_them_hides_no_other(void **state) {
     game *save = fleet_to_harm(state);
@@ -147,6 +158,7 @@ int main(void) {
         game_test(observers_look_past_it),
         game_test(an_export_says_what_it_left_out_and_imports),
         game_test(a_damaged_passenger_leaves_its_parts),
+        game_test(a_passengers_plan_fails_on_a_damaged_carrier),
         game_test(a_crowd_of_them_hides_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,6 +31,7 @@ static void restoring_destroys_nothing(void **state) {
     workspace *space = *state;
     const char *text = write_career(space, STATION, "");
     assert_contains(run_exits(space, 1, "restore", CAREER).errors, "no backups");
+    assert_string_equal(run_ok(space, "restore", CAREER, "--list").output, "no backups\n");
     run_ok(space, "advance", CAREER, "--by", "60", "--keep", "1");
     const char *advanced = workspace_read(space, CAREER);
     run_ok(space, "restore", CAREER);

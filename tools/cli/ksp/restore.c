@@ -76,7 +76,7 @@ static void tabulate_list(buffer *out, backup_list backups, const double *times)
         table_add(&grid, author_of(&backups.items[i]));
         table_add(&grid, backups.items[i].name);
     }
-    table_finish(&grid, "no backups", out);
+    table_finish(&grid, "no backups\n", out);
 }
 
 status ksp_list_backups(invocation *call, const char *name, error *err) {

@@ -1,4 +1,4 @@
-/* Serves the API over HTTP. civetweb is used in server.c and nowhere else. */
+/* Listens for HTTP, and hands each request to exchange.c. Only server.c knows of civetweb. */
 #ifndef API_SERVER_H
 #define API_SERVER_H
 

@@ -14,7 +14,7 @@ static status get_metrics(call *request, error *err) {
 }
 
 static status get_description(call *request, error *err) {
-    request->reply->content_type = "application/json";
+    request->reply->content_type = JSON_MEDIA_TYPE;
     return openapi_write(&request->reply->body, err);
 }
 

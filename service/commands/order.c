@@ -92,8 +92,8 @@ bool order_is_held(const vessel *craft) {
 
 /* The part alone takes it at worst, and whatever it is joined to only slows it. */
 static bool can_take(const mass_properties *part, vec3 anchor, double impulse) {
-    vec3 moments = inertia_principal(part->inertia).moments;
-    double least = fmin(moments.x, fmin(moments.y, moments.z));
+    principal_inertia inertia = inertia_principal(part->inertia);
+    double least = inertia_least_moment(&inertia);
     return impulse / part->mass <= MOST_SPEED / 2.0 &&
            impulse * vec3_distance(anchor, part->center) / least <= MOST_SPIN;
 }

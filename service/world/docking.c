@@ -105,7 +105,6 @@ static bool is_clear(port_list ports, const port *marked) {
     return seen;
 }
 
-/* The listed ports go on pointing to the components as they were. */
 /* Not detail_edit_component, which may edit in place: the list of ports must go on showing the
  * mark, or the other port of the pair would keep its own. */
 static status arm(world *live, vessel *craft, const port *marked, error *err) {

@@ -46,9 +46,8 @@ bool propagator_nears_kernel(const body *centre, state_vector state) {
 }
 
 static bool feels_tidal_torque(const totals_record *totals, const pose *at) {
-    vec3 moments = totals->inertia.moments;
-    double most = fmax(moments.x, fmax(moments.y, moments.z));
-    if (most - fmin(moments.x, fmin(moments.y, moments.z)) <= ISOTROPY_TOLERANCE * most) {
+    double most = inertia_greatest_moment(&totals->inertia);
+    if (most - inertia_least_moment(&totals->inertia) <= ISOTROPY_TOLERANCE * most) {
         return false;
     }
     conic orbit = conic_from_state(at->body->gm, at->state, 0);

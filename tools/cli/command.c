@@ -1,4 +1,4 @@
-/* The only writes to standard output and standard error. */
+/* Writes a command's output, and its warnings and errors. */
 #include "tools/cli/command.h"
 
 #include "schema/base/terminal.h"

@@ -1,18 +1,15 @@
 #include "tools/cli/client/url.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <curl/curl.h>
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
-static bool is_loopback(const char *host) {
-    struct in_addr address;
-    if (inet_pton(AF_INET, host, &address) == 1) {
-        return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    }
-    return strcasecmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0;
+#include "api/guard/origin.h"
+
+static bool is_loopback(const char *name) {
+    return origin_is_loopback(name, strlen(name)) || strcmp(name, "[::1]") == 0;
 }
 
 url_kind url_classify(const char *url) {

@@ -25,9 +25,12 @@ const route *const RESOURCES[] = {
 const route *route_find(const char *method, const char *target) {
     span parameters[TARGET_MOST_PARAMETERS];
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    char last = target_last_byte(target);
     for (const route *const *resource = RESOURCES; *resource; resource++) {
         for (const route *row = *resource; row->method; row++) {
-            if (strcmp(row->method, wanted) == 0 && target_matches(target, row->path, parameters)) {
+            char ending = row->path[strlen(row->path) - 1]; /* Most patterns start alike. */
+            if ((ending == last || ending == '}') && strcmp(row->method, wanted) == 0 &&
+                target_matches(target, row->path, parameters)) {
                 return row;
             }
         }

@@ -43,6 +43,12 @@ bool target_matches(const char *target, const char *pattern,
     return *target == '\0' || *target == '?';
 }
 
+char target_last_byte(const char *target) {
+    size_t length = strcspn(target, "?");
+    length -= length > 1 && target[length - 1] == '/';
+    return target[length > 0 ? length - 1 : 0];
+}
+
 static status unescape(char *text, error *err) {
     char *out = text;
     for (const char *in = text; *in; in++) {

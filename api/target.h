@@ -17,6 +17,9 @@ typedef struct span {
 bool target_matches(const char *target, const char *pattern,
                     span parameters[TARGET_MOST_PARAMETERS]);
 
+/* Returns the last byte of the path of `target`, less any closing slash. */
+char target_last_byte(const char *target);
+
 /* Undoes percent-encoding. Refuses a bad escape, a NUL, and what is not UTF-8. */
 status target_decode(span encoded, const char **text, arena *memory, error *err);
 

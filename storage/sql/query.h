@@ -18,7 +18,7 @@ struct store {
     uint64_t events_added; /* In this transaction. */
     bool reads_only;
     deferral deferred;
-    memo saves, stubs; /* Used only if so. */
+    memo saves, stubs, passengers; /* Used only if so. */
     memo parts; /* Of the catalogue, by ref and revision. A writer keeps them for a transaction. */
     damage_book damage;
 };

@@ -37,6 +37,7 @@ status store_open_reader(const store *save, store **opened, error *err) {
 static void forget_records(store *save) {
     memo_release(&save->saves);
     memo_release(&save->stubs);
+    memo_release(&save->passengers);
     memo_release(&save->parts);
 }
 
@@ -73,6 +74,7 @@ status store_begin(store *save, error *err) {
     }
     memo_renew(&save->saves, seen.commit);
     memo_renew(&save->stubs, seen.commit);
+    memo_renew(&save->passengers, seen.commit);
     memo_renew(&save->parts, save->reads_only ? seen.commit : save->parts.version + 1);
     return STATUS_OK;
 }

@@ -35,8 +35,24 @@ status store_list_in_bubbles(store *save, vessel_list *vessels, arena *memory, e
     return query_list(save, &select, vessels, memory, err);
 }
 
+typedef struct first_due {
+    double due;
+} first_due;
+
+static const field FIRST_DUE_FIELDS[] = {{FIELD(first_due, due, NUMBER_TYPE, "")}};
+static const value_type FIRST_DUE_ROW = {RECORD(first_due, "due", FIRST_DUE_FIELDS, "")};
+
+/* Every predicted state asks this, so a reader remembers that there are none. */
 status store_list_docked(store *save, const char *carrier, double until, vessel_list *vessels,
                          arena *memory, error *err) {
+    const query earliest = {"SELECT min(+due) FROM vessels WHERE docked_to = ?1", &FIRST_DUE_ROW,
+                            WITH(sql_text(carrier))};
+    first_due *first = NULL;
+    *vessels = (vessel_list){0};
+    TRY(query_recall(save, &save->passengers, carrier, &earliest, &first, memory, err));
+    if (isnan(first->due) || first->due > until) {
+        return STATUS_OK;
+    }
     const query select = {
         "SELECT {columns} FROM vessels WHERE docked_to = ?1 AND +due <= ?2 ORDER BY id",
         &VESSEL_STUB, WITH(sql_text(carrier), sql_real(until))};

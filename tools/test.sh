@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds everything, and runs every test.
 # usage: tools/test.sh [OPTION of ctest...]
+# With VESSELD_WERROR=ON, warnings are errors.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
@@ -10,6 +11,6 @@ install_missing file mandoc zsh fish # For the tests of packaging.
 install_missing chromium
 install_npm
 install_postgresql
-configure build -DVESSELD_TESTS=ON
+configure build -DVESSELD_TESTS=ON -DVESSELD_WERROR="${VESSELD_WERROR:-OFF}"
 build build
 run_tests build "$@"

@@ -1,6 +1,7 @@
 // The time controls, and the log that follows the save.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { withoutWebGL } from "./canvas";
 import { eventually, openSite } from "./harness";
 import {
   button,
@@ -63,6 +64,19 @@ test("looking changes nothing, and advancing and the clock move the save", async
 
   await site.call("POST", "/v1/saves/times/advance", { to: "300d" });
   await eventually(() => timer(page), "T+300d 00:00:00");
+});
+
+test("the return to now waits for no prediction", async (t) => {
+  const orbit = { body: "Kerbin", periapsis_altitude: 100e3, apoapsis_altitude: 500e3 };
+  await makeSave("slow", { ...probe("oval"), orbit });
+  const page = await site.visit(t, "#save=slow&vessel=oval&time=1427", { prepare: withoutWebGL });
+  await eventually(() => reading(page, "Altitude"), "500 km");
+
+  const endless = /states\?.*time=9000/;
+  await page.route(endless, () => {});
+  await Promise.all([page.waitForRequest(endless), enter(field(page, "Look at a time"), "9000s")]);
+  await button(page, "Now").click();
+  await eventually(() => reading(page, "Altitude"), "100 km");
 });
 
 test("the log is live, and misses nothing across an outage or a replaced save", async (t) => {

@@ -10,7 +10,7 @@ import {
   setClock,
   toggleClock,
 } from "../state/actions";
-import { lookedTime } from "../state/place";
+import { isLooking, lookedTime } from "../state/place";
 import { isRunning, lookAt, shownPresent, shownTime } from "../state/time";
 import { isBehind, save, worldFailure } from "../state/world";
 import { moment } from "../text/dates";
@@ -73,7 +73,7 @@ function Readout() {
         {moment(shownTime.value, save.value)}
       </span>
       <span class="tense">
-        {lookedTime.value !== null ? tense : isRunning.value ? "Now, running" : "Now, paused"}
+        {isLooking.value ? tense : isRunning.value ? "Now, running" : "Now, paused"}
         {isBehind.value && !worldFailure.value && " · reading…"}
       </span>
     </div>
@@ -135,9 +135,8 @@ function Scale() {
 }
 
 export function TimeBar() {
-  const isLooking = lookedTime.value !== null;
   return (
-    <section class={isLooking ? "time-bar looking" : "time-bar"} aria-label="Time">
+    <section class={isLooking.value ? "time-bar looking" : "time-bar"} aria-label="Time">
       <div class="time-row">
         <Clock />
         <Readout />
@@ -153,7 +152,7 @@ export function TimeBar() {
             required
             autocapitalize="off"
           />
-          <button type="button" aria-disabled={!isLooking} onClick={() => lookAt(null)}>
+          <button type="button" aria-disabled={!isLooking.value} onClick={() => lookAt(null)}>
             Now
           </button>
         </form>

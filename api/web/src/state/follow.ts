@@ -2,10 +2,12 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { token, tokenRefused } from "../api/token";
 import { followLog, forgetLog } from "./log";
-import { lookedTime, saveId } from "./place";
+import { isLooking, lookedTime, saveId } from "./place";
 import { followWorld, forgetWorld, hurry, refresh, save } from "./world";
 
 const isVisible = signal(!document.hidden);
+
+const followedSave = computed(() => (tokenRefused.value ? null : saveId.value));
 
 /** A browser allows few connections to one host, so a hidden tab gives up its stream. */
 const streamedSave = computed(() => (isVisible.value ? save.value?.id : undefined));
@@ -19,11 +21,16 @@ function start(task: (stop: AbortSignal) => Promise<void>): () => void {
 
 export function followOpenSave(): void {
   effect(() => {
-    const id = saveId.value;
-    void token.value; // Another token may be allowed other things.
+    void [followedSave.value, token.value]; // Another token may be allowed other things.
     untracked(forgetWorld);
     untracked(forgetLog);
-    return id === null || tokenRefused.value ? undefined : start((stop) => followWorld(id, stop));
+  });
+  effect(() => {
+    const id = followedSave.value;
+    // The present waits for no prediction. One prediction does wait for another, since the service
+    // finishes those that are dropped, and a slider would bury it in them.
+    void [token.value, isLooking.value];
+    return id === null ? undefined : start((stop) => followWorld(id, stop));
   });
   effect(() => {
     const id = streamedSave.value;

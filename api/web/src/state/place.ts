@@ -36,6 +36,8 @@ export const lookedTime = computed(() => {
   return Number.isFinite(time) ? time : null;
 });
 
+export const isLooking = computed(() => lookedTime.value !== null);
+
 function fragmentOf(target: Place): string {
   const pairs = KEYS.flatMap((key) => (target[key] === null ? [] : [[key, target[key]]]));
   return `#${new URLSearchParams(pairs)}`;

@@ -1,7 +1,7 @@
 // The time that is shown. While the save's clock runs, it is carried on between readings.
 import { computed, effect, signal } from "@preact/signals";
 import type { Save } from "../api/records";
-import { go, lookedTime } from "./place";
+import { go, isLooking, lookedTime } from "./place";
 
 /** In wall seconds: how far the page may drift from a reading, and go on without one. */
 const MOST_DRIFT = 1;
@@ -34,7 +34,7 @@ export function hearTime(save: Save): void {
 }
 
 export const isRunning = computed(() => anchor.value.rate > 0);
-export const isMoving = computed(() => isRunning.value && lookedTime.value === null);
+export const isMoving = computed(() => isRunning.value && !isLooking.value);
 
 /** `presentTime` and `viewTime` for text, which changes only a few times a second. */
 export const shownPresent = signal(0);

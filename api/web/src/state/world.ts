@@ -49,13 +49,10 @@ export function refresh(): void {
   hurry();
 }
 
-/** What a snapshot was read for. */
-interface Reading {
-  version: string;
-  looked: number | null;
-}
+/** What the snapshot was read for, or null if it must be read again. */
+let last: { version: string; looked: number | null } | null = null;
 
-async function look(id: string, last: Reading | null, stop: AbortSignal): Promise<Reading | null> {
+async function look(id: string, stop: AbortSignal): Promise<void> {
   const record = await get<Save>(savePath(id), {}, stop);
   stop.throwIfAborted();
   hearTime(record);
@@ -64,20 +61,21 @@ async function look(id: string, last: Reading | null, stop: AbortSignal): Promis
   const wanted = { version: `${changes} ${record.time}`, looked: lookedTime.peek() };
   const hasChanged = wanted.version !== last?.version;
   const began = performance.now();
-  if (wanted.looked === last?.looked && (!hasChanged || began < restUntil)) return last;
+  if (wanted.looked === last?.looked && (!hasChanged || began < restUntil)) return;
 
   const fresh = await readSnapshot(record, wanted.looked, stop);
   stop.throwIfAborted();
+  last = wanted;
   batch(() => {
     snapshot.value = fresh;
     if (hasChanged) revision.value++;
   });
   const ended = performance.now();
   if (!alarm.signal.aborted) restUntil = ended + Math.max(POLL_MS, REST_RATIO * (ended - began));
-  return wanted;
 }
 
 export function forgetWorld(): void {
+  last = null;
   batch(() => {
     snapshot.value = save.value = worldFailure.value = null;
   });
@@ -95,13 +93,12 @@ function noteFailure(thrown: unknown, spent: number): number {
 
 /** Keeps the signals above current until `stop`. A hidden tab asks for nothing new. */
 export async function followWorld(id: string, stop: AbortSignal): Promise<void> {
-  let last: Reading | null = null;
   while (!stop.aborted) {
     const woken = (alarm = new AbortController()).signal;
     const began = performance.now();
     let delay = POLL_MS;
     try {
-      if (!document.hidden || !last) last = await look(id, last, stop);
+      if (!document.hidden || !last) await look(id, stop);
       worldFailure.value = null;
     } catch (thrown) {
       if (stop.aborted) return;

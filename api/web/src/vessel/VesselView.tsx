@@ -1,7 +1,7 @@
 // The selected vessel's parts, by island, and its edges, by load.
 
 import { useMemo, useState } from "preact/hooks";
-import { lookedTime, saveId, vesselId } from "../state/place";
+import { isLooking, saveId, vesselId } from "../state/place";
 import { revision } from "../state/world";
 import { counted, label } from "../text/words";
 import { Empty, Failure, Loading } from "../ui/Status";
@@ -89,7 +89,7 @@ function Explorer({ structure }: { structure: Structure }) {
           <p class="muted">Point at a part or an edge, or step through them with the arrows.</p>
         )}
       </div>
-      {lookedTime.value !== null && <p class="muted">Parts are shown as they are at present.</p>}
+      {isLooking.value && <p class="muted">Parts are shown as they are at present.</p>}
     </div>
   );
 }

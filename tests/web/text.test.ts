@@ -1,8 +1,10 @@
 // Quantities, dates and messages as the page words them. No browser is needed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { readMessages } from "../../api/web/src/api/stream";
 import { elapsed, moment } from "../../api/web/src/text/dates";
+import { deed } from "../../api/web/src/text/events";
 import { angle, distance, duration, mass, speed, unitOf } from "../../api/web/src/text/units";
 import { sentence } from "../../api/web/src/text/words";
 
@@ -70,4 +72,32 @@ test("a stream is read the same wherever it is cut", async () => {
   const messages = [];
   for await (const some of readMessages(new Response(body))) messages.push(...some);
   assert.deepEqual(messages, [{ id: "3" }, {}, { id: "4", event: "alarm", data: '"é: 🚀\u2028"' }]);
+});
+
+test("a stream that is left is closed", async (t) => {
+  const cancel = t.mock.fn();
+  const body = new ReadableStream({ start: (queue) => queue.enqueue(Buffer.from("\n\n")), cancel });
+  for await (const _ of readMessages(new Response(body))) break;
+  await setImmediate();
+  assert.equal(cancel.mock.callCount(), 1);
+});
+
+test("a change of simulation is told in words, and any other event as it was logged", () => {
+  const event = { seq: 1, time: 0, type: "simulation_change", message: "as logged" };
+  assert.deepEqual(
+    [
+      { from: "on_rails", to: "physical" },
+      { from: "physical", to: "on_rails" },
+      { from: "background", to: "on_rails" },
+      { from: "physical", to: "background" },
+      { type: "soi_change", from: "Kerbin", to: "physical" },
+    ].map((change) => deed({ ...event, ...change })),
+    [
+      "entered physics",
+      "went back on rails",
+      "came near an observer",
+      "went into the background",
+      "as logged",
+    ],
+  );
 });

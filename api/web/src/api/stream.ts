@@ -19,9 +19,14 @@ function parse(block: string): Message {
 export async function* readMessages(reply: Response): AsyncGenerator<Message[]> {
   const reader = reply.body!.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const blocks = (unfinished + chunk.value).split("\n\n");
-    unfinished = blocks.pop()!;
-    yield blocks.map(parse);
+  try {
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      const blocks = (unfinished + chunk.value).split("\n\n");
+      unfinished = blocks.pop()!;
+      yield blocks.map(parse);
+    }
+  } finally {
+    // A caller that fails would keep the connection, of which a browser allows only a few.
+    await reader.cancel();
   }
 }

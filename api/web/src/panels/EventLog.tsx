@@ -3,6 +3,7 @@ import { events, isLive, readEarlier } from "../state/log";
 import { go, saveId } from "../state/place";
 import { pane, tellFailure } from "../state/screen";
 import { date, elapsed } from "../text/dates";
+import { deed } from "../text/events";
 import { Empty, Loading } from "../ui/Status";
 import "./log.css";
 
@@ -44,7 +45,7 @@ function Entry({ event }: { event: LogEvent }) {
         <time class="figure muted">{event.utc ? date(event.utc) : elapsed(event.time)}</time>
         <span class="dot" style={{ color: `var(--${toneOf(event.type)})` }} />
         <span class="message">
-          <bdi>{event.vessel_name ?? event.vessel}</bdi> {event.message}
+          <bdi>{event.vessel_name ?? event.vessel}</bdi> {deed(event)}
         </span>
       </button>
     </li>

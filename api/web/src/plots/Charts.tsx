@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { lookAt, shownTime } from "../state/time";
 import { save } from "../state/world";
 import { moment } from "../text/dates";
+import { deed } from "../text/events";
 import { Chart } from "./Chart";
 import type { History, Sample } from "./history";
 import { isLoss, offset } from "./options";
@@ -30,9 +31,9 @@ function Events({ events, now }: History) {
     .sort((a, b) => a.time - b.time);
   return (
     <ol class="plots-events" aria-label="Marked events">
-      {shown.map(({ time, type, message }, index) => (
-        <li key={index} class={isLoss(type) ? "loss" : ""}>
-          <span class="figure">{offset(time - now)}</span> <span>{message}</span>
+      {shown.map((event, index) => (
+        <li key={index} class={isLoss(event.type) ? "loss" : ""}>
+          <span class="figure">{offset(event.time - now)}</span> <span>{deed(event)}</span>
         </li>
       ))}
       {events.length > shown.length && <li class="muted">+{events.length - shown.length} more</li>}

@@ -29,12 +29,16 @@ async function onSave(work: (path: string) => Promise<unknown>): Promise<boolean
   }
 }
 
+function reasonFor(stop: string): string {
+  return stop === "budget" ? "one advance may work only so long" : stop.replaceAll("_", " ");
+}
+
 export async function advance(target: { by: string } | { to: number }): Promise<void> {
   if (isAdvancing.peek()) return;
   isAdvancing.value = true;
   await onSave(async (path) => {
     const done = await send<Advanced>("POST", `${path}/advance`, { body: target });
-    const stop = done.stopped_by ? ` It was stopped short by: ${done.stopped_by}.` : "";
+    const stop = done.stopped_by ? ` It stopped short: ${reasonFor(done.stopped_by)}.` : "";
     tell(
       `Advanced ${duration(done.to - done.from)}, with ${counted(done.events, "event")}.${stop}`,
     );

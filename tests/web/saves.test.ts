@@ -32,8 +32,10 @@ test("an empty service leads to a first save and a first vessel", async (t) => {
   await eventually(() => fragment(page), "#save=first");
 
   await button(page, "Launch the first").click();
-  await button(dialog, "Launch").click();
-  await shows(dialog.getByRole("alert"), "Choose a design");
+  await dialog.getByRole("option", { name: "A plain probe" }).waitFor({ state: "attached" });
+  await enter(field(dialog, "Name"), "Ball");
+  await eventually(() => reading(page, "Mass"), "100 kg");
+
   await drop(page, "broken.json", '{"parts": [');
   await shows(dialog, "broken.json");
   await button(dialog, "Launch").click();
@@ -46,7 +48,8 @@ test("an empty service leads to a first save and a first vessel", async (t) => {
   await field(dialog, "Apoapsis, km").fill("250");
   await field(dialog, "Inclination, °").fill("30");
   await enter(field(dialog, "Name"), "Pathfinder");
-  await eventually(() => names(page), ["Pathfinder"]);
+  await eventually(() => names(page), ["Ball", "Pathfinder"]);
+  await page.getByRole("heading", { name: "Pathfinder" }).waitFor();
   const orbit = ["Periapsis", "Apoapsis", "Inclination"].map((name) => reading(page, name));
   assert.deepEqual(await Promise.all(orbit), ["100 km", "250 km", "30.00°"]);
 });

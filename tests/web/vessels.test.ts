@@ -2,10 +2,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
+import { withoutWebGL } from "./canvas";
 import { eventually, openSite } from "./harness";
 import {
   button,
   download,
+  drop,
   field,
   fragment,
   names,
@@ -61,6 +63,25 @@ test("a vessel shows its facts and exports, and names stay text", async (t) => {
   await shows(region(page, "Details"), MARKUP);
   await shows(region(page, "Events"), MARKUP);
   assert.equal(await page.locator("main img, main b, select b").count(), 0);
+});
+
+test("a craft is refused without GameData, and the next file starts afresh", async (t) => {
+  const page = await site.visit(t, "#save=few", { prepare: withoutWebGL, refusals: true });
+  const dialog = page.getByRole("dialog");
+  await rows(page).first().waitFor();
+  await drop(
+    page,
+    "Pod.craft",
+    "ship = Pod\nPART\n{\npart = core_1\npos = 0,1,0\nrot = 0,0,0,1\n}",
+  );
+  await dialog.getByRole("checkbox").check();
+  await button(dialog, "Import").click();
+  await shows(dialog.getByRole("alert").locator("code"), "vesseld serve --gamedata DIR");
+
+  await drop(page, "few.sfs", "");
+  await shows(dialog, "Replace a save");
+  await eventually(() => dialog.getByRole("alert").count(), 0);
+  assert.equal(await dialog.getByRole("checkbox").isChecked(), false);
 });
 
 test("the keyboard reaches everything, and every control has a name", async (t) => {

@@ -1,10 +1,11 @@
 // Takes KSP's files: a .sfs becomes a save, and a .craft a design of the open one.
+import { Fragment } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { savePath, send } from "../api/client";
 import { openSave } from "../state/place";
 import { closeForm, form } from "../state/screen";
 import { refresh, save } from "../state/world";
-import { counted } from "../text/words";
+import { counted, sentence } from "../text/words";
 import { Dialog, Field, FileField, type Answers } from "../ui/Dialog";
 
 const LONGEST_ID = 64;
@@ -61,7 +62,7 @@ function Outcome({ id, name, vessels, notes = [] }: Imported) {
       {notes.length > 0 && (
         <ul class="notes" aria-label="Notes" tabIndex={0}>
           {notes.map((note) => (
-            <li>{note}</li>
+            <li>{sentence(note)}</li>
           ))}
         </ul>
       )}
@@ -83,6 +84,7 @@ export function Import(given: { file?: File }) {
     <Dialog
       title="Import from KSP"
       action="Import"
+      file={file}
       onSubmit={(answers) => upload(file, answers).then(setDone)}
     >
       <FileField
@@ -92,15 +94,16 @@ export function Import(given: { file?: File }) {
         onChoose={setFile}
       />
       {file && (isSave(file) || isCraft(file)) ? (
-        <>
-          <Field key={file.name} label={`Id of the ${thing}`}>
+        // Leave to replace one thing must not pass to the next file.
+        <Fragment key={file.name}>
+          <Field label={`Id of the ${thing}`}>
             <input name="id" required defaultValue={idFor(file)} autocapitalize="off" />
           </Field>
           <label class="choice">
             <input name="replace" type="checkbox" />
             Replace a {thing} that has this id
           </label>
-        </>
+        </Fragment>
       ) : (
         <p class="muted">A .sfs becomes a new save, and a .craft a design of the open one.</p>
       )}

@@ -16,6 +16,10 @@ interface Design {
   computed?: { mass: number };
 }
 
+/** So that a new save has something to launch. Its id is one that no stored design can have. */
+const PROBE = { name: "Probe", parts: [{ mass: 100, shape: { type: "sphere", radius: 0.5 } }] };
+const PROBE_CHOICE: Design = { id: "(probe)", name: "A plain probe", computed: { mass: 100 } };
+
 /** Gives a file's text, once it is known to be one JSON value. */
 async function readJson(file: File): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
@@ -30,9 +34,10 @@ async function readJson(file: File): Promise<string> {
 }
 
 async function launch(save: string, file: File | undefined, answers: Answers) {
-  if (!file && !answers("design")) throw new Error("choose a design, or a design file");
+  const id = answers("design");
+  if (!file && !id) throw new Error("choose a design, or a design file");
   // A file goes as it was written, so that the service judges its repeated keys and long numbers.
-  const design = file ? await readJson(file) : JSON.stringify(answers("design"));
+  const design = file ? await readJson(file) : JSON.stringify(id === PROBE_CHOICE.id ? PROBE : id);
   const rest = JSON.stringify({ name: answers("name"), ...readPlacement(answers) });
   const body = new Blob([`{"design":${design},${rest.slice(1)}`], { type: "application/json" });
   const vessel = await send<Vessel>("POST", `${savePath(save)}/vessels`, { body });
@@ -56,26 +61,26 @@ export function Launch(given: { save: string; file?: File; design?: string }) {
     setFile(undefined);
   }
 
-  const stored = designs.value ?? [];
-  const blank = file ? "From the file" : designs.value ? "The save has none" : "Loading…";
+  const offered = designs.value ? [...designs.value, PROBE_CHOICE] : [];
   return (
     <Dialog
       title="Launch a vessel"
       action="Launch"
+      file={file}
       onSubmit={(answers) => launch(given.save, file, answers)}
     >
       <Field label="Design">
         <select
           name="design"
-          value={file ? "" : (chosen ?? stored[0]?.id ?? "")}
+          value={file ? "" : (chosen ?? offered[0]?.id ?? "")}
           onChange={(event) => choose(event.currentTarget.value)}
         >
-          {(file || stored.length === 0) && (
+          {(file || offered.length === 0) && (
             <option key="" value="">
-              {blank}
+              {file ? "From the file" : "Loading…"}
             </option>
           )}
-          {stored.map(({ id, name, computed }) => (
+          {offered.map(({ id, name, computed }) => (
             <option key={id} value={id}>
               {name ?? id} · {mass(computed?.mass)}
             </option>

@@ -15,10 +15,12 @@ interface Props {
   action: string;
   onSubmit(answers: Answers): Promise<void> | void;
   onDismiss?(): void;
+  /** The file that it is about. A failure is forgotten when there is another. */
+  file?: File;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, action, onSubmit, onDismiss = closeForm, children }: Props) {
+export function Dialog({ title, action, onSubmit, onDismiss = closeForm, file, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const [work, setWork] = useState<{ isBusy?: boolean; error?: Error }>({});
@@ -28,6 +30,8 @@ export function Dialog({ title, action, onSubmit, onDismiss = closeForm, childre
     element.showModal();
     return () => element.close(); // This gives the focus back.
   }, []);
+
+  useLayoutEffect(() => setWork(({ isBusy }) => ({ isBusy })), [file]);
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();

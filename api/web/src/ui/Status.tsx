@@ -21,10 +21,17 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
+/** Sets apart a command that a message advises. Other backquotes may be part of a name. */
+function withCommands(text: string) {
+  return text
+    .split(/`(vesseld [^`]*)`/)
+    .map((piece, index) => (index % 2 ? <code>{piece}</code> : piece));
+}
+
 export function Failure({ error, retry }: { error: Error; retry?: () => void }) {
   return (
     <div class="failure" role="alert">
-      <p>{sentence(error.message)}</p>
+      <p>{withCommands(sentence(error.message))}</p>
       {retry && (
         <button type="button" onClick={retry}>
           Try again

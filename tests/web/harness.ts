@@ -22,7 +22,7 @@ export interface VisitOptions {
   prepare?: (page: Page) => Promise<unknown>;
 }
 
-function launchBrowser(): Promise<Browser> {
+function launchBrowser(home: string): Promise<Browser> {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((each) => join(each, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find((each) => existsSync(each));
   assert.ok(executablePath, "chromium is not on the PATH: install it, or set CHROMIUM");
@@ -34,7 +34,9 @@ function launchBrowser(): Promise<Browser> {
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   ];
-  return chromium.launch({ executablePath, args });
+  // Chromium does not start without a home that it can write to, whatever its profile.
+  const env = { ...process.env, HOME: home, XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home };
+  return chromium.launch({ executablePath, args, env });
 }
 
 function watch(page: Page, origin: string, options: VisitOptions): string[] {
@@ -79,8 +81,8 @@ export class Site extends Service {
 
 export async function openSite(options: ServiceOptions = {}): Promise<Site> {
   const site = new Site(options);
-  [site.browser] = await Promise.all([launchBrowser(), site.start()]);
-  after(() => Promise.all([site.browser.close(), site.remove()]));
+  [site.browser] = await Promise.all([launchBrowser(site.folder), site.start()]);
+  after(() => site.browser.close().finally(() => site.remove()));
   return site;
 }
 
@@ -88,8 +90,9 @@ export async function openSite(options: ServiceOptions = {}): Promise<Site> {
 export async function eventually(read: () => unknown, expected: unknown): Promise<void> {
   const deadline = Date.now() + Number(process.env.VESSELD_PATIENCE_MS ?? PATIENCE_MS);
   for (;;) {
-    const value = await read();
     try {
+      // What is read may go from the page meanwhile, so a failure to read is tried again too.
+      const value = await read();
       return expected instanceof RegExp
         ? assert.match(String(value), expected)
         : assert.deepEqual(value, expected);

@@ -56,7 +56,7 @@ export class Service {
 
   async remove(): Promise<void> {
     await this.stop();
-    rmSync(this.folder, { recursive: true });
+    rmSync(this.folder, { recursive: true, maxRetries: 5 });
   }
 
   /** Makes a request that must succeed, and gives its JSON. */

@@ -64,6 +64,10 @@ export interface Body {
 export type Situation =
   "orbiting" | "escaping" | "suborbital" | "flying" | "landed" | "splashed" | "destroyed";
 
+export function isGrounded({ situation }: State): boolean {
+  return situation === "landed" || situation === "splashed" || situation === "destroyed";
+}
+
 export interface State {
   time: number;
   utc?: string | null;

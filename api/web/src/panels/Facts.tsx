@@ -1,5 +1,5 @@
 import { vesselPath } from "../api/client";
-import type { Elements, State, Vessel } from "../api/records";
+import { isGrounded, type Elements, type State, type Vessel } from "../api/records";
 import { lookedTime } from "../state/place";
 import { save } from "../state/world";
 import { moment } from "../text/dates";
@@ -53,7 +53,7 @@ function Resources({ resources }: Pick<State, "resources">) {
 
 function Motion({ state }: { state: State }) {
   const { surface, orbit } = state;
-  const isDown = ["landed", "splashed", "destroyed"].includes(state.situation ?? "");
+  const isDown = isGrounded(state);
   return (
     <>
       <Readings

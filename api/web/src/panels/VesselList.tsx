@@ -1,6 +1,6 @@
 // The searchable list. Only the rows in view exist, so its length costs nothing.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Vessel } from "../api/records";
+import { isGrounded, type Vessel } from "../api/records";
 import { go, vesselId } from "../state/place";
 import { form, pane } from "../state/screen";
 import { snapshot } from "../state/world";
@@ -47,7 +47,7 @@ function steer(event: KeyboardEvent) {
 
 function Row({ vessel, index, count }: { vessel: Vessel; index: number; count: number }) {
   const { state } = vessel;
-  const isAloft = !["landed", "splashed", "destroyed"].includes(state?.situation ?? "destroyed");
+  const aloft = state && !isGrounded(state) ? state.surface : null;
   return (
     <li
       id={`row-${index}`}
@@ -61,7 +61,7 @@ function Row({ vessel, index, count }: { vessel: Vessel; index: number; count: n
       <SituationDot situation={state?.situation} />
       <strong class="clipped">{vessel.name}</strong>
       <span class="clipped">{whereabouts(vessel)}</span>
-      <span class="figure">{isAloft && state?.surface && distance(state.surface.altitude)}</span>
+      <span class="figure">{aloft && distance(aloft.altitude)}</span>
     </li>
   );
 }

@@ -1,7 +1,7 @@
 // The vessels that have a place on the map.
 
 import type { Vector3 } from "three";
-import type { Situation, Vessel } from "../../api/records";
+import { isGrounded, type Situation, type Vessel } from "../../api/records";
 import { Orbit } from "./orbit";
 import { type Planet, type System, vectorOf } from "./system";
 
@@ -17,20 +17,18 @@ export interface Craft {
   readonly radius: number;
 }
 
-const GROUNDED: readonly Situation[] = ["landed", "splashed", "destroyed"];
-
 function craftOf(vessel: Vessel, system: System): Craft | null {
   const { state } = vessel;
   const planet = system.find(state?.body);
   if (!state?.position || !state.velocity || !planet || vessel.docked_to) return null;
   const situation = state.situation ?? "orbiting";
-  const grounded = GROUNDED.includes(situation) || state.pinned;
+  const grounded = isGrounded(state) || state.pinned;
   const position = vectorOf(state.position);
   const orbit = grounded
     ? Orbit.standing(planet.spin, position, state.time)
     : Orbit.coasting(planet.record.gm, position, vectorOf(state.velocity), state.time);
-  const name = vessel.name || vessel.id;
-  return { id: vessel.id, name, situation, planet, orbit, grounded, radius: position.length() };
+  const { id, name } = vessel;
+  return { id, name, situation, planet, orbit, grounded, radius: position.length() };
 }
 
 export function fleetOf(vessels: readonly Vessel[], system: System): Craft[] {

@@ -80,7 +80,7 @@ static void postgresql_is_installed_with_no_cluster(void **state) {
 static void another_system_is_told_the_packages(void **state) {
     make_machine(*state);
     assert_contains(run_script(*state, 0, "test.sh").errors,
-                    " libcurl4-openssl-dev libcmocka-dev curl locales tzdata\n");
+                    " libcurl4-openssl-dev libcmocka-dev libxml2-utils curl locales tzdata\n");
     stand_in(*state, "bin/ctest", "exit 8");
     run_script(*state, 8, "test.sh");
 }

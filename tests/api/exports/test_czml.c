@@ -58,7 +58,7 @@ static void no_polynomial_spans_an_impulse(void **state) {
                 "[{'interval': '2000-01-01T00:00:00Z/2000-01-01T00:16:40.5Z'},"
                 " {'interval': '2000-01-01T00:16:40.5Z/2000-01-01T00:33:20Z'}]");
     for (size_t side = 0; side < 2; side++) {
-        timed_place points[MOST_POINTS];
+        timed_place points[MOST_POINTS] = {0};
         size_t count = read_points(json_array_get(intervals, side), points);
         double time = side == 0 ? 990 : 1010;
         assert_vec3_near(interpolate(points, count, time),
@@ -86,7 +86,7 @@ static void a_landed_vessel_stands_still_in_fixed_axes(void **state) {
     game_launch(save, "v", PROBE,
                 "'surface': {'body': 'Planet', 'latitude_deg': 0, 'longitude_deg': 90}");
     const json_t *position = tree_at(exported(save, "frame=fixed&format=czml").json, "1/position");
-    timed_place points[MOST_POINTS];
+    timed_place points[MOST_POINTS] = {0};
     size_t count = read_points(position, points);
     assert_json(position, "referenceFrame", "'FIXED'");
     assert_int_equal(count, 100);
@@ -110,7 +110,7 @@ static void a_vessel_on_a_kernel_circles_the_earth_that_cesium_has(void **state)
     game *save = sky_new(state, TYPES, SATELLITE_START);
     game_send(save, 201, "POST", "/vessels", "{'id': 'v', 'propagator': 'spice', " SATELLITE "}");
     const json_t *packets = exported(save, "to=%.0f&format=czml", SATELLITE_END).json;
-    timed_place points[MOST_POINTS];
+    timed_place points[MOST_POINTS] = {0};
     size_t count = read_points(tree_at(packets, "1/position"), points);
     assert_int_equal(json_array_size(packets), 2);
     assert_vec3_near(interpolate(points, count, 1000),

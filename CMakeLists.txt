@@ -23,6 +23,8 @@ add_compile_definitions(_GNU_SOURCE VESSELD_VERSION="${PROJECT_VERSION}")
 # A compiler that fuses multiplications and additions as it likes would make results depend on
 # inlining and on the processor.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# An assertion names its file within the project, so that a package names no folder of its build.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow
                     $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
 if(VESSELD_WERROR)

@@ -32,7 +32,18 @@ status path_format(char path[PATH_MAX], error *err, const char *pattern, ...) {
     return STATUS_OK;
 }
 
+static status check_size(const char *path, size_t size, size_t most_bytes, error *err) {
+    return size <= most_bytes ? STATUS_OK
+                              : FAIL(err, STATUS_TOO_LARGE, "%s is over the limit of %zu MiB", path,
+                                     most_bytes >> 20);
+}
+
+/* A file that tells its size is refused unread. A pipe, or a file that grows, is counted. */
 static status read_all(int file, const char *path, size_t most_bytes, buffer *out, error *err) {
+    struct stat facts;
+    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode)) {
+        TRY(check_size(path, (size_t)facts.st_size, most_bytes, err));
+    }
     char chunk[CHUNK_SIZE];
     size_t total = 0;
     for (;;) {
@@ -47,10 +58,7 @@ static status read_all(int file, const char *path, size_t most_bytes, buffer *ou
             return error_from_system(err, "read", path);
         }
         total += (size_t)length;
-        if (total > most_bytes) {
-            return FAIL(err, STATUS_TOO_LARGE, "%s is over the limit of %zu MiB", path,
-                        most_bytes >> 20);
-        }
+        TRY(check_size(path, total, most_bytes, err));
         buffer_append(out, chunk, (size_t)length);
     }
 }

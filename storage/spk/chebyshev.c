@@ -17,8 +17,7 @@ static bool lay_out(segment *self, size_t components) {
     }
     size_t data = self->word_count - TRAILER_SIZE;
     const double *trailer = self->words + data;
-    if (!segment_read_count(trailer[RECORD_SIZE], SERIES + components,
-                            SERIES + components * MOST_TERMS, &self->record_size) ||
+    if (!segment_read_count(trailer[RECORD_SIZE], SERIES + components, data, &self->record_size) ||
         !segment_read_count(trailer[RECORD_COUNT], 1, data, &self->record_count)) {
         return false;
     }
@@ -91,5 +90,5 @@ static bool evaluate_states(const segment *self, double time, double *state, siz
     return true;
 }
 
-const segment_form CHEBYSHEV_POSITIONS = {2, lay_out_positions, evaluate_positions};
-const segment_form CHEBYSHEV_STATES = {3, lay_out_states, evaluate_states};
+const segment_form CHEBYSHEV_POSITIONS = {2, MOST_TERMS, lay_out_positions, evaluate_positions};
+const segment_form CHEBYSHEV_STATES = {3, MOST_TERMS, lay_out_states, evaluate_states};

@@ -26,7 +26,8 @@ static bool lay_out_fixed(segment *self) {
 
 static bool lay_out_extended(segment *self) {
     return self->word_count >= 2 &&
-           segment_read_count(self->words[self->word_count - 2], 1, MOST_TERMS, &self->terms) &&
+           segment_read_count(self->words[self->word_count - 2], 1, self->word_count,
+                              &self->terms) &&
            lay_out(self, 2);
 }
 
@@ -77,5 +78,5 @@ static bool evaluate(const segment *self, double time, double *state, size_t *in
     return time <= self->epochs[*index] + SEGMENT_OVERHANG;
 }
 
-const segment_form DIFFERENCES = {1, lay_out_fixed, evaluate};
-const segment_form EXTENDED_DIFFERENCES = {21, lay_out_extended, evaluate};
+const segment_form DIFFERENCES = {1, MOST_TERMS, lay_out_fixed, evaluate};
+const segment_form EXTENDED_DIFFERENCES = {21, MOST_TERMS, lay_out_extended, evaluate};

@@ -12,7 +12,7 @@ static bool lay_out(segment *self) {
     }
     const double *trailer = self->words + self->word_count - TRAILER_SIZE;
     self->record_size = STATE_WORDS;
-    return segment_read_count(trailer[0] + 1, 1, MOST_WINDOW, &self->terms) &&
+    return segment_read_count(trailer[0] + 1, 1, self->word_count, &self->terms) &&
            segment_read_count(trailer[1], self->terms, self->word_count, &self->record_count) &&
            segment_find_epochs(self, (self->record_count - 1) / EPOCHS_PER_DIRECTORY_ENTRY +
                                          TRAILER_SIZE);
@@ -89,5 +89,5 @@ static bool evaluate_hermite(const segment *self, double time, double *state, si
     return true;
 }
 
-const segment_form LAGRANGE_STATES = {9, lay_out, evaluate_lagrange};
-const segment_form HERMITE_STATES = {13, lay_out, evaluate_hermite};
+const segment_form LAGRANGE_STATES = {9, MOST_WINDOW, lay_out, evaluate_lagrange};
+const segment_form HERMITE_STATES = {13, MOST_WINDOW, lay_out, evaluate_hermite};

@@ -68,6 +68,12 @@ status segment_prepare(segment *self, error *err) {
                     "do not fit its data",
                     self->number, self->target, self->type);
     }
+    if (self->form && self->terms > self->form->most_terms) {
+        return FAIL(err, STATUS_UNREADABLE,
+                    "segment %zu (id %d, type %d) has %zu terms or states to a polynomial, past "
+                    "the limit of %zu",
+                    self->number, self->target, self->type, self->terms, self->form->most_terms);
+    }
     return STATUS_OK;
 }
 

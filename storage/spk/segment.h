@@ -16,6 +16,7 @@ typedef struct segment segment;
 
 typedef struct segment_form {
     int32_t type;
+    size_t most_terms;
 
     /* Fills in the layout from the segment's last words. Returns false unless they describe exactly
      * the words that there are, so that `evaluate` need check only what is inside a record. */

@@ -76,6 +76,13 @@ const body *body_holding(const body *from, state_vector *state, double time);
 /* Returns the state of `planet` relative to `origin`, in inertial axes. */
 state_vector body_state_from(const body *planet, const body *origin, double time);
 
+/* Returns what placing `planet` adds to a prediction's work. The other weights allow for a moon of
+ * a planet, and each level below that is one more conic to solve. */
+static inline int64_t body_depth_work(const body *planet) {
+    enum { DEPTH_OF_A_MOON = 2 };
+    return planet->depth > DEPTH_OF_A_MOON ? (int64_t)planet->depth - DEPTH_OF_A_MOON : 0;
+}
+
 /* Sets positions[i] to the place of body i relative to `origin`, in inertial axes, for them all. */
 void planets_positions(const planets *all, const body *origin, double time, vec3 *positions);
 

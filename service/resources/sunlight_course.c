@@ -49,7 +49,7 @@ state_vector course_body(light_course *course, const body *planet, const body *o
     if (planet == origin) {
         return (state_vector){0};
     }
-    course->work += WORK_OF_A_STATE;
+    course->work += WORK_OF_A_STATE + body_depth_work(planet) + body_depth_work(origin);
     return body_state_from(planet, origin, time);
 }
 

@@ -60,7 +60,13 @@ static status add_point(charting *work, const segment_view *segment, arc *stretc
     snapshot taken = {.track = find_leg(work, segment, time)->path, .time = time};
     taken.track.body = stretch->home;
     snapshot_charge(work->live, &taken);
-    if (work->live->work_left < 0 || ++work->point_count > MOST_POINTS) {
+    work->live->work_left -= state_express_work(&taken, stretch->frame);
+    if (++work->point_count > MOST_POINTS) {
+        return FAIL_AT(err, STATUS_TOO_COSTLY, "/to",
+                       "the export is past the limit of %d points; ask for a shorter span",
+                       MOST_POINTS);
+    }
+    if (work->live->work_left < 0) {
         return FAIL_AT(err, STATUS_TOO_COSTLY, "/to",
                        "the export is past the limit on work; ask for a shorter span");
     }

@@ -27,6 +27,7 @@ typedef struct sweep {
     time_span span;
     size_t wanted;
     passage_list open; /* They may yet go on. */
+    uint32_t *places;  /* By star and caster: where that shadow's is among them, from 1, or 0. */
     passage_list ended;
     bool full;     /* More than are wanted had ended when the window began. */
     double window; /* [s] */
@@ -35,13 +36,15 @@ typedef struct sweep {
     arena *memory;
 } sweep;
 
+static uint32_t *place_of(const sweep *work, const body *star, const body *caster) {
+    const planets *all = &work->live->planets;
+    size_t row = (size_t)(star - all->bodies.items), column = (size_t)(caster - all->bodies.items);
+    return &work->places[row * all->bodies.count + column];
+}
+
 static passage *find_open(const sweep *work, const shadow *cast) {
-    for (passage *each = work->open.items; each < work->open.items + work->open.count; each++) {
-        if (each->star == cast->star && each->caster == cast->caster) {
-            return each;
-        }
-    }
-    return NULL;
+    uint32_t place = *place_of(work, cast->star, cast->caster);
+    return place > 0 ? &work->open.items[place - 1] : NULL;
 }
 
 /* As for a panel, what is briefer than a spell is nothing, unless the span has cut it short. */
@@ -51,7 +54,10 @@ static status end_passage(sweep *work, passage *over, error *err) {
         TRY(ARENA_GROW(work->memory, work->ended, err));
         work->ended.items[work->ended.count++] = *over;
     }
-    *over = work->open.items[--work->open.count];
+    const passage *last = &work->open.items[--work->open.count];
+    *place_of(work, last->star, last->caster) = (uint32_t)(over - work->open.items) + 1;
+    *place_of(work, over->star, over->caster) = 0;
+    *over = *last;
     return STATUS_OK;
 }
 
@@ -73,6 +79,7 @@ static status add_shade(sweep *work, const shadow *cast, double start, double en
     if (!work->full) {
         TRY(ARENA_GROW(work->memory, work->open, err));
         work->open.items[work->open.count++] = (passage){cast->star, cast->caster, start, end};
+        *place_of(work, cast->star, cast->caster) = (uint32_t)work->open.count;
     }
     return STATUS_OK;
 }
@@ -156,6 +163,8 @@ static int compare_passages(const void *first, const void *second) {
 
 static status sweep_span(sweep *work, const vessel_record *record, error *err) {
     itinerary route;
+    size_t bodies = work->live->planets.bodies.count;
+    TRY(ARENA_NEW(work->memory, work->places, bodies * bodies, err));
     TRY(itinerary_of(work->live, record, work->span, &route, work->memory, err));
     for (size_t i = 0; i < route.legs.count && !is_done(work); i++) {
         const leg *part = &route.legs.items[i];

@@ -8,7 +8,7 @@
 #define RESOURCE_PREFIX "resources."
 
 /* In the units of service/world/work.h. A stock's includes writing it out. */
-enum { WORK_OF_A_LIGHT = 2, WORK_OF_A_POOL = 1, WORK_OF_A_STOCK = 25 };
+enum { WORK_OF_A_LIGHT = 2, WORK_OF_A_POOL = 1, WORK_OF_A_STOCK = 25, SHADOWS_A_UNIT_OF_WORK = 25 };
 
 static bool is_listed(text_list names, const char *name) {
     for (size_t i = 0; i < names.count; i++) {
@@ -89,11 +89,14 @@ static status open_book(sample_filler *filler, const track *path, error *err) {
                    : STATUS_OK;
 }
 
+static size_t most_stocks(const sample_fields *fields, stock_list held) {
+    return fields->all_resources ? held.count : fields->resources.count;
+}
+
 static status keep_stocks(sample_filler *filler, stock_list held, stock_list *kept, arena *memory,
                           error *err) {
     sample_fields *fields = filler->fields;
-    size_t most = fields->all_resources ? held.count : fields->resources.count;
-    TRY(ARENA_NEW(memory, kept->items, most, err));
+    TRY(ARENA_NEW(memory, kept->items, most_stocks(fields, held), err));
     for (const stock_record *stock = held.items; stock < held.items + held.count; stock++) {
         TRY(fields->all_resources ? list_resource(fields, stock->resource, memory, err)
                                   : STATUS_OK);
@@ -101,7 +104,6 @@ static status keep_stocks(sample_filler *filler, stock_list held, stock_list *ke
             kept->items[kept->count++] = *stock;
         }
     }
-    filler->live->work_left -= WORK_OF_A_STOCK * (int64_t)most;
     return STATUS_OK;
 }
 
@@ -114,19 +116,42 @@ static status add_amounts(sample_filler *filler, const snapshot *taken, sample_v
     ledger *book = filler->book;
     int64_t before = book ? ledger_work(book) : 0;
     TRY(amounts_from_ledger(&taken->track, book, taken->time, &held, &mass, scratch, err));
-    if (book) {
-        int64_t pools = (int64_t)filler->anchor->economy->pools.count;
-        filler->live->work_left -= ledger_work(book) - before + WORK_OF_A_POOL * pools;
-    }
+    filler->live->work_left -= book ? ledger_work(book) - before : 0;
     sample->mass = fields->mass ? mass : NAN;
     return fields->all_resources || fields->resources.count > 0
                ? keep_stocks(filler, held, &sample->resources, memory, err)
                : STATUS_OK;
 }
 
-static double sunlight_at(world *live, const snapshot *taken, vec3 position) {
+static bool wants_amounts(const sample_fields *fields) {
+    return fields->mass || fields->all_resources || fields->resources.count > 0;
+}
+
+/* Every body is placed, and may hide every star. */
+static int64_t work_of_sunlight(const world *live) {
+    const planets *all = &live->planets;
+    size_t models = save_field_models(&live->save, "sunlight").count, shadows = 0;
+    for (size_t i = 0; i < all->bodies.count; i++) {
+        shadows += isnan(all->bodies.items[i].record->luminosity) ? 0 : all->bodies.count;
+    }
+    return (int64_t)(WORK_OF_A_LIGHT * (all->bodies.count + models) +
+                     shadows / SHADOWS_A_UNIT_OF_WORK);
+}
+
+void sample_charge(const sample_filler *filler, const snapshot *taken) {
+    world *live = filler->live;
+    const sample_fields *fields = filler->fields;
+    const anchor_record *anchor = taken->track.anchor;
+    live->work_left -= (1 + fields->surface) * state_express_work(taken, filler->frame);
+    live->work_left -= fields->sunlight ? work_of_sunlight(live) : 0;
+    if (wants_amounts(fields) && anchor->economy) {
+        live->work_left -= WORK_OF_A_POOL * (int64_t)anchor->economy->pools.count;
+    }
+    live->work_left -= WORK_OF_A_STOCK * (int64_t)most_stocks(fields, anchor->resources);
+}
+
+static double sunlight_at(const world *live, const snapshot *taken, vec3 position) {
     model_list own = save_field_models(&live->save, "sunlight");
-    live->work_left -= WORK_OF_A_LIGHT * (int64_t)(live->planets.bodies.count + own.count);
     return fields_sunlight(&live->planets, own, taken->track.body, position, taken->time);
 }
 
@@ -145,7 +170,7 @@ status sample_fill(sample_filler *filler, const snapshot *taken, state_vector st
     if (fields->sunlight) {
         sample->sunlight = sunlight_at(filler->live, taken, state.position);
     }
-    if (!fields->mass && !fields->all_resources && fields->resources.count == 0) {
+    if (!wants_amounts(fields)) {
         return STATUS_OK;
     }
     arena scratch = {0};

@@ -19,8 +19,12 @@ typedef struct sample_filler {
 status sample_fields_read(const save_record *save, const char *text, sample_fields *fields,
                           arena *memory, error *err);
 
-/* Adds the fields to `sample`, from a snapshot and its snapshot_state, out of the work that is
- * left. Where all resources are wanted, the fields come to list those that were met. */
+/* Charges the part of a sample's work that is known before it is filled. Paying for every sample
+ * first refuses too many of them at once. */
+void sample_charge(const sample_filler *filler, const snapshot *taken);
+
+/* Adds the fields to `sample`, from a snapshot and its snapshot_state, and charges the rest of its
+ * work. Where all resources are wanted, the fields come to list those that were met. */
 status sample_fill(sample_filler *filler, const snapshot *taken, state_vector state,
                    sample_view *sample, arena *memory, error *err);
 

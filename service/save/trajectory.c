@@ -100,7 +100,8 @@ static double sample_time(const trajectory_view *path, double step, size_t index
 }
 
 /* Takes up to `most` snapshots, leaving out the times at which the vessel has no place. */
-static status take_snapshots(tracing *work, double step, size_t most, snapshot *taken, error *err) {
+static status take_snapshots(tracing *work, const sample_filler *filler, double step, size_t most,
+                             snapshot *taken, error *err) {
     trajectory_view *path = work->path;
     const leg *on = work->route->legs.items;
     const leg *last = on + work->route->legs.count - 1;
@@ -117,6 +118,7 @@ static status take_snapshots(tracing *work, double step, size_t most, snapshot *
         snapshot *next = &taken[path->samples.count++];
         *next = snapshot_of(on->path, time);
         snapshot_charge(work->live, next);
+        sample_charge(filler, next);
         TRY(check_work(work, err));
         TRY(snapshot_require_place(next, path->vessel, err));
     }
@@ -131,7 +133,7 @@ static status take_samples(tracing *work, sample_filler *filler, double step, si
     TRY(ARENA_NEW(work->memory, taken, most, err));
     TRY(ARENA_NEW(work->memory, states, most, err));
     TRY(ARENA_NEW(work->memory, path->samples.items, most, err));
-    TRY(take_snapshots(work, step, most, taken, err));
+    TRY(take_snapshots(work, filler, step, most, taken, err));
     TRY(snapshot_states(work->live, taken, path->samples.count, states, work->memory, err));
     for (size_t i = 0; i < path->samples.count; i++) {
         sample_view *sample = &path->samples.items[i];

@@ -66,7 +66,8 @@ static status travel(journey *trip, error *err) {
         milestone_record next = trip->anchor.dynamics
                                     ? lookahead_integrated(&path, trip->goal, &radii)
                                     : lookahead_conic(&path, trip->from);
-        trip->live->work_left -= work_of_replay(&path);
+        trip->live->work_left -=
+            trip->anchor.dynamics ? work_of_replay(&path) : work_of_conic_search(&path);
         if (next.time < trip->goal) {
             TRY(pass(trip, &path, next, err));
         } else if (trip->anchor.dynamics) {

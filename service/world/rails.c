@@ -88,6 +88,7 @@ static milestone_record next_on_path(world *live, const vessel *craft, double un
         bool falls = anchored->type == PATH_CONIC;
         *radii = conic_shell(&path->orbit, falls ? path->ground : 0, path->body->soi);
         found = lookahead_conic(path, craft->record.searched_from);
+        live->work_left -= work_of_conic_search(path);
         found = falls ? sooner(found, next_air(live, craft)) : found;
     } else if (anchored->type == PATH_INTEGRATED && path->flight) {
         *radii = range_in_flight(live, path);

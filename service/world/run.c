@@ -6,6 +6,7 @@
 #include "schema/base/waiting.h"
 #include "service/career/career.h"
 #include "service/step/flight.h"
+#include "service/world/foregone.h"
 #include "service/world/grid.h"
 #include "service/world/leases.h"
 #include "service/world/rails.h"
@@ -67,7 +68,7 @@ static void reach(world *live, double time) {
 static status take_step(world *live, int64_t index, error *err) {
     live->now = grid_time(live->save.settings.step, index);
     live->next_step = index + 1;
-    live->work_left--;
+    live->work_left -= WORK_OF_A_GRID_STEP;
     live->stepping = true;
     status result = flight_step(live, index, err);
     live->stepping = false;
@@ -126,6 +127,17 @@ static bool is_overdue(const world *live, const run_plan *plan) {
     return wall_clock() > fmax(plan->deadline, fmin(plan->deadline + grace, plan->latest));
 }
 
+/* A prediction is refused once its work is spent, or if it `looks_ahead`, once that is certain. */
+static status check_work(const world *copy, double target, bool looks_ahead, error *err) {
+    double spent_by = looks_ahead ? foregone_exhaustion(copy, target) : INFINITY;
+    spent_by = copy->work_left < 0 ? copy->now : spent_by;
+    return isinf(spent_by)
+               ? STATUS_OK
+               : FAIL(err, STATUS_TOO_COSTLY,
+                      "the prediction passes the limit on work by %g s; ask for a nearer time",
+                      spent_by);
+}
+
 status world_run_plan(world *live, run_plan *plan, error *err) {
     frontier read = {.due = -INFINITY, .exhausted = !live->records};
     double target = world_stopping_time(live, plan->target);
@@ -136,13 +148,10 @@ status world_run_plan(world *live, run_plan *plan, error *err) {
     for (bool done = false; !done;) {
         TRY(fill_due(live, &read, target, err));
         TRY(run_next(live, target, &done, err));
-        if (!live->records && live->work_left < 0) {
-            return FAIL(err, STATUS_TOO_COSTLY,
-                        "the prediction passed the limit on work at %g s; ask for a nearer time",
-                        live->now);
-        }
+        bool takes_stock = live->work_left < next_clock_read;
+        TRY(live->records ? STATUS_OK : check_work(live, target, takes_stock, err));
         bool stops = find_stop(live, plan, &seen) || (plan->bounded && live->work_left < 0);
-        if (live->work_left < next_clock_read) {
+        if (takes_stock) {
             next_clock_read = live->work_left - WORK_BETWEEN_CLOCK_READS;
             stops = stops || (live->now > start && is_overdue(live, plan));
         }

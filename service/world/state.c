@@ -32,6 +32,13 @@ state_vector state_express(const snapshot *taken, state_vector state, view_frame
     return frame.axes == FRAME_FIXED ? body_to_fixed(*origin, state, time_of(taken)) : state;
 }
 
+int64_t state_express_work(const snapshot *taken, view_frame frame) {
+    const body *own = taken->track.body;
+    return frame.origin && frame.origin != own
+               ? body_depth_work(own) + body_depth_work(frame.origin)
+               : 0;
+}
+
 status state_describe_orbit(const body *centre, const conic *orbit, double time, orbit_view **view,
                             arena *memory, error *err) {
     *view = NULL;

@@ -21,6 +21,9 @@ status view_frame_of(const world *live, frame_query query, view_frame *frame, er
 state_vector state_express(const snapshot *taken, state_vector state, view_frame frame,
                            const body **origin);
 
+/* Returns what that adds to a prediction's work. */
+int64_t state_express_work(const snapshot *taken, view_frame frame);
+
 /* Fills `view` from a snapshot and its snapshot_state. */
 status state_describe(const snapshot *taken, state_vector state, view_frame frame, state_view *view,
                       arena *memory, error *err);

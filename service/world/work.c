@@ -1,5 +1,6 @@
 #include "service/world/work.h"
 
+#include "physics/orbit/encounter.h"
 #include "service/motion/dynamics.h"
 #include "service/motion/replay.h"
 #include "service/motion/stepping.h"
@@ -9,6 +10,9 @@ static const double WORK_OF_A_BODY = 0.4, WORK_OF_A_HARMONIC = 0.04, WORK_OF_A_T
 static const double WORK_OF_A_TUMBLE = 18, TIDAL_FACTOR = 3;
 
 enum { EVALUATIONS_A_STEP = 16, EVALUATIONS_A_SUBSTEP = 8 };
+
+/* A milestone's own work covers a search for the spheres of a few moons. */
+enum { FEW_MOONS = 10, WORK_OF_A_MOON = 60 };
 
 static double work_of_law(const track *path) {
     const dynamics_record *dynamics = path->anchor->dynamics;
@@ -39,11 +43,22 @@ int64_t work_of_replay(const track *path) {
     return (int64_t)(each * EVALUATIONS_A_STEP * (double)path->replay->solver.steps);
 }
 
-int64_t work_of_physics_step(const track *path, double step) {
-    if (!path->anchor->dynamics) {
-        return WORK_OF_A_STEP;
+int64_t work_of_conic_search(const track *path) {
+    const surroundings *around = &path->body->around;
+    int64_t within_reach = 0;
+    for (size_t i = 0; around->moon_count > FEW_MOONS && i < around->moon_count; i++) {
+        within_reach += encounter_is_within_reach(&path->orbit, &around->moons[i]);
     }
-    return (int64_t)(work_of_law(path) * EVALUATIONS_A_SUBSTEP * stepping_substeps(path, step));
+    return within_reach > FEW_MOONS ? WORK_OF_A_MOON * (within_reach - FEW_MOONS) : 0;
+}
+
+int64_t work_of_physics_step(const track *path, double step) {
+    int64_t placing = body_depth_work(path->body);
+    if (!path->anchor->dynamics) {
+        return placing + WORK_OF_A_STEP;
+    }
+    return placing +
+           (int64_t)(work_of_law(path) * EVALUATIONS_A_SUBSTEP * stepping_substeps(path, step));
 }
 
 int64_t work_of_rig(const vessel_detail *detail, size_t contact_count) {

@@ -7,6 +7,7 @@
 #include "service/vessel/detail.h"
 
 enum {
+    WORK_OF_A_GRID_STEP = 1,
     WORK_OF_A_STEP = 6, /* For one vessel. */
     WORK_OF_A_LINK = 10,
     WORK_OF_A_CONTACT = 50,
@@ -18,6 +19,9 @@ enum {
 
 /* Returns the work of the steps that the track's replay has taken, if it has one. */
 int64_t work_of_replay(const track *path);
+
+/* Returns what a crowd of moons adds to the work of finding a conic track's next milestone. */
+int64_t work_of_conic_search(const track *path);
 
 /* Returns the work of a physics step of an awake track, and of looking along the next. */
 int64_t work_of_physics_step(const track *path, double step);

@@ -18,7 +18,7 @@ static const struct {
 };
 
 void queues_init(queues *all) {
-    *all = (queues){0};
+    *all = (queues){.read_patience = READ_PATIENCE};
     pthread_mutex_init(&all->mutex, NULL);
     waiting_init(&all->read_ended);
 }
@@ -83,7 +83,8 @@ status queues_enter_costly(queues *all, error *err) {
         return STATUS_OK;
     }
     pthread_mutex_lock(&all->mutex);
-    double deadline = all->waiting_reads++ < MOST_WAITING_READS ? wall_clock() + READ_PATIENCE : 0;
+    double deadline =
+        all->waiting_reads++ < MOST_WAITING_READS ? wall_clock() + all->read_patience : 0;
     while (all->costly_reads == MOST_COSTLY_READS && !all->closed && wall_clock() < deadline) {
         waiting_until(&all->read_ended, &all->mutex, deadline);
     }

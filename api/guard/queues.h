@@ -32,6 +32,7 @@ typedef struct queues {
     pthread_cond_t read_ended;
     write_ticket *writes;
     size_t costly_reads, waiting_reads;
+    double read_patience; /* [s] */
     atomic_size_t bytes[POOL_COUNT];
     bool closed;
 } queues;

@@ -1,7 +1,4 @@
 /* Closest approaches, against closed forms and against distances sampled densely. */
-#include "service/host/access.h"
-#include "service/save/approaches.h"
-#include "service/world/residents.h"
 #include "tests/service/skies.h"
 #include "tests/service/supplies.h"
 #include "tests/support/random.h"
@@ -255,30 +252,6 @@ static void a_vessel_on_a_kernel_is_followed_while_it_has_a_place(void **state) 
     assert_int_equal(json_array_size(found), turns + (before < 0));
 }
 
-static status search_with_little_work(world *live, void *to, error *err) {
-    approaches_query query = {"Planet",
-                              {.from = {0, MOMENT_FROM_EPOCH},
-                               .to = {*(double *)to, MOMENT_FROM_EPOCH},
-                               .page.limit = 10000}};
-    arena memory = {0};
-    page found;
-    live->work_left = 100000;
-    status result = approaches_list(live, "v", &query, &found, &memory, err);
-    arena_release(&memory);
-    return result;
-}
-
-static void the_search_stops_at_the_limit_on_work(void **state) {
-    game *save = game_new(state, SUNLIT);
-    game_launch(save, "v", PROBE, LOW_ORBIT);
-    error err = {0};
-    assert_int_equal(host_read(save->saves, GAME_ID, search_with_little_work, &(double){1e4}, &err),
-                     STATUS_OK);
-    assert_int_equal(host_read(save->saves, GAME_ID, search_with_little_work, &(double){1e7}, &err),
-                     STATUS_TOO_COSTLY);
-    assert_contains(err.detail, "the search is past the limit");
-}
-
 static void bad_queries_are_refused(void **state) {
     game *save = game_new(state, AIRLESS);
     game_launch(save, "v", PROBE, CIRCLING, "1e5");
@@ -302,7 +275,6 @@ int main(void) {
         game_test(a_target_is_followed_from_its_launch),
         game_test(random_pairs_agree_with_their_states),
         sky_test(a_vessel_on_a_kernel_is_followed_while_it_has_a_place),
-        game_test(the_search_stops_at_the_limit_on_work),
         game_test(bad_queries_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

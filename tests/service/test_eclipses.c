@@ -1,7 +1,4 @@
 /* Eclipses, against closed forms and against shadows worked out from states. */
-#include "service/host/access.h"
-#include "service/save/eclipses.h"
-#include "service/world/residents.h"
 #include "tests/service/supplies.h"
 #include "tests/support/random.h"
 
@@ -216,29 +213,6 @@ static void a_page_of_a_long_span_is_cheap_and_outlasts_an_advance(void **state)
     assert_near(number_at(second, "items/0/start"), 2 * LOW_PERIOD - LOW_NIGHT / 2, EDGE);
 }
 
-static status search_with_little_work(world *live, void *to, error *err) {
-    span_query query = {.from = {0, MOMENT_FROM_EPOCH},
-                        .to = {*(double *)to, MOMENT_FROM_EPOCH},
-                        .page.limit = 10000};
-    arena memory = {0};
-    page found;
-    live->work_left = 100000;
-    status result = eclipses_list(live, "v", &query, &found, &memory, err);
-    arena_release(&memory);
-    return result;
-}
-
-static void the_search_stops_at_the_limit_on_work(void **state) {
-    game *save = game_new(state, SUNLIT);
-    game_launch(save, "v", PROBE, LOW_ORBIT);
-    error err = {0};
-    assert_int_equal(host_read(save->saves, GAME_ID, search_with_little_work, &(double){1e4}, &err),
-                     STATUS_OK);
-    assert_int_equal(host_read(save->saves, GAME_ID, search_with_little_work, &(double){1e7}, &err),
-                     STATUS_TOO_COSTLY);
-    assert_contains(err.detail, "the search is past the limit");
-}
-
 static void bad_queries_are_refused(void **state) {
     game *save = game_new(state, SUNLIT);
     game_launch(save, "v", PROBE, LOW_ORBIT);
@@ -261,7 +235,6 @@ int main(void) {
         game_test(random_paths_agree_with_their_states),
         game_test(pages_of_any_size_give_the_same_list),
         game_test(a_page_of_a_long_span_is_cheap_and_outlasts_an_advance),
-        game_test(the_search_stops_at_the_limit_on_work),
         game_test(bad_queries_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

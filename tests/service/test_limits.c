@@ -1,14 +1,8 @@
-/* One past each stated limit is refused by name, within the caps of confined.h. The figures are
+/* One past each stated limit is refused by name, within the caps of caps.h. The figures are
  * those of docs/api.md, and on purpose not the constants of the code. */
-#include "tests/service/confined.h"
+#include "schema/base/buffer.h"
+#include "tests/support/confined.h"
 
-#define REFUSED(verb, route, text, words)                                                          \
-    { SEND(verb, route, text), .status = 422, .reply = (words) }
-#define TOO_LARGE(verb, route, text, words, zeros)                                                 \
-    { SEND(verb, route, text), .status = 413, .reply = (words), .padding = (zeros) }
-
-#define VESSEL SAVE "/vessels/v"
-#define LAUNCH(members) "{'id': 'v', 'design': " PROBE ", " members "}"
 #define WITH_VESSEL                                                                                \
     IN_VOID, {                                                                                     \
         SEND("POST", SAVE "/vessels", LAUNCH(AT_ORIGIN))                                           \
@@ -27,6 +21,9 @@
     BAD_SAVE("'system': {'bodies': [{'name': 'A', 'gm': 1, 'radius': 1, " members "}]}", words)
 #define BAD_LAUNCH(members, words)                                                                 \
     { IN_VOID, REFUSED("POST", SAVE "/vessels", LAUNCH(members), words) }
+#define PORT                                                                                       \
+    "{'id': 'port', " CUBE ", 'components': [{'type': 'docking_port', 'node': 'up'}],"             \
+    "'nodes': {'up': {'position': [0, 0, 0], 'direction': [0, 0, 1]}}}"
 #define TWO_PARTS "'parts': [<2|{'id': 'p#', " CUBE "}>]"
 
 static void limits_on_requests(void **state) {
@@ -44,10 +41,18 @@ static void limits_on_requests(void **state) {
                 "'edges': [<999|{'parent': 'p#', 'child': 'p@'}>]}")},
           REFUSED("POST", SAVE "/vessels", "[<501|{'design': 'd', " AT_ORIGIN "}>]",
                   "limit of 500000 parts")}},
+        {"id", BAD_SAVE("'id': '<65:a>'", "1 to 64")},
+        {"key",
+         {IN_VOID,
+          {SEND("POST", SAVE "/advance", "{'by': 1}"), .key = "<256:k>", .status = 400,
+           .reply = "255 bytes"}}},
         {"page", {IN_VOID, REFUSED("GET", SAVE "/vessels?limit=10001", "", "at most 10000")}},
         {"samples",
          {WITH_VESSEL, REFUSED("GET", VESSEL "/trajectory?samples=100001", "", "at most 100000"),
-          REFUSED("GET", VESSEL "/trajectory?to=1e12&step=1", "", "limit of 100000")}},
+          REFUSED("GET", VESSEL "/trajectory?to=1e12&step=1", "", "limit of 100000"),
+          REFUSED("GET", VESSEL "/trajectory?format=oem&samples=100001", "", "at most 100000"),
+          REFUSED("GET", VESSEL "/eclipses?limit=10001", "", "at most 10000"),
+          REFUSED("GET", VESSEL "/approaches?target=Void&limit=10001", "", "at most 10000")}},
     };
     assert_confined(*state, cases, COUNT_OF(cases));
 }
@@ -73,6 +78,14 @@ static void limits_on_vessels(void **state) {
            .times = 256},
           REFUSED("PUT", VESSEL "/effects/more", "{'type': 'force', 'value': [0, 0, 0]}",
                   "limit of 256 effects")}},
+        {"docked",
+         {IN_VOID,
+          {SEND("PUT", SAVE "/designs/d",
+                "{'parts': [" PORT ", <5000|{'id': 'p#', " CUBE "}>],"
+                "'edges': [<5000|{'parent': 'port', 'child': 'p#'}>]}")},
+          {SEND("POST", SAVE "/vessels", "[<2|{'id': 'v#', 'design': 'd', " AT_ORIGIN "}>]")},
+          {SEND("POST", SAVE "/vessels/v0/commands", "{'type': 'dock', 'target': 'v1'}"),
+           .status = 409, .reply = "limit of 10000"}}},
         {"plan",
          {WITH_VESSEL,
           REFUSED("POST", VESSEL "/commands", "[<1001|{'type': 'stage', 'after': @}>]",
@@ -114,6 +127,8 @@ static void limits_on_saves(void **state) {
         {"models", BAD_SAVE("'fields': {'f': {'models': [<101|{}>]}}", "limit of 100")},
         {"air",
          BAD_BODY("'atmosphere': {'depth': 1, 'density_table': [<1001|{}>]}", "limit of 1000")},
+        {"pressure",
+         BAD_BODY("'atmosphere': {'depth': 1, 'pressure_curve': [<1001|{}>]}", "limit of 1000")},
         {"degree",
          BAD_BODY("'harmonics': {'terms': [{'degree': 361, 'order': 0}]}", "at most 360")},
         {"harmonics",
@@ -165,16 +180,43 @@ static void limits_on_values(void **state) {
         {"spin",
          BAD_LAUNCH(AT_ORIGIN ", 'angular_velocity': [0, 0, 2e6]", "at most 1000000 rad/s")},
         {"angle", BAD_BODY("'initial_rotation_deg': 2e12", "at most 1000000000000 degrees")},
+        {"damping", BAD_LAUNCH(AT_ORIGIN ", 'linear_damping': 101", "at most 100")},
+        {"clock", BAD_SAVE("'clock': {'rate': 1.1e9}", "at most 1000000000")},
+        {"frames",
+         {WITH_VESSEL, REFUSED("GET", SAVE "/stream?near=v&rate=121", "", "at most 120")}},
         {"number", BAD_PART(CUBE ", 'mass': 2e40", "at most 1e40")},
+    };
+    assert_confined(*state, cases, COUNT_OF(cases));
+}
+
+/* While each is full, others are served. The jobs are of a vessel that takes every step. */
+static void limits_on_a_service(void **state) {
+    static const confined_case cases[] = {
+        {"streams",
+         {IN_VOID,
+          {SEND("GET", SAVE "/stream", ""), .times = 256},
+          {SEND("GET", SAVE "/stream", ""), .status = 503, .reply = "limit of 256 streams"},
+          {SEND("POST", SAVE "/vessels", LAUNCH(AT_ORIGIN))},
+          {SEND("GET", VESSEL "/state", "")}}},
+        {"jobs",
+         {WITH_VESSEL,
+          {SEND("PATCH", SAVE, "{'observers': ['v'], 'settings': {'sleep': false}}")},
+          {SEND("POST", SAVE "/advance", "{'by': '100y'}"), .as_job = true, .times = 16},
+          {SEND("POST", SAVE "/advance", "{'by': 1}"), .as_job = true, .status = 503,
+           .reply = "limit of 16 running jobs"},
+          {SEND("PATCH", SAVE, "{'name': 'Written meanwhile'}")},
+          {SEND("POST", "/v1/saves", "{'id': 'other', 'system': 'void'}")},
+          {SEND("POST", "/v1/saves/other/advance", "{'by': 1}")}}},
     };
     assert_confined(*state, cases, COUNT_OF(cases));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        workspace_test(limits_on_requests), workspace_test(limits_on_vessels),
-        workspace_test(limit_on_loops),     workspace_test(limits_on_saves),
-        workspace_test(limits_on_careers),  workspace_test(limits_on_values),
+        workspace_test(limits_on_requests),  workspace_test(limits_on_vessels),
+        workspace_test(limit_on_loops),      workspace_test(limits_on_saves),
+        workspace_test(limits_on_careers),   workspace_test(limits_on_values),
+        workspace_test(limits_on_a_service),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* No recursion grows with input: the longest chains that the limits allow work on the small stack
- * of confined.h. */
-#include "tests/service/confined.h"
+ * of caps.h. */
+#include "tests/support/confined.h"
 
 #define CHAIN(parts, edges, joint)                                                                 \
     "{'id': 'v', 'design': {'parts': [<" #parts                                                    \

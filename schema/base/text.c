@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "schema/base/buffer.h"
+
 #define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 
 bool text_is_id(const char *text) {
@@ -84,6 +86,30 @@ size_t text_utf8_length(const char *text) {
     bool surrogate = code_point >= 0xd800 && code_point <= 0xdfff;
     bool shortest = code_point >= least_code_point[length];
     return shortest && !surrogate && code_point <= 0x10ffff ? length : 0;
+}
+
+static const char *first_malformed(const char *text) {
+    size_t length = 0;
+    while (*text && (length = text_utf8_length(text)) > 0) {
+        text += length;
+    }
+    return text;
+}
+
+const char *text_mend(const char *text, arena *memory) {
+    const char *fault = first_malformed(text);
+    if (!*fault) {
+        return text;
+    }
+    buffer mended = {0};
+    for (; *fault; text = fault + 1, fault = first_malformed(text)) {
+        buffer_append(&mended, text, (size_t)(fault - text));
+        buffer_append_text(&mended, UTF8_REPLACEMENT);
+    }
+    buffer_append_text(&mended, text);
+    const char *kept = mended.failure ? NULL : arena_text(memory, mended.bytes, mended.length);
+    buffer_release(&mended);
+    return kept;
 }
 
 static size_t least(size_t a, size_t b) {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "schema/base/arena.h"
+
 enum { ID_MOST_BYTES = 64, ID_SIZE = ID_MOST_BYTES + 1 };
 
 #define ID_RULE "1 to 64 of A-Z a-z 0-9 _ - . starting with a letter or digit"
@@ -35,6 +37,10 @@ void text_sort(const char **texts, size_t count);
 
 /* Returns the length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t text_utf8_length(const char *text);
+
+/* Returns `text` itself if it is UTF-8, and otherwise a copy with U+FFFD for each byte that is not.
+ * Null if memory has run out. */
+const char *text_mend(const char *text, arena *memory);
 
 /* Finds, among candidates offered one by one, the nearest to a misspelt word. */
 typedef struct suggestion {

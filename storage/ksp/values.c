@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "schema/base/buffer.h"
 #include "schema/base/number.h"
 #include "schema/base/slips.h"
 #include "schema/base/text.h"
@@ -96,22 +95,6 @@ status config_text(const config_entry *value, const char **text, arena *memory, 
     if (!value) {
         return STATUS_OK;
     }
-    buffer raw = {0};
-    buffer mended = {0};
-    buffer_append(&raw, value->text.start, value->text.length);
-    for (const char *rest = buffer_text(&raw); *rest;) {
-        size_t length = text_utf8_length(rest);
-        if (length > 0) {
-            buffer_append(&mended, rest, length);
-        } else {
-            buffer_append_text(&mended, UTF8_REPLACEMENT);
-        }
-        rest += length > 0 ? length : 1;
-    }
-    if (raw.failure == STATUS_OK && mended.failure == STATUS_OK) {
-        *text = arena_text(memory, mended.bytes, mended.length);
-    }
-    buffer_release(&raw);
-    buffer_release(&mended);
-    return ALLOCATED(*text, err);
+    const char *raw = arena_text(memory, value->text.start, value->text.length);
+    return ALLOCATED(*text = raw ? text_mend(raw, memory) : NULL, err);
 }

@@ -79,12 +79,23 @@ static void tells_ids_and_utf8(void **state) {
     assert_int_equal(text_utf8_length("🚀"), 4);
 }
 
+static void mends_each_byte_that_is_not_utf8(void **state) {
+    (void)state;
+    arena memory = {0};
+    const char *sound = "Ёлка 月 🚀";
+    assert_ptr_equal(text_mend(sound, &memory), sound);
+    assert_string_equal(text_mend("\x80 月 \xff!\xe6\x9c", &memory),
+                        "\uFFFD 月 \uFFFD!\uFFFD\uFFFD");
+    arena_release(&memory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_durations),
         cmocka_unit_test(resolves_moments),
         cmocka_unit_test(writes_numbers_short_and_exact),
         cmocka_unit_test(tells_ids_and_utf8),
+        cmocka_unit_test(mends_each_byte_that_is_not_utf8),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,31 +18,6 @@ static const char *real_text(double value, arena *memory) {
     return arena_text(memory, shortest.text, strlen(shortest.text));
 }
 
-static const char *first_malformed(const char *text) {
-    size_t length = 0;
-    while (*text && (length = (unsigned char)*text <= INT8_MAX ? 1 : text_utf8_length(text)) > 0) {
-        text += length;
-    }
-    return text;
-}
-
-/* A message may have been cut inside a character. Replies mend that in the same way. */
-static const char *mended_text(const char *text, arena *memory) {
-    const char *fault = first_malformed(text);
-    if (!*fault) {
-        return text;
-    }
-    buffer mended = {0};
-    for (; *fault; text = fault + 1, fault = first_malformed(text)) {
-        buffer_append(&mended, text, (size_t)(fault - text));
-        buffer_append_text(&mended, UTF8_REPLACEMENT);
-    }
-    buffer_append_text(&mended, text);
-    const char *kept = mended.failure ? NULL : arena_text(memory, mended.bytes, mended.length);
-    buffer_release(&mended);
-    return kept;
-}
-
 static status encode(sql_value value, Oid *type, const char **text, arena *memory, error *err) {
     switch (value.kind) {
     case SQL_INTEGER:
@@ -54,7 +29,8 @@ static status encode(sql_value value, Oid *type, const char **text, arena *memor
                                  : ALLOCATED(*text = real_text(value.real, memory), err);
     case SQL_TEXT:
         *type = TYPE_TEXT;
-        return ALLOCATED(*text = mended_text(value.text, memory), err);
+        /* A message may have been cut inside a character. Replies mend that in the same way. */
+        return ALLOCATED(*text = text_mend(value.text, memory), err);
     default:
         *type = TYPE_UNKNOWN;
         return STATUS_OK;

@@ -1,8 +1,5 @@
 #include "storage/ksp/import.h"
 
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
-
 #include "schema/builtin/builtin.h"
 #include "storage/ksp/career/career.h"
 #include "storage/ksp/parts.h"
@@ -195,11 +192,5 @@ status ksp_import(config_span text, const ksp_options *options, archive_record *
 }
 
 void ksp_hash(config_span text, char hash[KSP_HASH_SIZE]) {
-    struct sha256_ctx context;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_init(&context);
-    sha256_update(&context, text.length, (const uint8_t *)text.start);
-    sha256_digest(&context, sizeof digest, digest);
-    base16_encode_update(hash, sizeof digest, digest);
-    hash[KSP_HASH_SIZE - 1] = '\0';
+    hash_of(text.start, text.length, hash);
 }

@@ -3,9 +3,10 @@
 #define STORAGE_KSP_IMPORT_H
 
 #include "schema/records/archive.h"
+#include "storage/hash.h"
 #include "storage/ksp/config.h"
 
-enum { KSP_HASH_SIZE = 65 };
+enum { KSP_HASH_SIZE = HASH_SIZE };
 
 /* Refuses parts and a graph that `save` would. */
 typedef status ksp_check(const save_record *save, const structure_record *structure, error *err);

@@ -5,13 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "storage/hash.h"
 #include "storage/spk/daf.h"
 #include "storage/spk/lookup.h"
 
@@ -19,7 +18,7 @@ enum { MOST_GIBIBYTES = 4 };
 
 struct kernel {
     char *name;
-    char hash[2 * SHA256_DIGEST_SIZE + 1];
+    char hash[HASH_SIZE];
     double *words;
     size_t size;       /* [bytes] */
     segment *segments; /* By target, then by start. */
@@ -64,15 +63,6 @@ static status read_contents(kernel *self, int file, const char *path, error *err
     return read_exactly(file, path, (char *)self->words + head, self->size - head, err);
 }
 
-static void take_hash(kernel *self) {
-    struct sha256_ctx context;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_init(&context);
-    sha256_update(&context, self->size, (const uint8_t *)self->words);
-    sha256_digest(&context, sizeof digest, digest);
-    base16_encode_update(self->hash, sizeof digest, digest);
-}
-
 static int compare_times(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
@@ -107,7 +97,7 @@ static status fill(kernel *self, int file, const char *path, error *err) {
     self->name = strdup(slash ? slash + 1 : path);
     TRY(ALLOCATED(self->name, err));
     TRY(read_contents(self, file, path, err));
-    take_hash(self);
+    hash_of(self->words, self->size, self->hash);
     TRY(daf_read_segments(self->words, self->size, &self->segments, &self->count, err));
     return build_index(self, err);
 }

@@ -1,6 +1,4 @@
 /* Keeping time in a folder: one service follows every running clock there. */
-#include <sys/stat.h>
-
 #include "service/host/keeper.h"
 #include "service/host/log.h"
 #include "service/world/run.h"
@@ -18,32 +16,8 @@ static status read_clock(world *live, void *context, error *err) {
     return STATUS_OK;
 }
 
-static uint64_t stamp_of_file(const char *path) {
-    enum { MIXER = 1000000007 };
-    struct stat facts;
-    if (stat(path, &facts) != 0 || facts.st_size == 0) {
-        return 0;
-    }
-    return (((uint64_t)facts.st_ino * MIXER + (uint64_t)facts.st_size) * MIXER +
-            (uint64_t)facts.st_mtim.tv_sec) *
-               MIXER +
-           (uint64_t)facts.st_mtim.tv_nsec;
-}
-
-/* Returns a number that changes with any commit to the save. */
-static uint64_t stamp_of_save(const host *saves, const char *id) {
-    char path[PATH_MAX];
-    char log[PATH_MAX];
-    error ignored;
-    if (host_path(saves, id, path, &ignored) != STATUS_OK ||
-        path_format(log, &ignored, "%s-wal", path) != STATUS_OK) {
-        return 0;
-    }
-    return stamp_of_file(path) ^ stamp_of_file(log);
-}
-
 static void survey_save(timekeeper *keeper, const char *id) {
-    uint64_t stamp = stamp_of_save(keeper->saves, id);
+    uint64_t stamp = depot_stamp(&keeper->saves->kept, id);
     pthread_mutex_lock(&keeper->mutex);
     timetable_entry *entry = timetable_enter(&keeper->table, id);
     bool unread = entry && !entry->running && entry->stamp != stamp;

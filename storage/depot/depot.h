@@ -75,6 +75,9 @@ void depot_close(depot *saves);
 /* Gives the path of a save's database, in a depot that is not shared. */
 status depot_path(const depot *saves, const char *id, char path[PATH_MAX], error *err);
 
+/* Returns a number that changes with any commit to the save, in a depot that is not shared. */
+uint64_t depot_stamp(const depot *saves, const char *id);
+
 /* Gives STATUS_NOT_FOUND unless the save exists. */
 status depot_require(const depot *saves, const char *id, const tenure *owned, error *err);
 

@@ -22,21 +22,49 @@ status depot_path(const depot *saves, const char *id, char path[PATH_MAX], error
                           : path_format(path, err, "%s/%s" SUFFIX, saves->folder, id);
 }
 
-/* A reader leaves an empty write-ahead log, which is no change. */
-static bool has_changed(const char *path, double since) {
+/* One that is missing has no size. An empty log, which a reader leaves, counts as missing. */
+typedef struct save_files {
+    struct stat log, database;
+} save_files;
+
+static struct stat look_at(const char *path) {
     struct stat file;
-    return stat(path, &file) == 0 && file.st_size > 0 &&
-           (double)file.st_ctime + FILE_TIME_GRAIN >= since;
+    return stat(path, &file) == 0 ? file : (struct stat){0};
 }
 
 /* The log is looked at first, since what leaves it goes into the database. */
-static bool may_have_grown(const depot *saves, const char *id, double since) {
+static save_files look_at_save(const depot *saves, const char *id) {
     char database[PATH_MAX];
     char log[PATH_MAX];
     error ignored;
-    return depot_path(saves, id, database, &ignored) == STATUS_OK &&
-           path_format(log, &ignored, "%s-wal", database) == STATUS_OK &&
-           (has_changed(log, since) || has_changed(database, since));
+    save_files files = {0};
+    if (depot_path(saves, id, database, &ignored) == STATUS_OK &&
+        path_format(log, &ignored, "%s-wal", database) == STATUS_OK) {
+        files.log = look_at(log);
+        files.database = look_at(database);
+    }
+    return files;
+}
+
+static uint64_t stamp_of(const struct stat *file) {
+    enum { MIXER = 1000000007 };
+    uint64_t stamp = (uint64_t)file->st_ino * MIXER + (uint64_t)file->st_size;
+    stamp = stamp * MIXER + (uint64_t)file->st_mtim.tv_sec;
+    return file->st_size > 0 ? stamp * MIXER + (uint64_t)file->st_mtim.tv_nsec : 0;
+}
+
+uint64_t depot_stamp(const depot *saves, const char *id) {
+    save_files files = look_at_save(saves, id);
+    return stamp_of(&files.log) ^ stamp_of(&files.database);
+}
+
+static bool has_changed(const struct stat *file, double since) {
+    return file->st_size > 0 && (double)file->st_ctime + FILE_TIME_GRAIN >= since;
+}
+
+static bool may_have_grown(const depot *saves, const char *id, double since) {
+    save_files files = look_at_save(saves, id);
+    return has_changed(&files.log, since) || has_changed(&files.database, since);
 }
 
 static bool is_wanted(const depot *saves, const char *id, depot_filter filter) {

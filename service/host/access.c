@@ -12,7 +12,7 @@ static status read_by_id(host *saves, const char *id, read_manner manner, world_
                          void *context, error *err) {
     open_save *save = NULL;
     TRY(host_acquire(saves, id, &save, err));
-    bool takes = manner != READ_PEEKING && saves->url[0] && !host_is_shared(saves);
+    bool takes = manner != READ_PEEKING && saves->url[0] && !host_owns_by_turns(saves);
     if (takes && !atomic_load(&save->owned) && turnstile_try(&save->writing)) {
         open_save_own_existing(saves, save, 0, &(error){0});
         turnstile_leave(&save->writing);
@@ -188,7 +188,7 @@ static status amend_borrowed(const depot *kept, const char *id, double patience,
 
 static status amend_in_turn(const host *saves, open_save *save, double patience, store_task *task,
                             const void *context, error *err) {
-    if (!tenure_is_held(&save->lock) && !host_is_shared(saves)) {
+    if (!tenure_is_held(&save->lock) && !host_owns_by_turns(saves)) {
         return amend_borrowed(&saves->kept, save->id, patience, task, context, err);
     }
     TRY(open_save_ready(saves, save, patience, err));
@@ -200,7 +200,7 @@ status host_amend(host *saves, const char *id, double patience, store_task *task
     open_save *save = NULL;
     status result = STATUS_OK;
     TRY(host_acquire(saves, id, &save, err));
-    if (task || !(atomic_load(&save->owned) || host_is_shared(saves))) {
+    if (task || !open_save_is_kept(saves, save)) {
         turnstile_enter(&save->writing);
         result = amend_in_turn(saves, save, patience, task, context, err);
         open_save_end_turn(saves, save);

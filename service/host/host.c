@@ -159,11 +159,6 @@ status host_check_id(const char *id, error *err) {
                : FAIL(err, STATUS_NOT_FOUND, "there is no save \"%.80s\": an id is " ID_RULE, id);
 }
 
-status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err) {
-    TRY(host_check_id(id, err));
-    return depot_path(&saves->kept, id, path, err);
-}
-
 static open_save *make_entry(const char *id) {
     open_save *save = calloc(1, sizeof *save);
     if (save) {
@@ -185,7 +180,7 @@ static open_save *take_entry(host *saves, const char *id) {
     size_t kept = 0;
     for (open_save **link = &saves->newest; *link;) {
         open_save *save = *link;
-        bool is_of_use = atomic_load(&save->owned) || host_is_shared(saves);
+        bool is_of_use = open_save_is_kept(saves, save);
         if (saves->kept.file[0] || strcmp(save->id, id) == 0) {
             *link = save->older;
             found = save;

@@ -26,8 +26,7 @@ typedef struct host_def {
  * save. It copies `def`'s strings. */
 status host_open(const host_def *def, host **opened, error *err);
 
-/* Returns whether its saves are in PostgreSQL. It then owns one only for a transaction at a time.
- */
+/* Returns whether its saves are in PostgreSQL. */
 bool host_is_shared(const host *saves);
 
 /* Gives STATUS_NOT_FOUND for what is not an id. */

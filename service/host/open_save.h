@@ -63,8 +63,14 @@ struct host {
     open_save *newest; /* In order of last use. */
 };
 
-/* Gives the path of the save's database, on a host that is not shared. */
-status host_path(const host *saves, const char *id, char path[PATH_MAX], error *err);
+static inline bool host_owns_by_turns(const host *saves) {
+    return saves->kept.kind->is_owned_by_turns;
+}
+
+/* Returns whether the save's connections may stay open for the next request. */
+static inline bool open_save_is_kept(const host *saves, const open_save *save) {
+    return atomic_load(&save->owned) || host_owns_by_turns(saves);
+}
 
 /* Gives the entry for `id`, whether or not such a save exists, until it is released. */
 status host_acquire(host *saves, const char *id, open_save **save, error *err);
@@ -92,7 +98,7 @@ status open_save_own_existing(const host *saves, open_save *save, double patienc
 /* Does that, and opens its writer. */
 status open_save_ready(const host *saves, open_save *save, double patience, error *err);
 
-/* Leaves `writing`. A shared save is given up, though its connections stay for the next turn. */
+/* Leaves `writing`. A save owned by turns is given up, though its connections stay for the next. */
 void open_save_end_turn(const host *saves, open_save *save);
 
 /* Runs `action` with no reader or writer in the save, which it may replace or delete. */

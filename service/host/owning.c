@@ -13,7 +13,7 @@ status open_save_own(const host *saves, open_save *save, double patience, error 
         return STATUS_OK;
     }
     TRY(saves->kept.kind->own(&saves->kept, save->id, saves->url, patience, &save->lock, err));
-    if (host_is_shared(saves) && !save->lock.term.unbroken) {
+    if (host_owns_by_turns(saves) && !save->lock.term.unbroken) {
         session_close(save->writer);
         save->writer = NULL;
     }
@@ -25,7 +25,7 @@ status open_save_own_existing(const host *saves, open_save *save, double patienc
     if (atomic_load(&save->owned)) {
         return STATUS_OK;
     }
-    TRY(host_is_shared(saves) ? STATUS_OK : depot_require(&saves->kept, save->id, NULL, err));
+    TRY(host_owns_by_turns(saves) ? STATUS_OK : depot_require(&saves->kept, save->id, NULL, err));
     TRY(open_save_own(saves, save, patience, err));
     TRY(depot_require(&saves->kept, save->id, &save->lock, err));
     atomic_store(&save->owned, true);
@@ -38,7 +38,7 @@ status open_save_ready(const host *saves, open_save *save, double patience, erro
 }
 
 void open_save_end_turn(const host *saves, open_save *save) {
-    if (host_is_shared(saves)) {
+    if (host_owns_by_turns(saves)) {
         atomic_store(&save->owned, false);
         tenure_release(&save->lock);
     }
@@ -59,7 +59,7 @@ status host_parking(host *saves, const char *id, const char **cause, arena *memo
 void host_owner(host *saves, const char *id, char url[OWNER_URL_SIZE]) {
     char path[PATH_MAX];
     url[0] = '\0';
-    if (!host_is_shared(saves) && host_path(saves, id, path, &(error){0}) == STATUS_OK) {
+    if (text_is_id(id) && depot_path(&saves->kept, id, path, &(error){0}) == STATUS_OK) {
         ownership_url(path, url);
     }
 }

@@ -79,13 +79,13 @@ static status run_current(open_save *save, session *reader, bool glances, world_
 
 status open_save_read(const host *saves, open_save *save, bool glances, world_task *task,
                       void *context, error *err) {
-    bool shared = host_is_shared(saves);
-    bool owned = atomic_load(&save->owned);
+    bool is_kept = open_save_is_kept(saves, save);
     session *reader = NULL;
     status result = take_reader(saves, save, &reader, err);
     if (result == STATUS_OK) {
-        result = run_current(save, reader, glances && !shared, task, context, err);
+        result =
+            run_current(save, reader, glances && !host_owns_by_turns(saves), task, context, err);
     }
-    return_reader(save, reader, owned || shared);
+    return_reader(save, reader, is_kept);
     return result;
 }

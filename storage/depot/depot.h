@@ -60,6 +60,9 @@ typedef struct depot_kind {
                      void *context, error *err);
     /* This process must not have it open. */
     status (*remove)(const depot *saves, const char *id, tenure *owned, error *err);
+    /* A save is owned for one turn at writing, and others may commit between two. Otherwise it is
+     * its owner's until that closes it. */
+    bool is_owned_by_turns;
 } depot_kind;
 
 extern const depot_kind FILE_DEPOT, SHARED_DEPOT;

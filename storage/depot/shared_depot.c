@@ -112,4 +112,13 @@ static status remove_save(const depot *saves, const char *id, tenure *owned, err
     return postgres_erase(&owned->term, err);
 }
 
-const depot_kind SHARED_DEPOT = {list, find, own, claim, open_save, create, remove_save};
+const depot_kind SHARED_DEPOT = {
+    .list = list,
+    .find = find,
+    .own = own,
+    .claim = claim,
+    .open = open_save,
+    .create = create,
+    .remove = remove_save,
+    .is_owned_by_turns = true,
+};

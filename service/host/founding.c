@@ -71,8 +71,9 @@ static status refill(store *records, import_job *job, error *err) {
 static status import_into(const host *saves, open_save *save, void *context, error *err) {
     import_job *job = context;
     bool exists = false;
-    TRY(open_save_find(saves, save, &exists, err));
-    if (job->terms->replace || !exists) {
+    /* A save that will only be refused need not be waited for. */
+    TRY(job->terms->replace ? STATUS_OK : open_save_find(saves, save, &exists, err));
+    if (!exists) {
         TRY(open_save_own(saves, save, OWNER_PATIENCE, err));
         TRY(open_save_find(saves, save, &exists, err));
     }

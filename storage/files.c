@@ -222,7 +222,7 @@ status path_move(const char *from, const char *to, error *err) {
     return STATUS_OK;
 }
 
-static status read_names(DIR *folder, const char *path, name_list *names, arena *memory,
+static status read_names(DIR *folder, const char *path, text_list *names, arena *memory,
                          error *err) {
     for (;;) {
         errno = 0;
@@ -239,8 +239,8 @@ static status read_names(DIR *folder, const char *path, name_list *names, arena 
     }
 }
 
-status folder_list(const char *path, name_list *names, arena *memory, error *err) {
-    *names = (name_list){0};
+status folder_list(const char *path, text_list *names, arena *memory, error *err) {
+    *names = (text_list){0};
     DIR *folder = opendir(path);
     if (!folder) {
         return errno == ENOENT ? STATUS_OK : error_from_system(err, "list", path);

@@ -52,10 +52,8 @@ status file_replace(const char *path, const buffer *content, const struct stat *
 /* Renames a file or folder, if it is there. */
 status path_move(const char *from, const char *to, error *err);
 
-typedef LIST_OF(const char *) name_list;
-
 /* Lists the names in a folder, sorted bytewise. A missing folder has none. */
-status folder_list(const char *path, name_list *names, arena *memory, error *err);
+status folder_list(const char *path, text_list *names, arena *memory, error *err);
 
 /* Removes a folder and all in it, if it is there. Links are not followed. */
 status folder_remove(const char *path, error *err);

@@ -73,7 +73,7 @@ static void write_tally(const tally *counted, buffer *out) {
 static void write_process(buffer *out) {
     buffer sizes = {0};
     arena memory = {0};
-    name_list files;
+    text_list files;
     error ignored;
     if (file_read("/proc/self/statm", MOST_STATM_BYTES, &sizes, &ignored) == STATUS_OK) {
         const char *resident = buffer_text(&sizes) + strcspn(buffer_text(&sizes), " ");

@@ -17,6 +17,8 @@ typedef struct arena {
         size_t count;                                                                              \
     }
 
+typedef LIST_OF(const char *) text_list;
+
 /* Returns `count` zeroed items of `size` bytes, or null if memory has run out. Never null for 0. */
 void *arena_allocate(arena *memory, size_t count, size_t size);
 

@@ -120,8 +120,6 @@ extern const value_type NUMBER_TYPE, DURATION_TYPE, MOMENT_TYPE, INTEGER_TYPE, B
     TEXT_TYPE, ID_TYPE, OBJECT_TYPE, VECTOR_TYPE, ROTATION_TYPE, MATRIX_TYPE, TENSOR_TYPE,
     TRIANGLE_TYPE;
 
-typedef LIST_OF(const char *) text_list;
-
 /* Any LIST_OF or NAMED, for code that works from tables. It is moved with memcpy. */
 typedef LIST_OF(void) any_list;
 typedef NAMED(void) any_named;

@@ -35,7 +35,7 @@ static status blame(status result, const char *path, error *err) {
 /* What may be left out must not be passed over because it is there as "Graph.json". */
 static status check_absent(reader *in, const char *path, error *err) {
     char folder[PATH_MAX];
-    name_list names;
+    text_list names;
     const char *name = strrchr(path, '/') + 1;
     TRY(path_format(folder, err, "%.*s", (int)(name - path), path));
     TRY(folder_list(folder, &names, in->memory, err));
@@ -49,7 +49,7 @@ static status check_absent(reader *in, const char *path, error *err) {
     return STATUS_OK;
 }
 
-static status list_folder(reader *in, const char *name, name_list *names, error *err) {
+static status list_folder(reader *in, const char *name, text_list *names, error *err) {
     char path[PATH_MAX];
     TRY(path_format(path, err, "%s/%s", in->root, name));
     TRY(path_exists(path) ? STATUS_OK : check_absent(in, path, err));
@@ -133,7 +133,7 @@ static status refuse_name(const char *path, error *err) {
 
 static status read_designs(reader *in, archive_record *archive, error *err) {
     char path[PATH_MAX];
-    name_list names;
+    text_list names;
     TRY(list_folder(in, DESIGNS_FOLDER_NAME, &names, err));
     TRY(ARENA_NEW(in->memory, archive->designs.items, names.count, err));
     for (size_t i = 0; i < names.count; i++) {
@@ -187,7 +187,7 @@ static status read_vessel(reader *in, const char *folder, const char *id, archiv
 
 static status read_vessels(reader *in, archive_record *archive, error *err) {
     char path[PATH_MAX];
-    name_list names;
+    text_list names;
     TRY(list_folder(in, VESSELS_FOLDER_NAME, &names, err));
     TRY(ARENA_NEW(in->memory, archive->vessels.items, names.count, err));
     for (size_t i = 0; i < names.count; i++) {

@@ -74,10 +74,10 @@ static status clear_old(const char *folder, error *err) {
 
 /* Moves back what `is_owned` does not claim in the old copy of `inner`, and lists all it held. */
 static status return_strays(const char *folder, const char *inner, bool (*is_owned)(const char *),
-                            name_list *names, arena *memory, error *err) {
+                            text_list *names, arena *memory, error *err) {
     char from[PATH_MAX];
     char to[PATH_MAX];
-    *names = (name_list){0};
+    *names = (text_list){0};
     TRY(path_format(from, err, "%s/" PLACING "/old/%s", folder, inner));
     TRY(path_format(to, err, "%s/%s", folder, inner));
     if (!path_is_folder(from)) {
@@ -104,7 +104,7 @@ static status return_vessel_strays(const char *folder, const char *name, arena *
     char inner[PATH_MAX];
     char old[PATH_MAX];
     char place[PATH_MAX];
-    name_list files;
+    text_list files;
     TRY(path_format(inner, err, VESSELS_FOLDER_NAME "/%s", name));
     TRY(path_format(old, err, "%s/" PLACING "/old/%s", folder, inner));
     TRY(path_format(place, err, "%s/%s", folder, inner));
@@ -115,7 +115,7 @@ static status return_vessel_strays(const char *folder, const char *name, arena *
 }
 
 static status return_all_strays(const char *folder, arena *memory, error *err) {
-    name_list names;
+    text_list names;
     TRY(return_strays(folder, DESIGNS_FOLDER_NAME, is_design_file, &names, memory, err));
     TRY(return_strays(folder, VESSELS_FOLDER_NAME, text_is_id, &names, memory, err));
     for (size_t i = 0; i < names.count; i++) {

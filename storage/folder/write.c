@@ -101,7 +101,7 @@ static status check_target(const char *path, error *err) {
         return STATUS_OK;
     }
     arena memory = {0};
-    name_list names;
+    text_list names;
     status result = folder_list(path, &names, &memory, err);
     if (result == STATUS_OK && names.count > 0) {
         result = FAIL(err, STATUS_CONFLICT,

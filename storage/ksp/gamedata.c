@@ -160,7 +160,7 @@ static status read_folder(reader *work, const char *path, const struct stat *fac
         return STATUS_OK;
     }
     TRY(name_map_put(&work->visited, identity, work, err));
-    name_list names;
+    text_list names;
     TRY(folder_list(path, &names, &work->memory, err));
     for (size_t i = 0; i < names.count; i++) {
         TRY(forgive(work, read_entry(work, path, names.items[i], err), err));

@@ -63,7 +63,7 @@ static void scan(journal *log, node_id parent, const char *path) {
         buffer_release(&text);
         return;
     }
-    name_list names;
+    text_list names;
     MUST(folder_list(path, &names, &log->memory, &err));
     for (size_t i = 0; i < names.count; i++) {
         scan(log, node, arena_format(&log->memory, "%s/%s", path, names.items[i]));

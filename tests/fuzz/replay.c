@@ -29,7 +29,7 @@ static void replay(const char *folder, const char *name) {
 
 int main(int argc, char **argv) {
     arena memory = {0};
-    name_list names;
+    text_list names;
     error err = {0};
     REQUIRE(argc == 2);
     REQUIRE_OK(folder_list(argv[1], &names, &memory, &err), &err);

@@ -18,7 +18,7 @@ static void creates_once_and_reads_under_a_cap(void **state) {
 
 static void lists_bytewise_and_removes_without_following_links(void **state) {
     scratch *s = *state;
-    name_list names;
+    text_list names;
     assert_int_equal(folder_create("kept/inner", &s->err), STATUS_OK);
     assert_int_equal(folder_create("tree/a/deep", &s->err), STATUS_OK);
     assert_int_equal(symlink("../kept", "tree/Z"), 0);

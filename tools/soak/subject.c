@@ -61,7 +61,7 @@ void subject_kill(subject *service) {
 
 static status read_vitals(pid_t id, vitals *now, buffer *sizes, arena *memory, error *err) {
     char path[PATH_MAX];
-    name_list files;
+    text_list files;
     clockid_t clock = 0;
     struct timespec used;
     TRY(path_format(path, err, "/proc/%d/statm", id));

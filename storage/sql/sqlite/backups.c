@@ -51,7 +51,7 @@ status sqlite_backups_describe(const char *path, backup_record *backup, arena *m
 
 status sqlite_backups_list(const char *save, backup_records *backups, arena *memory, error *err) {
     char path[PATH_MAX];
-    name_list names = {0};
+    text_list names = {0};
     TRY(sqlite_backups_path(save, "", path, err));
     TRY(folder_list(path, &names, memory, err));
     *backups = (backup_records){0};

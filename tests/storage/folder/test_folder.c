@@ -8,7 +8,7 @@ static void reads_back_what_was_written(void **state) {
     assert_int_equal(folder_write("save/", &s->new, &s->err), STATUS_OK);
     assert_true(save_holds(s, &s->new));
     assert_false(path_exists("save/catalog.json") || path_exists("save/vessels/gone"));
-    name_list names;
+    text_list names;
     assert_int_equal(folder_list("save/vessels/ship", &names, &s->memory, &s->err), STATUS_OK);
     const char *expected[] = {"_vessel.json", "graph.json", "islands.json", "parts.json"};
     assert_int_equal(names.count, COUNT_OF(expected));

@@ -99,7 +99,7 @@ static void a_write_recovers_and_leaves_no_marker(void **state) {
     scratch *s = *state;
     bool stopped = true;
     for (int steps = 0; stopped; steps++) {
-        name_list names;
+        text_list names;
         start_from_old(s);
         stopped = write_new_until(s, steps);
         write_new_until(s, steps % 7); /* The recovery is itself cut short. */

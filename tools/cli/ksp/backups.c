@@ -43,7 +43,7 @@ static status describe(const char *folder, const char *name, backup *entry, aren
 
 status backups_list(const char *folder, backup_list *backups, arena *memory, error *err) {
     char path[PATH_MAX];
-    name_list names;
+    text_list names;
     *backups = (backup_list){0};
     TRY(path_format(path, err, "%s/backups", folder));
     TRY(folder_list(path, &names, memory, err));

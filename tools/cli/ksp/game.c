@@ -42,7 +42,7 @@ static bool lies_under(const char *path, const char *folder) {
 
 /* Players link careers, and single files, to synced folders. What cannot be listed may hold it. */
 static bool is_linked_from(const char *folder, const char *save, int depth, arena *memory) {
-    name_list names;
+    text_list names;
     if (folder_list(folder, &names, memory, &(error){0}) != STATUS_OK) {
         return true;
     }
@@ -148,7 +148,7 @@ static status check_process(const char *processes, const char *id, const char *s
 
 static status check_all(const char *processes, const char *save, buffer *text, arena *memory,
                         error *err) {
-    name_list names;
+    text_list names;
     size_t seen = 0;
     TRY(folder_list(processes, &names, memory, err));
     for (size_t i = 0; i < names.count; i++) {

@@ -1,5 +1,4 @@
 /* Routes about whole saves: making, changing and moving them. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "api/idempotency.h"
@@ -133,16 +132,11 @@ static status seal_creation(store *records, world *made, void *context, error *e
     return idempotency_keep(request, records, err);
 }
 
-static int compare_ids(const void *id, const void *listed) {
-    return strcmp(id, *(const char *const *)listed);
-}
-
 /* Gives the first of save-1, save-2 and so on, past `*number`, that is not `taken`. */
 static status invent_id(call *request, text_list taken, size_t *number, error *err) {
     do {
         TRY(ALLOCATED(request->save = arena_format(&request->memory, "save-%zu", ++*number), err));
-    } while (taken.count > 0 &&
-             bsearch(request->save, taken.items, taken.count, sizeof *taken.items, compare_ids));
+    } while (text_is_among(request->save, taken));
     return STATUS_OK;
 }
 

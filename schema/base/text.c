@@ -66,6 +66,11 @@ void text_sort(const char **texts, size_t count) {
     }
 }
 
+bool text_is_among(const char *text, text_list sorted) {
+    return sorted.count > 0 &&
+           bsearch(&text, sorted.items, sorted.count, sizeof *sorted.items, compare_texts);
+}
+
 size_t text_utf8_length(const char *text) {
     static const unsigned least_code_point[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;

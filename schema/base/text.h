@@ -35,6 +35,9 @@ bool text_matches(const char *a, const char *b);
 /* Sorts by bytes, in any locale. With none, `texts` may be null. */
 void text_sort(const char **texts, size_t count);
 
+/* Returns whether `text` is in a list that is sorted in that way. */
+bool text_is_among(const char *text, text_list sorted);
+
 /* Returns the length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t text_utf8_length(const char *text);
 

@@ -6,6 +6,7 @@
 #include "schema/codec/encode.h"
 #include "service/check/audit.h"
 #include "storage/sql/damage.h"
+#include "storage/sql/inventory.h"
 
 static status add_problem(audit *work, const char *noun, const char *id, const char *message,
                           error *err) {
@@ -52,9 +53,12 @@ static status note_fault(void *context, const char *table, const char *fault, er
     return add_problem(work, table ? "table" : "file", table, fault ? fault : "", err);
 }
 
-static status check_file(audit *work, store *records, error *err) {
+static status check_file(audit *work, store *records, bool *is_readable, error *err) {
     TRY(store_begin(records, err));
-    status result = store_verify(records, note_fault, work, err);
+    status result = store_take_inventory(records, note_fault, work, is_readable, err);
+    if (result == STATUS_OK) {
+        result = store_verify(records, note_fault, work, err);
+    }
     store_rollback(records);
     return result;
 }
@@ -70,16 +74,18 @@ static status check_contents(audit *work, error *err) {
     return audit_report(work, audit_vessels(work, replans, err), "table", "vessels", err);
 }
 
-/* What is read from broken pages means nothing, so a fault in the file ends the check. */
+/* What is read from broken pages means nothing, so a fault in the file ends the check. So does a
+ * missing column, for which every record would be blamed. */
 static status check_store(audit *work, const depot *saves, world_def def, store **records,
                           error *err) {
+    bool is_readable = false;
     status result = saves->kind->open(saves, work->found->save, NULL, records, err);
     TRY(result == STATUS_CONFLICT ? result : STATUS_OK);
     if (result == STATUS_OK) {
-        result = check_file(work, *records, err);
+        result = check_file(work, *records, &is_readable, err);
     }
     work->found->file_is_whole = work->found->file_is_whole && result == STATUS_OK;
-    if (!work->found->file_is_whole) {
+    if (!work->found->file_is_whole || !is_readable) {
         return audit_report(work, result, "file", NULL, err);
     }
     TRY(world_open(*records, work->found->save, def, &work->live, err));

@@ -27,13 +27,15 @@ typedef struct sql_edition {
     int64_t generation; /* Replaced the save. It is 0 where ownership rules that out. */
 } sql_edition;
 
-/* `table` is null for a fault in the file's pages or indexes. */
+/* `table` is null for a fault after which no read can be trusted, as in a file's pages. */
 typedef status sql_fault_visitor(void *context, const char *table, const char *fault, error *err);
 
 typedef struct sql_driver {
     /* All that the dialects differ in: what comes before the columns of a unique key, and the
      * column by which vessels are quickest to read in bulk. */
     const char *key_prefix, *row_order;
+    /* Selects the names of the columns and indexes of the table ?1, or none if it is missing. */
+    const char *names_in_table;
 
     /* Opens a reader of the same save. Any thread may call it. */
     status (*open_reader)(const sql_connection *connection, sql_connection **opened, error *err);
@@ -60,8 +62,8 @@ typedef struct sql_driver {
     /* Readies it to be run again. */
     void (*reset)(sql_statement *statement);
 
-    /* Goes through what is wrong with the file, and then the references that lead nowhere. It is
-     * null where a server sees to both. */
+    /* Goes through what is wrong with the database itself, and then the references that lead
+     * nowhere, unless a server rules those out. */
     status (*verify)(sql_connection *connection, sql_fault_visitor *visit, void *context,
                      error *err);
 } sql_driver;

@@ -56,8 +56,7 @@ bool store_is_copy(const store *save) {
 }
 
 status store_verify(store *save, sql_fault_visitor *visit, void *context, error *err) {
-    const sql_driver *driver = save->connection->driver;
-    return driver->verify ? driver->verify(save->connection, visit, context, err) : STATUS_OK;
+    return save->connection->driver->verify(save->connection, visit, context, err);
 }
 
 status store_begin(store *save, error *err) {

@@ -6,6 +6,7 @@
 #include "schema/base/text.h"
 #include "tests/service/harm.h"
 #include "tests/support/database.h"
+#include "tests/support/postgres.h"
 
 #define BAD " WHERE id = 'bad'"
 #define OF_BAD " WHERE vessel = 'bad'"
@@ -100,12 +101,59 @@ static void a_torn_page_is_found(void **state) {
     assert_json(game_get(save, "/check"), "problems/0/place", "'file'");
 }
 
+/* A database that is only borrowed must keep its tables. */
+static game *save_to_alter(void **state) {
+    workspace *space = games_workspace(state);
+    game *save = game_at(state, BY_STORE(data_place(space, "altered"), postgres_database(space)));
+    game_send(save, 201, "POST", "/v1/saves", "{'id': 'game', 'system': 'void'}");
+    game_launch(save, "v", PROBE, ADRIFT, "[0, 0, 0]", "[1, 0, 0]");
+    return save;
+}
+
+static void drop(game *save, const char *what, const char *name) {
+    harm(save, workspace_format(save->space, "%s %s%s", what, name, BY_STORE("", " CASCADE")));
+}
+
+static void what_is_dropped_from_the_tables_is_named(void **state) {
+    game *save = save_to_alter(state);
+    harm(save, "CREATE TABLE notes (words TEXT)");
+    assert_json(game_get(save, "/check"), "problems", "[]");
+
+    drop(save, "DROP INDEX", "events_by_vessel");
+    assert_json(game_get(save, "/check"), "",
+                "{'file_is_whole': true, 'vessels': 1, 'problems': [{'place': 'table events',"
+                " 'message': 'its index `events_by_vessel` is missing'}]}");
+
+    drop(save, BY_STORE("ALTER TABLE parts DROP", "ALTER TABLE vesseld.parts DROP"), "friction");
+    drop(save, "DROP TABLE", BY_STORE("receipts", "vesseld.receipts"));
+    json_t *found = game_get(save, "/check");
+    assert_json(found, "vessels", "0");
+    assert_json(
+        found, "problems",
+        "[{'place': 'table parts', 'message': 'its column `friction` is missing'},"
+        " {'place': 'table events'}, {'place': 'table receipts', 'message': 'is missing'}%s]",
+        BY_STORE("", ", {'place': 'file', 'message': 'the view `vesseld_chosen.parts`, "
+                     "which keeps saves apart, is missing'}"));
+}
+
+/* So a gap in the numbers is no sign of damage. */
+static void an_import_may_leave_events_out(void **state) {
+    game *save = fleet_to_harm(state);
+    json_t *archive = game_get(save, "/export");
+    assert_int_equal(json_array_remove(tree_at(archive, "events"), 1), 0);
+    game_import(save, tree_text(save->space, archive));
+    assert_json(game_list(save, "/events"), "1/seq", "3");
+    assert_json(game_get(save, "/check"), "problems", "[]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(each_harm_is_named_with_its_place),
         game_test(every_damaged_vessel_is_named),
         game_test(parts_without_islands_are_found),
         game_test(a_torn_page_is_found),
+        game_test(what_is_dropped_from_the_tables_is_named),
+        game_test(an_import_may_leave_events_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -252,9 +252,32 @@ static void close_connection(sql_connection *base) {
     free(base);
 }
 
+/* A column cannot be dropped without its table's view. Statements then find the table itself, with
+ * the rows of every save. */
+static status verify(sql_connection *base, sql_fault_visitor *visit, void *context, error *err) {
+    static const char LOST_VIEWS[] =
+        "SELECT format('the view `vesseld_chosen.%s`, which keeps saves apart, is missing', "
+        "relname) "
+        "FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid AND attname = 'save_key' "
+        "WHERE relnamespace = to_regnamespace('vesseld') AND relkind = 'r' "
+        "AND to_regclass(format('vesseld_chosen.%I', relname)) IS NULL ORDER BY relname";
+    pg_rows rows = {0};
+    status result =
+        connection_run((pg_connection *)base, (pg_request){.text = LOST_VIEWS}, &rows, err);
+    for (size_t i = 0; i < rows.count && result == STATUS_OK; i++) {
+        result = visit(context, NULL, pg_cell(&rows, i, 0).text, err);
+    }
+    arena_release(&rows.memory);
+    return result;
+}
+
 const sql_driver POSTGRES_DRIVER = {
     .key_prefix = "save_key, ",
     .row_order = "id",
+    .names_in_table =
+        "SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass('vesseld.' || ?1) "
+        "UNION ALL SELECT relname::text FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid "
+        "WHERE indrelid = to_regclass('vesseld.' || ?1)",
     .open_reader = open_reader,
     .close = close_connection,
     .begin = begin,
@@ -265,4 +288,5 @@ const sql_driver POSTGRES_DRIVER = {
     .step = statement_step,
     .column = statement_column,
     .reset = statement_reset,
+    .verify = verify,
 };

@@ -173,6 +173,8 @@ static void rollback(sql_connection *base) {
 const sql_driver SQLITE_DRIVER = {
     .key_prefix = "",
     .row_order = "rowid",
+    .names_in_table = "SELECT name FROM pragma_table_info(?1) "
+                      "UNION ALL SELECT name FROM pragma_index_list(?1)",
     .open_reader = open_reader,
     .close = close_connection,
     .begin = begin,

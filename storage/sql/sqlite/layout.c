@@ -3,11 +3,15 @@
 #include "schema/base/text.h"
 #include "storage/sql/sqlite/files.h"
 
-enum { TABLE, COLUMN, IS_KEY };
+enum { TABLE, NAME, IS_KEY };
 
 static const char COLUMNS[] = "SELECT made.name, columns.name, pk > 0 "
                               "FROM sqlite_schema AS made, pragma_table_info(made.name) AS columns "
                               "WHERE made.type = 'table' ORDER BY made.rowid, pk = 0, pk, cid";
+static const char INDEXES[] = "SELECT tbl_name, name FROM sqlite_schema "
+                              "WHERE type = 'index' AND sql IS NOT NULL ORDER BY rowid";
+
+typedef status row_reader(sql_statement *row, table_layouts *tables, arena *memory, error *err);
 
 static status add_column(sql_statement *row, table_layouts *tables, arena *memory, error *err) {
     const char *owner = sql_column(row, TABLE).text;
@@ -16,7 +20,7 @@ static status add_column(sql_statement *row, table_layouts *tables, arena *memor
         tables->items[tables->count++] = (table_layout){.name = arena_format(memory, "%s", owner)};
     }
     table_layout *table = &tables->items[tables->count - 1];
-    const char *name = arena_format(memory, "%s", sql_column(row, COLUMN).text);
+    const char *name = arena_format(memory, "%s", sql_column(row, NAME).text);
     TRY(ALLOCATED(table->name && name, err));
     TRY(ARENA_GROW(memory, table->columns, err));
     table->columns.items[table->columns.count++] = name;
@@ -24,12 +28,25 @@ static status add_column(sql_statement *row, table_layouts *tables, arena *memor
     return STATUS_OK;
 }
 
-static status read_layout(sql_connection *blank, table_layouts *tables, arena *memory, error *err) {
+static status add_index(sql_statement *row, table_layouts *tables, arena *memory, error *err) {
+    table_layout *table = tables->items;
+    while (!text_equal(table->name, sql_column(row, TABLE).text)) {
+        table++;
+    }
+    const char *name = arena_format(memory, "%s", sql_column(row, NAME).text);
+    TRY(ALLOCATED(name, err));
+    TRY(ARENA_GROW(memory, table->indexes, err));
+    table->indexes.items[table->indexes.count++] = name;
+    return STATUS_OK;
+}
+
+static status read_rows(sql_connection *blank, const char *text, row_reader *add,
+                        table_layouts *tables, arena *memory, error *err) {
     sql_statement *rows = NULL;
-    TRY(sql_prepare(blank, COLUMNS, &rows, err));
+    TRY(sql_prepare(blank, text, &rows, err));
     for (bool more = true; more;) {
         TRY(sql_step(rows, &more, err));
-        TRY(more ? add_column(rows, tables, memory, err) : STATUS_OK);
+        TRY(more ? add(rows, tables, memory, err) : STATUS_OK);
     }
     return STATUS_OK;
 }
@@ -38,7 +55,10 @@ status sqlite_layout(table_layouts *tables, arena *memory, error *err) {
     sql_connection *blank = NULL;
     *tables = (table_layouts){0};
     TRY(sqlite_open(":memory:", SQL_CREATE, &blank, err));
-    status result = read_layout(blank, tables, memory, err);
+    status result = read_rows(blank, COLUMNS, add_column, tables, memory, err);
+    if (result == STATUS_OK) {
+        result = read_rows(blank, INDEXES, add_index, tables, memory, err);
+    }
     sql_close(blank);
     return result;
 }

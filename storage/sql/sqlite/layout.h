@@ -7,7 +7,8 @@
 typedef struct table_layout {
     const char *name;
     text_list columns;
-    size_t key_count; /* The first so many are its primary key. */
+    size_t key_count;  /* The first so many are its primary key. */
+    text_list indexes; /* Those that have names of their own. */
 } table_layout;
 
 typedef LIST_OF(table_layout) table_layouts;

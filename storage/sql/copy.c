@@ -133,9 +133,9 @@ static status clear_table(store *save, const table_layout *table, error *err) {
     return run(removal, err);
 }
 
-static status copy_tables(store *from, store *to, arena *scratch, error *err) {
+status store_copy(store *from, store *to, error *err) {
     table_layouts tables;
-    TRY(sqlite_layout(&tables, scratch, err));
+    TRY(sqlite_layout(&tables, err));
     for (size_t i = tables.count; i-- > 0;) {
         TRY(clear_table(to, &tables.items[i], err));
     }
@@ -143,11 +143,4 @@ static status copy_tables(store *from, store *to, arena *scratch, error *err) {
         TRY(copy_table(from, to, &tables.items[i], err));
     }
     return STATUS_OK;
-}
-
-status store_copy(store *from, store *to, error *err) {
-    arena scratch = {0};
-    status result = copy_tables(from, to, &scratch, err);
-    arena_release(&scratch);
-    return result;
 }

@@ -55,7 +55,7 @@ static status compare(inventory *work, const table_layout *table, text_list foun
 /* PostgreSQL has all that SQLite has, under the same names. */
 static status compare_tables(inventory *work, sql_connection *connection, error *err) {
     table_layouts tables;
-    TRY(sqlite_layout(&tables, &work->memory, err));
+    TRY(sqlite_layout(&tables, err));
     TRY(sql_prepare(connection, connection->driver->names_in_table, &work->names_in_table, err));
     for (size_t i = 0; i < tables.count; i++) {
         text_list found = {0};

@@ -1,5 +1,7 @@
 #include "storage/sql/sqlite/layout.h"
 
+#include <pthread.h>
+
 #include "schema/base/text.h"
 #include "storage/sql/sqlite/files.h"
 
@@ -51,14 +53,29 @@ static status read_rows(sql_connection *blank, const char *text, row_reader *add
     return STATUS_OK;
 }
 
-status sqlite_layout(table_layouts *tables, arena *memory, error *err) {
+static status read_layout(table_layouts *tables, arena *memory, error *err) {
     sql_connection *blank = NULL;
-    *tables = (table_layouts){0};
     TRY(sqlite_open(":memory:", SQL_CREATE, &blank, err));
     status result = read_rows(blank, COLUMNS, add_column, tables, memory, err);
     if (result == STATUS_OK) {
         result = read_rows(blank, INDEXES, add_index, tables, memory, err);
     }
     sql_close(blank);
+    return result;
+}
+
+/* Running the migrations takes longer than checking a small save, so it is done once. */
+status sqlite_layout(table_layouts *tables, error *err) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static table_layouts known;
+    static arena memory;
+    pthread_mutex_lock(&mutex);
+    status result = known.count > 0 ? STATUS_OK : read_layout(&known, &memory, err);
+    if (result != STATUS_OK) {
+        known = (table_layouts){0};
+        arena_release(&memory);
+    }
+    *tables = known;
+    pthread_mutex_unlock(&mutex);
     return result;
 }

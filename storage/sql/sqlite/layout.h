@@ -14,7 +14,7 @@ typedef struct table_layout {
 typedef LIST_OF(table_layout) table_layouts;
 
 /* Lists them as they were made, so each comes after those that it refers to. No name comes from a
- * user's file. */
-status sqlite_layout(table_layouts *tables, arena *memory, error *err);
+ * user's file. The list lasts as long as the process, and must not be changed. */
+status sqlite_layout(table_layouts *tables, error *err);
 
 #endif

@@ -5,6 +5,7 @@
 #include "schema/base/number.h"
 #include "schema/records/limits.h"
 #include "service/save/paging.h"
+#include "service/world/chronology.h"
 #include "storage/sql/career.h"
 
 typedef int64_t cents;
@@ -271,9 +272,11 @@ status funds_pay_contract(world *live, agenda *open, const contract_record *cont
     return isnan(amount) ? STATUS_OK : post(live, open, &entry, err);
 }
 
-static status import_entry(const world *live, agenda *open, entry_record entry, error *err) {
+static status import_entry(const world *live, agenda *open, entry_record entry, double *latest,
+                           error *err) {
     cents wanted = to_cents(entry.amount);
     entry.time = isnan(entry.time) ? live->now : entry.time;
+    TRY(chronology_check(live->now, entry.time, latest, err));
     TRY(append(open, &entry, err));
     return to_cents(entry.amount) == wanted
                ? STATUS_OK
@@ -283,9 +286,10 @@ static status import_entry(const world *live, agenda *open, entry_record entry, 
 
 status funds_import(world *live, const career_record *career, entry_list entries, error *err) {
     agenda *open = NULL;
+    double latest = -INFINITY;
     TRY(agenda_of(live, &open, err));
     for (size_t i = 0; i < entries.count; i++) {
-        status result = import_entry(live, open, entries.items[i], err);
+        status result = import_entry(live, open, entries.items[i], &latest, err);
         if (result != STATUS_OK) {
             error_in(err, "ledger entry %zu", i + 1);
             return result;

@@ -4,7 +4,7 @@
 
 #include "service/check/audit.h"
 #include "service/fields/fields.h"
-#include "service/world/grid.h"
+#include "service/world/chronology.h"
 #include "storage/sql/career.h"
 #include "storage/sql/damage.h"
 #include "storage/sql/history.h"
@@ -72,21 +72,9 @@ static status check_designs(audit *work, error *err) {
     }
 }
 
-/* `*latest` is the time of the one before, and becomes `time`. */
-static status check_order(const audit *work, double time, double *latest, error *err) {
-    double before = *latest;
-    if (time > work->live->now + GRID_TOLERANCE) {
-        return INVALID(err, "/time", "is after the save's time");
-    }
-    *latest = time;
-    return time >= before - GRID_TOLERANCE
-               ? STATUS_OK
-               : INVALID(err, "/time", "is %g s before that of the one before", before - time);
-}
-
 static status check_event(audit *work, const event_record *event, double *latest, error *err) {
     TRY(audit_validate(work, &EVENT_RECORD, event, err));
-    return check_order(work, event->time, latest, err);
+    return chronology_check(work->live->now, event->time, latest, err);
 }
 
 static status check_log(audit *work, error *err) {
@@ -112,7 +100,7 @@ static status check_entry(audit *work, const entry_record *entry, entry_record *
         return INVALID(err, "/balance", "is %.2f, but the one before and the amount make %.2f",
                        entry->balance, expected);
     }
-    return check_order(work, entry->time, &last->time, err);
+    return chronology_check(work->live->now, entry->time, &last->time, err);
 }
 
 static status check_career(audit *work, double balance, error *err) {

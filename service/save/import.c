@@ -9,6 +9,7 @@
 #include "service/save/import_docking.h"
 #include "service/save/import_vessel.h"
 #include "service/save/settings.h"
+#include "service/world/chronology.h"
 #include "service/world/watch.h"
 #include "storage/sql/history.h"
 #include "storage/sql/library.h"
@@ -150,6 +151,7 @@ static status import_vessels(world *live, archive_record *archive, error *err) {
 
 static status import_events(world *live, event_list events, error *err) {
     int64_t last = 0;
+    double latest = -INFINITY;
     for (size_t i = 0; i < events.count; i++) {
         event_record *event = &events.items[i];
         event->seq = event->seq == NO_INTEGER ? last + 1 : event->seq;
@@ -157,6 +159,7 @@ static status import_events(world *live, event_list events, error *err) {
             TRY_IN(INVALID(err, "/seq", "must be above the one before, %" PRId64, last), err,
                    "event %zu", i + 1);
         }
+        TRY_IN(chronology_check(live->now, event->time, &latest, err), err, "event %zu", i + 1);
         last = event->seq;
         TRY(store_add_event(live->records, event, err));
     }

@@ -89,6 +89,7 @@ static const struct {
 } BAD_EDITS[] = {
     {"save/observers", "['ghost']", "ghost"},
     {"save/time", "1", "after the save"},
+    {MATE "vessel/start", "1e9", "after the save"},
     {MATE "vessel/id", "'eye'", "another vessel"},
     {MATE "vessel/path/body", "'Mars'", "Mars"},
     {MATE "vessel/path", "null", "required"},

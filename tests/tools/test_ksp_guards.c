@@ -165,6 +165,16 @@ static void damage_is_named_and_nothing_is_written(void **state) {
     assert_file(space, CAREER, text);
 }
 
+static void a_log_that_is_out_of_order_is_passed_over(void **state) {
+    workspace *space = *state;
+    write_career(space, STATION, "");
+    run_ok(space, "advance", CAREER, "--by", "1");
+    workspace_write(SIDECAR "/events.jsonl",
+                    "{\"time\": 2, \"type\": \"staged\", \"message\": \"m\"}\n"
+                    "{\"time\": 1, \"type\": \"staged\", \"message\": \"m\"}\n");
+    assert_contains(run_ok(space, "status", CAREER).errors, "/events/1/time: is 1 s before");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(nothing_is_written_while_its_game_runs),
@@ -174,6 +184,7 @@ int main(void) {
         workspace_test(a_failure_at_any_step_leaves_the_save_and_its_clock),
         workspace_test(a_pending_run_counts_only_if_its_file_is_there),
         workspace_test(damage_is_named_and_nothing_is_written),
+        workspace_test(a_log_that_is_out_of_order_is_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

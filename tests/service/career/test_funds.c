@@ -126,6 +126,21 @@ static void test_funds_edited_by_hand_get_an_entry(void **state) {
                  tree_text(save->space, archive));
 }
 
+static void test_an_import_keeps_the_log_and_the_ledger_in_order(void **state) {
+    static const struct {
+        const char *list, *fields;
+    } LISTS[] = {{"events", "'type': 'staged', 'message': 'm'"}, {"ledger", "'amount': 1"}};
+    static const double WRONG_TIMES[] = {4, 10};
+    game *save = game_new(state, VOID);
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+        for (size_t k = 0; k < COUNT_OF(WRONG_TIMES); k++) {
+            game_refuses(save, 422, "/time", "POST", "/import?replace",
+                         "{'save': {'time': 9}, '%s': [{'time': 5, %s}, {'time': %g, %s}]}",
+                         LISTS[i].list, LISTS[i].fields, WRONG_TIMES[k], LISTS[i].fields);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(test_a_save_without_funds_pays_nothing),
@@ -136,6 +151,7 @@ int main(void) {
         game_test(test_the_longest_advance_takes_two_entries),
         game_test(test_funds_stop_at_their_limit),
         game_test(test_funds_edited_by_hand_get_an_entry),
+        game_test(test_an_import_keeps_the_log_and_the_ledger_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

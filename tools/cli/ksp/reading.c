@@ -1,5 +1,6 @@
 #include "tools/cli/ksp/reading.h"
 
+#include "service/world/chronology.h"
 #include "tools/cli/ksp_options.h"
 
 status ksp_parse_named(const buffer *text, const char *name, config_entry *root, arena *memory,
@@ -22,12 +23,21 @@ status ksp_read_archive(invocation *call, const save_file *file, const config_en
     return result;
 }
 
+static status check_order(event_list log, double now, error *err) {
+    double latest = -INFINITY;
+    for (size_t i = 0; i < log.count; i++) {
+        TRY_UNDER(chronology_check(now, log.items[i].time, &latest, err), err, "/events/%zu", i);
+    }
+    return STATUS_OK;
+}
+
 static status add_past(save_file *file, archive_record *archive, error *err) {
     double now = archive->save.time.seconds;
     event_list log;
     TRY(save_file_read_state(file, err));
     TRY(save_file_read_log(file, now, &log, err));
     TRY(log_extend(&log, archive->events, file->memory, err));
+    TRY(check_order(log, now, err));
     archive->events = log;
     archive->save.clock.last_from = file->state.last.from <= now ? file->state.last.from : NAN;
     return STATUS_OK;

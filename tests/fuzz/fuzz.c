@@ -7,6 +7,7 @@
 
 #include "schema/codec/decode.h"
 #include "schema/codec/encode.h"
+#include "storage/files.h"
 
 void fuzz_fail(const char *file, int line, const char *cause) {
     fprintf(stderr, "%s:%d: failed: %s\n", file, line, cause);
@@ -52,6 +53,21 @@ int fuzz_file(const uint8_t *data, size_t size, char path[FUZZ_PATH_SIZE]) {
     REQUIRE(file >= 0 && write(file, data, size) == (ssize_t)size);
     snprintf(path, FUZZ_PATH_SIZE, "/dev/fd/%d", file);
     return file;
+}
+
+static char folder[PATH_MAX];
+
+static void remove_folder(void) {
+    folder_remove(folder, &(error){0});
+}
+
+const char *fuzz_folder(void) {
+    error err = {0};
+    if (!folder[0]) {
+        REQUIRE_OK(folder_create_temporary(folder, &err), &err);
+        REQUIRE(atexit(remove_folder) == 0);
+    }
+    return folder;
 }
 
 size_t fuzz_pick(unsigned *seed, size_t count) {

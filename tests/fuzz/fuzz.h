@@ -37,6 +37,9 @@ enum { FUZZ_PATH_SIZE = 32 };
 /* Puts the input in a file in memory, and gives its path. The caller closes what is returned. */
 int fuzz_file(const uint8_t *data, size_t size, char path[FUZZ_PATH_SIZE]);
 
+/* Returns a temporary folder, which is the same until the program ends and is then removed. */
+const char *fuzz_folder(void);
+
 /* Returns a number below `count`, and moves `seed` on. */
 size_t fuzz_pick(unsigned *seed, size_t count);
 

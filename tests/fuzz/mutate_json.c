@@ -1,8 +1,6 @@
-/* Changes one value of a JSON tree. Most changes to the bytes stop at jansson, which is not
+/* Changes or adds one value in a JSON tree. Most changes to the bytes stop at jansson, which is not
  * instrumented, and so teach the fuzzer nothing about the decoder behind it. */
-#include <jansson.h>
-
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/invent.h"
 
 /* A value, and where its holder keeps it. */
 typedef struct slot {
@@ -73,11 +71,45 @@ static void mutate_tree(json_t *root, unsigned *seed) {
     }
 }
 
+/* Walks down `value` along its table, and there sets a field, or adds an item to a list. */
+static void grow(json_t *value, field entry, unsigned *seed) {
+    bool holds_items = entry.form == FORM_LIST || entry.form == FORM_MAP;
+    slot inner = width_of(value) > 0 && fuzz_pick(seed, 4) > 0
+                     ? slot_at(value, fuzz_pick(seed, width_of(value)))
+                     : (slot){0};
+    if (holds_items) {
+        entry.form = FORM_SINGLE;
+        if (inner.value) {
+            grow(inner.value, entry, seed);
+        } else if (json_is_array(value)) {
+            json_array_append_new(value, invent_value(&entry, seed));
+        }
+    } else if (entry.type->kind == VALUE_RECORD && json_is_object(value)) {
+        const field *member = inner.key ? field_find(entry.type, inner.key) : NULL;
+        if (member && member->type->kind == VALUE_RECORD && width_of(inner.value) > 0) {
+            grow(inner.value, *member, seed);
+        } else {
+            member = invent_field(entry.type, value, seed);
+            json_object_set_new(value, member->name, invent_value(member, seed));
+        }
+    }
+}
+
+static void mutate_by_table(json_t *root, unsigned *seed) {
+    slot place = slot_at(root, fuzz_pick(seed, width_of(root)));
+    field entry = place.key ? fuzz_describe_member(place.key) : (field){0};
+    if (entry.type && fuzz_pick(seed, 16) == 0) {
+        replace(place, invent_value(&entry, seed));
+    } else if (entry.type) {
+        grow(place.value, entry, seed);
+    }
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
-    json_t *root = fuzz_pick(&seed, 3) > 0 ? json_loadb((char *)data, size, 0, NULL) : NULL;
+    json_t *root = fuzz_pick(&seed, 5) > 0 ? json_loadb((char *)data, size, 0, NULL) : NULL;
     size_t length = 0;
     if (width_of(root) > 0) {
-        mutate_tree(root, &seed);
+        (fuzz_pick(&seed, 2) ? mutate_tree : mutate_by_table)(root, &seed);
         length = json_dumpb(root, (char *)data, most, JSON_COMPACT);
     }
     json_decref(root);

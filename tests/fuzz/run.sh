@@ -19,6 +19,11 @@ configure build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
   -DVESSELD_SANITIZE=address,undefined,fuzzer-no-link
 build build-fuzz "${targets[@]/#/fuzz.}"
 
+# The targets that store saves would spend their time waiting for a disk.
+if [[ -z ${TMPDIR:-} && -w /dev/shm ]]; then
+  export TMPDIR=/dev/shm
+fi
+
 for target in "${targets[@]}"; do
   say "Fuzzing $target"
   mkdir -p "build-fuzz/corpus/$target" build-fuzz/finds

@@ -2,7 +2,12 @@
 #include "schema/codec/decode.h"
 #include "service/components/stages.h"
 #include "service/vessel/rig.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/invent.h"
+
+field fuzz_describe_member(const char *key) {
+    const field *entry = field_find(&DESIGN_RECORD, key);
+    return entry ? *entry : (field){0};
+}
 
 static status assemble(const uint8_t *data, size_t size, arena *memory, error *err) {
     save_record save;

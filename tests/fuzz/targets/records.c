@@ -7,18 +7,32 @@
 #include "schema/records/command.h"
 #include "schema/records/design_import.h"
 #include "schema/records/launch.h"
-#include "tests/fuzz/fuzz.h"
+#include "schema/records/request.h"
+#include "schema/records/upkeep.h"
+#include "tests/fuzz/invent.h"
 
 static const struct {
     const char *key;
     const value_type *type;
 } RECORDS[] = {
-    {"advance", &ADVANCE_REQUEST}, {"alarm", &STORED_ALARM},       {"archive", &ARCHIVE_RECORD},
-    {"command", &COMMAND_RECORD},  {"contract", &CONTRACT_RECORD}, {"controls", &CONTROLS_RECORD},
-    {"crew", &CREW_RECORD},        {"design", &DESIGN_RECORD},     {"effect", &EFFECT_RECORD},
-    {"field", &FIELD_RECORD},      {"import", &DESIGN_IMPORT},     {"launch", &LAUNCH_RECORD},
-    {"save", &SAVE_RECORD},        {"system", &SYSTEM_RECORD},     {"vessel", &ARCHIVED_VESSEL},
+    {"advance", &ADVANCE_REQUEST}, {"alarm", &STORED_ALARM},         {"archive", &ARCHIVE_RECORD},
+    {"command", &COMMAND_RECORD},  {"contract", &CONTRACT_RECORD},   {"controls", &CONTROLS_RECORD},
+    {"crew", &CREW_RECORD},        {"design", &DESIGN_RECORD},       {"effect", &EFFECT_RECORD},
+    {"field", &FIELD_RECORD},      {"import", &DESIGN_IMPORT},       {"launch", &LAUNCH_RECORD},
+    {"save", &SAVE_RECORD},        {"system", &SYSTEM_RECORD},       {"vessel", &ARCHIVED_VESSEL},
+    {"career", &CAREER_RECORD},    {"edits", &VESSEL_EDITS},         {"entry", &ENTRY_RECORD},
+    {"event", &EVENT_RECORD},      {"observer", &OBSERVER_REQUEST},  {"part", &CATALOG_PART},
+    {"restore", &RESTORE_REQUEST}, {"telemetry", &TELEMETRY_RECORD},
 };
+
+field fuzz_describe_member(const char *key) {
+    for (size_t i = 0; i < COUNT_OF(RECORDS); i++) {
+        if (strcmp(RECORDS[i].key, key) == 0) {
+            return (field){.type = RECORDS[i].type};
+        }
+    }
+    return (field){0};
+}
 
 static void decode(const value_type *type, json_t *json, json_t *patch) {
     arena memory = {0};

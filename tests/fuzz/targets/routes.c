@@ -1,50 +1,9 @@
-/* A request's target: against the pattern and query of every route, and then as a GET of a small
- * save, whose handlers read the ids, cursors and lists of fields in it. */
+/* A request's target: against the pattern and query of every route, and then as a GET, whose
+ * handler reads the ids, cursors and lists of fields in it, and writes any export. */
 #include <stdlib.h>
 
-#include "api/route.h"
 #include "api/target.h"
-#include "schema/codec/document.h"
-#include "storage/files.h"
-#include "tests/fuzz/fuzz.h"
-
-static char folder[PATH_MAX];
-static host *saves;
-
-static void close_save(void) {
-    host_close(saves);
-    folder_remove(folder, &(error){0});
-}
-
-static int handle(const char *method, const char *target, const char *body) {
-    api_request request = {
-        .method = method, .target = target, .body = body, .body_length = strlen(body)};
-    api_reply reply;
-    api_handle(saves, &request, &reply);
-    if (reply.content_type && strstr(reply.content_type, "json")) {
-        json_t *tree = NULL;
-        error err = {0};
-        REQUIRE_OK(document_parse(reply.body.bytes, reply.body.length, &tree, &err), &err);
-        json_decref(tree);
-    }
-    buffer_release(&reply.body);
-    return reply.status;
-}
-
-static void open_save(void) {
-    const char *temporary = getenv("TMPDIR");
-    error err = {0};
-    REQUIRE_OK(path_format(folder, &err, "%s/vesseld-XXXXXX", temporary ? temporary : "/tmp"),
-               &err);
-    REQUIRE(mkdtemp(folder));
-    REQUIRE_OK(host_open(&(host_def){.data = folder, .threads = 1}, &saves, &err), &err);
-    REQUIRE(atexit(close_save) == 0);
-    REQUIRE(handle("POST", "/v1/saves", "{\"id\": \"s\", \"epoch\": \"J2000\"}") == HTTP_CREATED);
-    REQUIRE(handle("POST", "/v1/saves/s/vessels",
-                   "{\"id\": \"v\", \"design\": {\"parts\": [{\"shape\": {\"type\": \"sphere\", "
-                   "\"radius\": 1}}]}, \"orbit\": {\"body\": \"Mun\", \"altitude\": 1e5}}") ==
-            HTTP_CREATED);
-}
+#include "tests/fuzz/service.h"
 
 static void match(const char *target, const route *row) {
     span parameters[TARGET_MOST_PARAMETERS];
@@ -65,17 +24,19 @@ static void match(const char *target, const route *row) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    enum { HTTP_FIRST_SERVER_ERROR = 500 };
+    static bool has_saves;
     char *target = fuzz_text(data, size);
-    if (!saves) {
-        open_save();
+    if (!has_saves) {
+        service_make_small_save();
+        service_make_full_save();
+        has_saves = true;
     }
     for (const route *const *resource = RESOURCES; *resource; resource++) {
         for (const route *row = *resource; row->method; row++) {
             match(target, row);
         }
     }
-    REQUIRE(handle("GET", target, "") < HTTP_FIRST_SERVER_ERROR);
+    service_ask("GET", target, "");
     free(target);
     return 0;
 }

@@ -7,8 +7,8 @@
 
 /* This and the next two hold only doubles, so that each can be copied into a lane whole. */
 typedef struct node_shape {
+    mat3 inverse_inertia, inertia;
     double mass;
-    mat3 inertia, inverse_inertia;
     double steadiness; /* kg m², with which it resists being whipped round by its joints */
 } node_shape;
 
@@ -22,9 +22,9 @@ typedef struct spring {
 } spring;
 
 typedef struct bond_shape {
-    vec3 parent_arm, child_arm; /* m, from each one's centre of mass to the anchor */
-    vec3 axis;                  /* Such that the travel is the child's, from the parent. */
     spring linear, angular;
+    vec3 axis;                  /* Such that the travel is the child's, from the parent. */
+    vec3 parent_arm, child_arm; /* m, from each one's centre of mass to the anchor */
 } bond_shape;
 
 typedef struct node {

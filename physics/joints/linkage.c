@@ -36,10 +36,9 @@ static void add_node(builder *work, uint32_t link) {
     principal_inertia inertia = inertia_principal(mass->inertia);
     work->beyond[frame->node_count] = *mass;
     frame->node_of[link] = (uint32_t)frame->node_count;
-    frame->nodes[frame->node_count++] =
-        (node){link,
-               {mass->mass, mass->inertia, inertia_inverse_tensor(&inertia),
-                mat3_trace(mass->inertia) / 3}};
+    frame->nodes[frame->node_count++] = (node){link,
+                                               {inertia_inverse_tensor(&inertia), mass->inertia,
+                                                mass->mass, mat3_trace(mass->inertia) / 3}};
 }
 
 /* `end` is the joint's end at the parent. */

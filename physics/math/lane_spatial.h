@@ -41,6 +41,11 @@ LANES_INLINE spatial impulse_from(spatial impulse, lvec arm) {
     return (spatial){impulse.linear, lvec_add(impulse.angular, lvec_cross(arm, impulse.linear))};
 }
 
+LANES_INLINE spatial_inertia inertia_zero(void) {
+    lmat none = lmat_uniform(lanes_of(0));
+    return (spatial_inertia){none, none, none};
+}
+
 /* Returns the same inertia about the point at `arm`. */
 LANES_INLINE spatial_inertia inertia_at(const spatial_inertia *inertia, lvec arm) {
     lmat coupling = lmat_add(inertia->coupling, lmat_times_cross(inertia->linear, arm));

@@ -18,7 +18,7 @@ size_t joint_stages_size(const linkage *frame) {
 
 /* Contacts may cancel the torque, so none of it is held back. */
 joint_stages *joint_stages_begin(void *memory, joint_job *job, double duration) {
-    pack *all = pack_load(memory, job, 1, duration);
+    pack *all = pack_lay_out(memory, job, 1, duration);
     pack_begin(all, 0);
     return all;
 }
@@ -44,7 +44,9 @@ void joint_stages_push(joint_stages *stages, size_t link, wrench impulse) {
 
 bool joint_stages_solve(joint_stages *stages) {
     bool changed = pack_settle(stages);
-    pack_accept(stages, 0);
+    for (size_t i = 0; i < stages->bond_count; i++) {
+        stages->bonds[i].miss = spatial_zero();
+    }
     return changed;
 }
 
@@ -70,7 +72,7 @@ static void tree_respond(pack *all, size_t link, spatial owed, const uint32_t *l
     for (uint32_t at = nodes[link]; at > 0; at = all->bonds[at - 1].parents[0]) {
         owed = bond_pass_inward(&all->bonds[at - 1], owed);
     }
-    all->nodes->change = bond_yield(&all->bonds[all->bond_count], owed);
+    root_solve(all, owed);
     for (const lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
         if (joint->asked) {
             bond_pass_outward(all, joint);
@@ -84,12 +86,30 @@ void joint_stages_respond(joint_stages *stages, size_t link, wrench impulse, con
     LANE_PUT(given, 0, impulse);
     if (stages->jobs->frame->loops) {
         node_of(stages, link)->owed = given;
-        pack_solve(stages, false);
+        loops_solve(stages, false);
     } else {
         tree_respond(stages, link, given, links, count);
     }
     for (size_t i = 0; i < count; i++) {
         responses[i] = twist_of(node_of(stages, links[i])->change);
+    }
+}
+
+/* Solves for what is owed and missed, and leaves the nodes' arrivals as they are. */
+static void solve_unmeasured(pack *all) {
+    if (all->jobs->frame->loops) {
+        loops_solve(all, true);
+        return;
+    }
+    for (size_t i = all->bond_count; i-- > 0;) {
+        bond_solve_inward(all, &all->bonds[i]);
+    }
+    root_solve(all, all->nodes->owed);
+    node_take_change(all->nodes);
+    for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
+        bond_solve_outward(all, joint);
+        node_take_change(&all->nodes[joint->child]);
+        joint->miss = spatial_zero();
     }
 }
 
@@ -103,7 +123,7 @@ bool joint_stages_stop_at_limits(joint_stages *stages) {
         any = any || run_up != 0;
     }
     if (any) {
-        pack_solve(stages, true);
+        solve_unmeasured(stages);
     }
     return any;
 }
@@ -119,7 +139,7 @@ static bool turns_too_far(const pack *all) {
 
 void joint_stages_finish(joint_stages *stages) {
     bool far = turns_too_far(stages);
-    pack_solve(stages, true);
+    solve_unmeasured(stages);
     pack_finish(stages);
     stages->jobs->failed = stages->jobs->failed || far;
 }

@@ -60,8 +60,8 @@ LANES_INLINE lane_law law_of(const lane_spring *coil, lvec error, lanes h) {
 
 /* A link that is light beside the force through its joints would be whipped to and fro faster than
  * the step can follow, unless they resist its turning. It is given the inertia to stop that. */
-LANES_INLINE void add_ballast(pack *all, const lane_bond *joint) {
-    lanes pull = joint->force * all->duration * all->duration / 2;
+LANES_INLINE void add_ballast(pack *all, const lane_bond *joint, lanes force) {
+    lanes pull = force * all->duration * all->duration / 2;
     lanes resisted = lanes_min(joint->angular.across, joint->angular.along);
     lvec arm = joint->shape.child_arm;
     lanes own = lanes_max(lanes_of(0), pull * lanes_sqrt(lvec_dot(arm, arm)) - resisted);
@@ -72,6 +72,7 @@ LANES_INLINE void add_ballast(pack *all, const lane_bond *joint) {
 }
 
 LANES_INLINE void bond_prepare(pack *all, lane_bond *joint) {
+    lanes force = load_bond(all, (size_t)(joint - all->bonds));
     const lane_motion *child = &all->nodes[joint->child].motion;
     lane_bond_shape *shape = &joint->shape;
     lvec position;
@@ -83,13 +84,19 @@ LANES_INLINE void bond_prepare(pack *all, lane_bond *joint) {
     shape->axis = lquat_rotate(rotation, shape->axis);
     joint->lever = lvec_add(lvec_subtract(child->position, position), shape->child_arm);
     joint->bend = lquat_multiply(child->rotation, lquat_inverse(rotation));
-    joint->target = lanes_of(0);
     joint->impulse = spatial_zero();
     spatial error =
         bond_error(all, joint, lvec_subtract(joint->lever, shape->parent_arm), joint->bend);
     joint->linear = law_of(&shape->linear, error.linear, all->duration);
     joint->angular = law_of(&shape->angular, error.angular, all->duration);
-    add_ballast(all, joint);
+    add_ballast(all, joint, force);
+    bond_push(all, joint, (spatial){joint->linear.given, joint->angular.given});
+}
+
+/* Returns its mean load on the child, over the step. */
+LANES_INLINE spatial bond_load(const lane_bond *joint, lanes rate) {
+    return (spatial){lvec_scale(rate, lvec_add(joint->impulse.linear, joint->linear.given)),
+                     lvec_scale(rate, lvec_add(joint->impulse.angular, joint->angular.given))};
 }
 
 LANES_INLINE lvec law_miss(const lane_law *law, lvec error, lvec impulse, lanes rate) {
@@ -121,6 +128,12 @@ LANES_INLINE void bond_measure(const pack *all, lane_bond *joint, lanes rate) {
                          across_if_free(&joint->angular, shape->axis, miss.angular)};
     }
     joint->miss = miss;
+}
+
+/* Takes up the last measure in the lanes that are `active`, and drops it in the rest. */
+LANES_INLINE void bond_accept(lane_bond *joint, lanes active) {
+    joint->miss = (spatial){lvec_if(active, joint->miss.linear, lvec_zero()),
+                            lvec_if(active, joint->miss.angular, lvec_zero())};
 }
 
 /* Returns the impulse along the axis in one lane. */

@@ -4,7 +4,7 @@
 #ifndef PHYSICS_JOINTS_KERNEL_LOOPS_H
 #define PHYSICS_JOINTS_KERNEL_LOOPS_H
 
-#include "physics/joints/kernel/pack.h"
+#include "physics/joints/kernel/nodes.h"
 
 _Static_assert(sizeof(spatial) == sizeof(block_vector), "loops are solved one lane wide");
 
@@ -51,19 +51,24 @@ static inline void loops_factor(pack *all) {
     all->singular = !block_matrix_factor(matrix) || all->singular;
 }
 
-/* As tree_solve. */
+/* Turns what is owed and missed into each node's `change`, and clears it. If `keeps`, the nodes and
+ * bonds take their shares; if not, nothing may be missed. */
 static inline void loops_solve(pack *all, bool keeps) {
     for (const lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
         bond_push(all, joint, inertia_apply(&joint->carried, joint->miss));
     }
     for (size_t i = 0; i < all->node_count; i++) {
         memcpy(&all->unknowns[i], &all->nodes[i].owed, sizeof(spatial));
+        all->nodes[i].owed = spatial_zero();
     }
     if (!all->singular) {
         block_matrix_solve(all->jobs->frame->loops, all->unknowns);
     }
     for (size_t i = 0; i < all->node_count; i++) {
         memcpy(&all->nodes[i].change, &all->unknowns[i], sizeof(spatial));
+        if (keeps) {
+            node_take_change(&all->nodes[i]);
+        }
     }
     for (lane_bond *joint = all->bonds; keeps && joint < all->bonds + all->bond_count; joint++) {
         spatial gained =
@@ -71,6 +76,7 @@ static inline void loops_solve(pack *all, bool keeps) {
                              velocity_at(all->nodes[joint->parents[0]].change, joint->lever));
         spatial impulse = inertia_apply(&joint->carried, spatial_subtract(joint->miss, gained));
         joint->impulse = spatial_add(joint->impulse, impulse);
+        joint->miss = spatial_zero();
     }
 }
 

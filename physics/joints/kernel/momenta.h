@@ -9,91 +9,79 @@
 
 #include "physics/joints/kernel/pack.h"
 
+/* Sums over the nodes, about the origin. */
 typedef struct lane_whole {
     lanes mass;
-    lmat yield; /* The inverse of its inertia about the origin. */
+    lvec moment;
+    lmat inertia;
+    spatial momenta; /* With what is owed. */
 } lane_whole;
-
-static inline lane_whole whole_weigh(const pack *all) {
-    lanes mass = lanes_of(0);
-    lmat inertia = lmat_uniform(mass);
-    for (const lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        lvec arm = link->motion.position;
-        lmat own = link->inertia;
-        lanes weight = link->live * link->shape.mass;
-        own = (lmat){lvec_scale(link->live, own.x), lvec_scale(link->live, own.y),
-                     lvec_scale(link->live, own.z)};
-        mass += weight;
-        inertia = lmat_add(
-            lmat_add(inertia, own),
-            lmat_subtract(lmat_uniform(weight * lvec_dot(arm, arm)), lmat_square(weight, arm)));
-    }
-    return (lane_whole){mass, lmat_inverse_symmetric(inertia)};
-}
 
 LANES_INLINE spatial node_momenta(const lane_node *link, spatial velocity) {
     return (spatial){lvec_scale(link->shape.mass, velocity.linear),
                      lmat_apply(link->inertia, velocity.angular)};
 }
 
-/* Owes each node what turning steadily at `spin` takes in `duration`, and then whatever rigid
- * motion leaves the whole at rest with `angular_momentum`. */
-static inline void whole_owe(pack *all, const lane_whole *whole, lvec spin, lanes duration,
-                             lvec angular_momentum) {
-    spatial sum = {lvec_zero(), lvec_negate(angular_momentum)};
-    for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        spatial carried =
-            node_momenta(link, velocity_at((spatial){.angular = spin}, link->motion.position));
-        lvec turn = lvec_scale(duration * link->live, spin);
-        link->owed = spatial_add(link->owed, (spatial){lvec_cross(turn, carried.linear),
-                                                       lvec_cross(turn, carried.angular)});
-        spatial momenta = spatial_add(link->owed, node_momenta(link, link->motion.velocity));
-        sum = spatial_add(sum, impulse_from(momenta, link->motion.position));
-    }
-    spatial excess = {lvec_scale(1 / whole->mass, sum.linear),
-                      lmat_apply(whole->yield, sum.angular)};
-    for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        spatial share = node_momenta(link, velocity_at(excess, link->motion.position));
-        link->owed = (spatial){lvec_add_scaled(link->owed.linear, -link->live, share.linear),
-                               lvec_add_scaled(link->owed.angular, -link->live, share.angular)};
-    }
+LANES_INLINE lmat point_inertia(lanes mass, lvec arm) {
+    return lmat_subtract(lmat_uniform(mass * lvec_dot(arm, arm)), lmat_square(mass, arm));
+}
+
+/* `momenta` are about the node's centre of mass. */
+LANES_INLINE void whole_add(lane_whole *whole, const lane_node *link, spatial momenta) {
+    lvec arm = link->motion.position;
+    lanes mass = link->live * link->shape.mass;
+    lmat own = {lvec_scale(link->live, link->inertia.x), lvec_scale(link->live, link->inertia.y),
+                lvec_scale(link->live, link->inertia.z)};
+    whole->mass += mass;
+    whole->moment = lvec_add_scaled(whole->moment, mass, arm);
+    whole->inertia = lmat_add(whole->inertia, lmat_add(own, point_inertia(mass, arm)));
+    whole->momenta = spatial_add(whole->momenta, impulse_from(momenta, arm));
+}
+
+/* Finds what it takes to turn steadily with the angular momentum `turning` for `duration`, and then
+ * to be at rest with `wanted`. Summed over the nodes, the first is a torque that turns `turning`.
+ */
+static inline lane_debt whole_reckon(const lane_whole *whole, lvec turning, lanes duration,
+                                     lvec wanted) {
+    lvec centre = lvec_scale(1 / whole->mass, whole->moment);
+    lmat yield =
+        lmat_inverse_symmetric(lmat_subtract(whole->inertia, point_inertia(whole->mass, centre)));
+    spatial momenta = impulse_from(whole->momenta, lvec_negate(centre));
+    lvec spin = lmat_apply(yield, turning);
+    lvec surplus = lvec_add_scaled(lvec_subtract(momenta.angular, wanted), duration,
+                                   lvec_cross(spin, turning));
+    return (lane_debt){centre,
+                       spin,
+                       duration,
+                       {lvec_scale(1 / whole->mass, momenta.linear), lmat_apply(yield, surplus)}};
 }
 
 /* `lag` is the share of the torque's impulse that is held back until the end. */
-static inline void whole_begin(pack *all, double lag) {
-    lvec start = {.x = lanes_of(0)}, held_back = start;
+static inline lane_debt whole_begin(const pack *all, const lane_whole *whole, double lag) {
+    lvec start = lvec_zero(), held_back = start;
     for (size_t lane = 0; lane < all->job_count; lane++) {
         vec3 impulse = vec3_scale(lag * LANE(all->duration, 0), all->jobs[lane].torque);
         LANE_PUT(start, lane, all->jobs[lane].angular_momentum);
         LANE_PUT(held_back, lane, impulse);
     }
-    lane_whole whole = whole_weigh(all);
-    whole_owe(all, &whole, lmat_apply(whole.yield, start), -all->duration / 2,
-              lvec_subtract(all->angular_momentum, held_back));
+    return whole_reckon(whole, start, -all->duration / 2,
+                        lvec_subtract(all->angular_momentum, held_back));
 }
 
-/* Each node has its new pose, no spin, and its angular momentum in `owed`. */
-static inline void whole_end(pack *all) {
-    lanes mass = lanes_of(0);
-    lvec moment = {.x = mass};
-    for (const lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        mass += link->live * link->shape.mass;
-        moment = lvec_add_scaled(moment, link->live * link->shape.mass, link->motion.position);
-    }
-    lvec centre = lvec_scale(1 / mass, moment);
-    for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        link->motion.position = lvec_add_scaled(link->motion.position, -link->live, centre);
-    }
-    lane_whole whole = whole_weigh(all);
-    whole_owe(all, &whole, lmat_apply(whole.yield, all->angular_momentum), all->duration / 2,
-              all->angular_momentum);
-    for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        lquat rotation = link->motion.rotation;
-        lvec own = lquat_rotate(lquat_inverse(rotation), link->owed.angular);
-        link->motion.velocity = (spatial){
-            lvec_add_scaled(link->motion.velocity.linear, 1 / link->shape.mass, link->owed.linear),
-            lquat_rotate(rotation, lmat_apply(link->shape.inverse_inertia, own))};
-    }
+static inline lane_debt whole_end(const pack *all, const lane_whole *whole) {
+    return whole_reckon(whole, all->angular_momentum, all->duration / 2, all->angular_momentum);
+}
+
+/* Returns what the node is owed, with its share of the debt. */
+LANES_INLINE spatial node_due(const lane_node *link, const lane_debt *debt) {
+    lvec arm = lvec_subtract(link->motion.position, debt->centre);
+    lvec turn = lvec_scale(debt->duration, debt->spin);
+    spatial carried = node_momenta(link, (spatial){lvec_cross(debt->spin, arm), debt->spin});
+    spatial share = spatial_subtract(
+        (spatial){lvec_cross(turn, carried.linear), lvec_cross(turn, carried.angular)},
+        node_momenta(link, velocity_at(debt->excess, arm)));
+    return (spatial){lvec_add_scaled(link->owed.linear, link->live, share.linear),
+                     lvec_add_scaled(link->owed.angular, link->live, share.angular)};
 }
 
 #endif

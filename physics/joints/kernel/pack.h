@@ -11,9 +11,8 @@
 
 /* These four are node_shape, spring, bond_shape and rigid_motion, in lanes. */
 typedef struct lane_node_shape {
-    lanes mass;
-    lmat inertia, inverse_inertia;
-    lanes steadiness;
+    lmat inverse_inertia, inertia;
+    lanes mass, steadiness;
 } lane_node_shape;
 
 typedef struct lane_spring {
@@ -21,8 +20,8 @@ typedef struct lane_spring {
 } lane_spring;
 
 typedef struct lane_bond_shape {
-    lvec parent_arm, child_arm, axis;
     lane_spring linear, angular;
+    lvec axis, parent_arm, child_arm;
 } lane_bond_shape;
 
 typedef struct lane_motion {
@@ -42,17 +41,20 @@ typedef struct lane_arrival {
     lquat turn; /* From its rotation at the start. */
 } lane_arrival;
 
+/* In this and in lane_bond, what one walk uses stands together, so that it fills few cache lines.
+ */
 typedef struct lane_node {
     lane_node_shape shape;
     lane_motion motion; /* The pose at the start, and the velocities that are being solved for. */
     lanes live;         /* 1, or 0 in padding. */
+    lanes ballast;      /* kg m², added to its inertia against whipping */
     lmat inertia;       /* In inertial axes. */
-    lanes ballast;      /* kg m², added to it against whipping */
     lvec gyroscopic;    /* Angular momentum that the spin has been allowed for its own turning. */
+    lvec lacking;       /* What that was short by, at the last measure. */
     spatial owed;       /* Impulses that the velocities do not yet show. */
     spatial change;     /* Of the velocities, by the last solve. */
     lane_arrival arrival;
-    spatial_inertia carried; /* Its own, and what its children hand it. */
+    spatial_inertia handed; /* By its children, while a tree is being factored; otherwise zero. */
 } lane_node;
 
 /* One half of a joint in this step: impulse = -firmness × (error at the end - rest) / step. */
@@ -65,29 +67,39 @@ typedef struct lane_law {
 typedef struct lane_bond {
     lane_bond_shape shape; /* Its vectors are turned to inertial axes as it is prepared. */
     lvec lever;            /* From the parent's centre of mass to the child's anchor. */
-    lquat bend;            /* The child's rotation from the parent's, at the start. */
-    lane_law linear, angular;
-    lanes force;     /* N, in the step before */
-    lanes travel;    /* At the end of the step, by the present velocities. */
-    lanes target;    /* The travel that is held, if any is. */
-    spatial impulse; /* On the child, under the laws. */
-    spatial miss;    /* The relative velocity at the anchor that the laws still ask for. */
-
-    spatial_inertia carried;                  /* The child's, about the anchor. */
-    spatial owed;                             /* Likewise. */
-    lmat linear_yield, angular_yield, follow; /* Its sum with the firmness, factored. */
-
     uint32_t child, parents[LANE_COUNT];
     bool one_parent;
     bool asked; /* A response is wanted from its child, or from beyond. */
+
+    lquat bend; /* The child's rotation from the parent's, at the start. */
+    lane_law linear, angular;
+    spatial impulse; /* On the child, under the laws. */
+    spatial miss;    /* The relative velocity at the anchor that the laws still ask for. */
+
+    spatial owed;                             /* The child's, about the anchor. */
+    spatial_inertia carried;                  /* Likewise. */
+    lmat linear_yield, angular_yield, follow; /* Its sum with the firmness, factored. */
+
+    /* These are kept only in a pack that has axes. */
+    lanes travel; /* At the end of the step, by the present velocities. */
+    lanes target; /* The travel that is held, if any is. */
     axis_plan plans[LANE_COUNT];
 } lane_bond;
+
+/* What each node is owed for the sake of the whole; see momenta.h. */
+typedef struct lane_debt {
+    lvec centre;    /* Of mass, which is to become the origin. */
+    lvec spin;      /* At which the whole turns steadily. */
+    lanes duration; /* For which it does. */
+    spatial excess; /* The rigid motion that is then too much. */
+} lane_debt;
 
 typedef struct joint_stages {
     lanes duration;
     lanes size;  /* m */
     lanes error; /* The square of the worst joint's, in radians or as a share of the size. */
     lvec angular_momentum; /* That the step is to end with. */
+    lane_debt closing;     /* Once it is finished. */
     joint_job *jobs;
     size_t job_count, node_count, bond_count;
     lane_node *nodes; /* With the spare one last. */
@@ -150,6 +162,11 @@ LANES_INLINE void parent_add(lane_node *nodes, const lane_bond *joint, size_t of
             sums[i] -= lanes_from_bits(mask & lanes_to_bits(-values[i]));
         }
     }
+}
+
+/* Returns whether the bond is the one that holds its child, and does not close a loop. */
+LANES_INLINE bool bond_holds_child(const pack *all, const lane_bond *joint) {
+    return LANE_COUNT > 1 || joint < all->bonds + all->node_count - 1;
 }
 
 LANES_INLINE spatial_inertia node_inertia(const lane_node *link) {

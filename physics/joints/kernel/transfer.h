@@ -22,7 +22,7 @@ static inline const bond *lane_bond_at(const pack *all, int lane, size_t index) 
 /* A node's pushes wait in `owed`, as forces. */
 static inline void load_node(pack *all, size_t index) {
     static const node dead = {
-        .shape = {1, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1}};
+        .shape = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 1, 1}};
     static const rigid_motion still = {.rotation.w = 1};
     static const wrench none;
     const void *shapes[LANE_COUNT], *motions[LANE_COUNT], *pushes[LANE_COUNT];
@@ -45,7 +45,8 @@ static inline void load_node(pack *all, size_t index) {
     link->live = live;
 }
 
-static inline void load_bond(pack *all, size_t index) {
+/* Returns the force [N] that it bore in the step before. */
+LANES_INLINE lanes load_bond(pack *all, size_t index) {
     static const bond_shape slack;
     static const joint_state unused;
     const void *shapes[LANE_COUNT];
@@ -56,19 +57,24 @@ static inline void load_bond(pack *all, size_t index) {
         const bond *source = lane_bond_at(all, lane, index);
         shapes[lane] = source ? &source->shape : &slack;
         states[lane] = source ? &all->jobs[lane].joints[source->joint] : &unused;
-        joint->plans[lane].hold = states[lane]->hold;
         joint->parents[lane] = source ? source->parent : (uint32_t)all->node_count;
         joint->one_parent =
             lane == 0 || (joint->one_parent && joint->parents[lane] == joint->parents[0]);
         joint->child = LANE_COUNT == 1 && source ? source->child : (uint32_t)index + 1;
     }
     LANES_READ(joint->shape, shapes, 0);
-    joint->force = LANES_GATHER(states, force);
-    joint->travel = LANES_GATHER(states, travel);
+    if (all->has_axes) {
+        joint->travel = LANES_GATHER(states, travel);
+        joint->target = lanes_of(0);
+        for (int lane = 0; lane < LANE_COUNT; lane++) {
+            joint->plans[lane].hold = states[lane]->hold;
+        }
+    }
+    return LANES_GATHER(states, force);
 }
 
-/* `memory` has the pack_size of the largest job. */
-static inline pack *pack_load(void *memory, joint_job *jobs, size_t count, double duration) {
+/* Leaves the nodes and bonds to be loaded. `memory` has the pack_size of the largest job. */
+static inline pack *pack_lay_out(void *memory, joint_job *jobs, size_t count, double duration) {
     pack *all = memory;
     *all = (pack){
         .duration = lanes_of(duration), .size = lanes_of(1), .jobs = jobs, .job_count = count};
@@ -85,12 +91,7 @@ static inline pack *pack_load(void *memory, joint_job *jobs, size_t count, doubl
     all->bonds = (lane_bond *)(all->nodes + all->node_count + 1);
     all->unknowns = (block_vector *)(all->bonds + all->bond_count + 1);
     all->nodes[all->node_count] = (lane_node){.arrival.turn.w = lanes_of(1)};
-    for (size_t i = 0; i <= all->node_count; i++) {
-        load_node(all, i);
-    }
-    for (size_t i = 0; i < all->bond_count; i++) {
-        load_bond(all, i);
-    }
+    load_node(all, all->node_count);
     return all;
 }
 
@@ -99,7 +100,7 @@ static inline const joint_job *lane_success(const pack *all, int lane) {
     return (size_t)lane < all->job_count && !all->jobs[lane].failed ? &all->jobs[lane] : NULL;
 }
 
-static inline void store_node(const pack *all, size_t index) {
+LANES_INLINE void store_node(const pack *all, size_t index, lane_motion motion) {
     rigid_motion unwanted;
     void *motions[LANE_COUNT];
 #pragma GCC unroll 4
@@ -108,39 +109,30 @@ static inline void store_node(const pack *all, size_t index) {
         bool lives = job && index < job->frame->node_count;
         motions[lane] = lives ? &job->links[job->frame->nodes[index].link] : &unwanted;
     }
-    LANES_WRITE(motions, all->nodes[index].motion);
+    LANES_WRITE(motions, motion);
 }
 
-/* By now the bond's `impulse` holds its load, and `force` that force's size. */
-static inline void store_bond(const pack *all, size_t index) {
+/* `load` is on the child. */
+LANES_INLINE void store_bond(const pack *all, size_t index, spatial load) {
     const lane_bond *joint = &all->bonds[index];
     joint_state unwanted;
     void *loads[LANE_COUNT];
-    lanes sign = lanes_of(1);
+    lanes sign = lanes_of(1), force = lanes_sqrt(lvec_dot(load.linear, load.linear));
 #pragma GCC unroll 4
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         const joint_job *job = lane_success(all, lane);
         const bond *source = job ? lane_bond_at(all, lane, index) : NULL;
         joint_state *state = source ? &job->joints[source->joint] : &unwanted;
-        state->force = LANE(joint->force, lane);
-        state->travel = LANE(joint->travel, lane) + 0.0;
-        state->hold = joint->plans[lane].hold;
+        state->force = LANE(force, lane);
+        if (all->has_axes) {
+            state->travel = LANE(joint->travel, lane) + 0.0;
+            state->hold = joint->plans[lane].hold;
+        }
         loads[lane] = &state->load;
         LANE(sign, lane) = source && source->reversed ? -1 : 1;
     }
-    spatial load = {lvec_scale(sign, joint->impulse.linear),
-                    lvec_scale(sign, joint->impulse.angular)};
+    load = (spatial){lvec_scale(sign, load.linear), lvec_scale(sign, load.angular)};
     LANES_WRITE(loads, load);
-}
-
-/* A job that has failed is left as it was. */
-static inline void pack_store(const pack *all) {
-    for (size_t i = 0; i < all->node_count; i++) {
-        store_node(all, i);
-    }
-    for (size_t i = 0; i < all->bond_count; i++) {
-        store_bond(all, i);
-    }
 }
 
 #endif

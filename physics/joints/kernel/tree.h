@@ -42,26 +42,33 @@ LANES_INLINE spatial_inertia handed_on(const lane_bond *joint) {
         lmat_mirrored(lmat_subtract(angular, lmat_multiply(wring, angular)))};
 }
 
+/* Returns the inertia of the node and all that hangs on it, once its children are factored. */
+LANES_INLINE spatial_inertia node_collect(lane_node *link) {
+    spatial_inertia own = node_inertia(link);
+    spatial_inertia sum = {lmat_add(own.linear, link->handed.linear), link->handed.coupling,
+                           lmat_add(own.angular, link->handed.angular)};
+    LANES_SET(link->handed, inertia_zero());
+    return sum;
+}
+
+LANES_INLINE void bond_factor(pack *all, lane_bond *joint) {
+    spatial_inertia beyond = node_collect(&all->nodes[joint->child]);
+    LANES_SET(joint->carried, inertia_at(&beyond, joint->shape.child_arm));
+    spatial_inertia sum = {
+        lmat_add(joint->carried.linear, law_firmness(&joint->linear, joint->shape.axis)),
+        joint->carried.coupling,
+        lmat_add(joint->carried.angular, law_firmness(&joint->angular, joint->shape.axis))};
+    factor_blocks(&sum, &joint->linear_yield, &joint->follow, &joint->angular_yield);
+    spatial_inertia at_anchor = handed_on(joint);
+    spatial_inertia handed = inertia_at(&at_anchor, lvec_negate(joint->lever));
+    PARENT_ADD(all->nodes, joint, handed, handed);
+}
+
 /* The root's factors are kept in the spare bond, past the last. */
-static inline void tree_factor(pack *all) {
-    for (size_t i = 0; i <= all->node_count; i++) {
-        LANES_SET(all->nodes[i].carried, node_inertia(&all->nodes[i]));
-    }
-    for (size_t i = all->bond_count; i-- > 0;) {
-        lane_bond *joint = &all->bonds[i];
-        LANES_SET(joint->carried,
-                  inertia_at(&all->nodes[joint->child].carried, joint->shape.child_arm));
-        spatial_inertia sum = {
-            lmat_add(joint->carried.linear, law_firmness(&joint->linear, joint->shape.axis)),
-            joint->carried.coupling,
-            lmat_add(joint->carried.angular, law_firmness(&joint->angular, joint->shape.axis))};
-        factor_blocks(&sum, &joint->linear_yield, &joint->follow, &joint->angular_yield);
-        spatial_inertia at_anchor = handed_on(joint);
-        spatial_inertia handed = inertia_at(&at_anchor, lvec_negate(joint->lever));
-        PARENT_ADD(all->nodes, joint, carried, handed);
-    }
+static inline void root_factor(pack *all) {
     lane_bond *root = &all->bonds[all->bond_count];
-    factor_blocks(&all->nodes->carried, &root->linear_yield, &root->follow, &root->angular_yield);
+    spatial_inertia whole = node_collect(all->nodes);
+    factor_blocks(&whole, &root->linear_yield, &root->follow, &root->angular_yield);
 }
 
 /* Returns the child's change of velocity at the anchor, if the joint would have it be `wanted`. */
@@ -92,21 +99,20 @@ LANES_INLINE spatial bond_pass_outward(pack *all, const lane_bond *joint) {
     return change;
 }
 
-/* Turns what is owed and missed into each node's `change`. If `keeps`, the bonds take their share.
- */
-static inline void tree_solve(pack *all, bool keeps) {
-    for (size_t i = all->bond_count; i-- > 0;) {
-        lane_bond *joint = &all->bonds[i];
-        spatial reaction = bond_pass_inward(joint, all->nodes[joint->child].owed);
-        PARENT_ADD(all->nodes, joint, owed, reaction);
-    }
-    all->nodes->change = bond_yield(&all->bonds[all->bond_count], all->nodes->owed);
-    for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
-        spatial change = bond_pass_outward(all, joint);
-        if (keeps) {
-            joint->impulse = spatial_add(joint->impulse, bond_impulse(joint, change));
-        }
-    }
+/* A solve turns what is owed and missed into each node's `change`, by these three: the first from
+ * the leaves, and the last from the root. */
+LANES_INLINE void bond_solve_inward(pack *all, lane_bond *joint) {
+    spatial reaction = bond_pass_inward(joint, all->nodes[joint->child].owed);
+    PARENT_ADD(all->nodes, joint, owed, reaction);
+}
+
+LANES_INLINE void root_solve(pack *all, spatial owed) {
+    all->nodes->change = bond_yield(&all->bonds[all->bond_count], owed);
+}
+
+LANES_INLINE void bond_solve_outward(pack *all, lane_bond *joint) {
+    spatial change = bond_pass_outward(all, joint);
+    joint->impulse = spatial_add(joint->impulse, bond_impulse(joint, change));
 }
 
 #endif

@@ -150,6 +150,7 @@ collider *collider_create(const collider_part *parts, size_t count) {
         free(body);
         return NULL;
     }
+    body->reach = body->nodes->reach;
     return body;
 }
 
@@ -158,7 +159,7 @@ void collider_destroy(collider *body) {
 }
 
 double collider_reach(const collider *body) {
-    return body->nodes[0].reach;
+    return body->reach;
 }
 
 void collider_bounds(const collider *body, quat rotation, vec3 *centre, vec3 *half_size) {

@@ -26,6 +26,7 @@ typedef struct tree_node {
 
 struct collider {
     size_t count;
+    double reach;      /* The root's, which is asked for more often than the tree. */
     tree_node *nodes;  /* The root first. */
     tree_part parts[]; /* In order of id. */
 };

@@ -160,7 +160,7 @@ PREFETCH_INLINE void fetch_mechanisms(const scene *stage, size_t first, size_t e
         prefetch(thing->frame->nodes, sizeof(node));
         prefetch(thing->links, sizeof(rigid_motion));
         if (thing->shapes) {
-            prefetch(thing->shapes[0], sizeof(collider) + sizeof(tree_part) + sizeof(tree_node));
+            prefetch(thing->shapes[0], sizeof(collider) + sizeof(tree_part));
         }
     }
     for (const mechanism *thing = all + first; thing < all + end; thing++) {

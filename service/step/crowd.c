@@ -3,6 +3,7 @@
 #include "physics/math/disjoint.h"
 #include "service/motion/approach.h"
 #include "service/motion/stepping.h"
+#include "service/step/ahead.h"
 #include "service/vessel/posture.h"
 #include "service/world/docking.h"
 #include "service/world/pinning.h"
@@ -125,6 +126,7 @@ static status gather(world *live, bool *matters, error *err) {
     *matters = false;
     for (size_t i = 0; i < live->physical.count; i++) {
         vessel *craft = live->physical.items[i];
+        fetch_vessels_ahead(&live->physical, i);
         TRY(craft->record.flight || crowd_is_guided(craft)
                 ? rig_or_stop(live, craft, err)
                 : residents_load_detail(live, craft, err));
@@ -238,6 +240,9 @@ static bool stays_awake(const world *live, const vessel *craft) {
  * sleep leaves the array. */
 status crowd_sleep(world *live, error *err) {
     const crowd *all = &live->step->neighbours;
+    if (!live->save.settings.sleep) {
+        return STATUS_OK;
+    }
     if (all->near.count > 0) {
         find_restless(live, stays_awake);
         for (uint32_t i = 0; i < all->members.count; i++) {

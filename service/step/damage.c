@@ -40,8 +40,8 @@ static status log_collision(world *live, const contact *contacts, size_t count, 
 
 static status log_arrival(world *live, const flyer *moved, footing support, error *err) {
     const vessel *craft = moved->craft;
-    footing before = anchor_footing(&craft->record.anchor);
-    if (footing_is_firm(before) || !(moved->struck_ground || footing_is_firm(support))) {
+    if (!(moved->struck_ground || footing_is_firm(support)) ||
+        footing_is_firm(anchor_footing(&craft->record.anchor))) {
         return STATUS_OK;
     }
     state_vector state = moved->start.state;

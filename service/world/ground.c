@@ -104,16 +104,24 @@ static const path_record *site_below(const world *live, const vessel *craft, vec
     return NULL;
 }
 
+/* Spares a vessel in a high orbit the search for where it is. */
+static bool stays_above(const vessel *craft, double altitude) {
+    double least_radius = conic_periapsis(&craft->track.orbit) - vec3_length(craft->flight.offset);
+    return least_radius - craft->track.body->radius > altitude + WAKING_CLEARANCE;
+}
+
 status ground_update_site(world *live, vessel *craft, error *err) {
     const body *centre = craft->track.body;
     path_record *site = craft->record.site;
-    if (centre->radius == 0 || footing_is_firm(anchor_footing(&craft->record.anchor))) {
+    double highest = APPROACH_HEIGHT + craft->record.reach;
+    if (centre->radius == 0 || footing_is_firm(anchor_footing(&craft->record.anchor)) ||
+        stays_above(craft, highest)) {
         return STATUS_OK;
     }
     state_vector state = stepping_last_pose(&craft->track).state;
     double altitude = vec3_length(state.position) - centre->radius;
     vec3 fixed = fixed_position(centre, state.position, live->now);
-    if (altitude > APPROACH_HEIGHT + craft->record.reach || is_dry_land(site, fixed)) {
+    if (altitude > highest || is_dry_land(site, fixed)) {
         return STATUS_OK;
     }
     double stride = 2 * live->save.settings.step * vec3_length(state.velocity);

@@ -142,18 +142,36 @@ static const char *endless_advance(const service *running, const char *save) {
         space, "POST %s/advance HTTP/1.1\r\nContent-Length: 11\r\n\r\n{\"by\": 1e9}", path);
 }
 
-static void writes_that_pile_up_on_one_save_leave_room_for_the_rest(void **state) {
+static void writes_that_pile_up_on_two_saves_leave_room_for_the_rest(void **state) {
     service running = serve_probe(*state, "1h");
     make_save(*state, "other");
+    make_save(*state, "third");
     pile first = pile_up(&running, 128, endless_advance(&running, "s"), "limit of 128 waiting");
     service_expect(&running, 503, "PATCH", SAVE, "{}");
     launch_by_service(&running, "other", "v");
     pile second =
-        pile_up(&running, 176 - 128, endless_advance(&running, "other"), "limit of 176 waiting");
+        pile_up(&running, 152 - 128, endless_advance(&running, "other"), "limit of 152 waiting");
+    launch_by_service(&running, "third", "v");
     service_expect(&running, 200, "GET", SAVE "/vessels/v/state", NULL);
     service_stop(&running);
     disperse(first);
     disperse(second);
+}
+
+static void writes_to_many_saves_fill_every_place(void **state) {
+    write_ticket tickets[176 + 1];
+    queues waiting;
+    error err = {0};
+    queues_init(&waiting);
+    for (size_t i = 0; i < COUNT_OF(tickets); i++) {
+        tickets[i].save = workspace_format(*state, "s%zu", i);
+        assert_int_equal(queues_enter_write(&waiting, &tickets[i], &err),
+                         i < 176 ? STATUS_OK : STATUS_BUSY);
+    }
+    assert_contains(err.detail, "limit of 176 waiting");
+    queues_leave_write(&waiting, &tickets[0]);
+    assert_int_equal(queues_enter_write(&waiting, &tickets[176], &err), STATUS_OK);
+    queues_destroy(&waiting);
 }
 
 /* Under a torque the path is integrated, so each of these runs until its work is spent. */
@@ -285,7 +303,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(clients_that_trickle_or_never_read_are_dropped),
         workspace_test(idle_clients_neither_starve_others_nor_hold_up_a_stop),
-        workspace_test(writes_that_pile_up_on_one_save_leave_room_for_the_rest),
+        workspace_test(writes_that_pile_up_on_two_saves_leave_room_for_the_rest),
+        workspace_test(writes_to_many_saves_fill_every_place),
         workspace_test(costly_reads_that_pile_up_leave_room_for_writes_and_quick_reads),
         game_test(a_full_queue_of_costly_reads_lets_quick_ones_by),
         workspace_test(large_bodies_share_a_bounded_memory),

@@ -21,9 +21,10 @@
     BAD_SAVE("'system': {'bodies': [{'name': 'A', 'gm': 1, 'radius': 1, " members "}]}", words)
 #define BAD_LAUNCH(members, words)                                                                 \
     { IN_VOID, REFUSED("POST", SAVE "/vessels", LAUNCH(members), words) }
-#define PORT                                                                                       \
-    "{'id': 'port', " CUBE ", 'components': [{'type': 'docking_port', 'node': 'up'}],"             \
-    "'nodes': {'up': {'position': [0, 0, 0], 'direction': [0, 0, 1]}}}"
+#define DOCKS                                                                                      \
+    "'components': [{'type': 'docking_port', 'node': 'up'}],"                                      \
+    "'nodes': {'up': {'position': [0, 0, 0], 'direction': [0, 0, 1]}}"
+#define PORT "{'id': 'port', " CUBE ", " DOCKS "}"
 #define TWO_PARTS "'parts': [<2|{'id': 'p#', " CUBE "}>]"
 
 static void limits_on_requests(void **state) {
@@ -86,6 +87,14 @@ static void limits_on_vessels(void **state) {
           {SEND("POST", SAVE "/vessels", "[<2|{'id': 'v#', 'design': 'd', " AT_ORIGIN "}>]")},
           {SEND("POST", SAVE "/vessels/v0/commands", "{'type': 'dock', 'target': 'v1'}"),
            .status = 409, .reply = "limit of 10000"}}},
+        {"ports",
+         {IN_VOID,
+          {SEND("PUT", SAVE "/designs/d",
+                "{'parts': [<3163|{'id': 'p#', " CUBE ", " DOCKS "}>],"
+                "'edges': [<3162|{'parent': 'p0', 'child': 'p@'}>]}")},
+          {SEND("POST", SAVE "/vessels", "[<2|{'id': 'v#', 'design': 'd', " AT_ORIGIN "}>]")},
+          REFUSED("POST", SAVE "/vessels/v0/commands", "{'type': 'dock', 'target': 'v1'}",
+                  "limit of 10000000 pairs")}},
         {"plan",
          {WITH_VESSEL,
           REFUSED("POST", VESSEL "/commands", "[<1001|{'type': 'stage', 'after': @}>]",

@@ -297,15 +297,6 @@ CREATE TABLE pipes (
   FOREIGN KEY (save_key, vessel) REFERENCES vessels
 );
 
--- Deleting a row looks for those that refer to it, and also passes over any that the transaction has
--- deleted. By the primary keys alone that would be all of the vessel's, each time. The conditions
--- keep the planner from choosing these for anything else.
-CREATE INDEX parts_by_island ON parts (save_key, vessel, island) WHERE island IS NOT NULL;
-CREATE INDEX edges_by_parent ON edges (save_key, vessel, parent) WHERE parent IS NOT NULL;
-CREATE INDEX edges_by_child ON edges (save_key, vessel, child) WHERE child IS NOT NULL;
-CREATE INDEX pipes_by_from ON pipes (save_key, vessel, "from") WHERE "from" IS NOT NULL;
-CREATE INDEX pipes_by_to ON pipes (save_key, vessel, "to") WHERE "to" IS NOT NULL;
-
 CREATE TABLE segments (
   save_key bigint NOT NULL DEFAULT chosen_key(),
   vessel text COLLATE "C" NOT NULL,

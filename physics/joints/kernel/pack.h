@@ -106,6 +106,7 @@ typedef struct joint_stages {
     lane_bond *bonds;
     block_vector *unknowns; /* For loops. */
     bool has_axes;
+    bool is_large; /* It does not fit in cache. */
     bool singular; /* Loops could not be factored. */
 } pack;
 

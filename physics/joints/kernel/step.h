@@ -5,6 +5,7 @@
 #ifndef PHYSICS_JOINTS_KERNEL_STEP_H
 #define PHYSICS_JOINTS_KERNEL_STEP_H
 
+#include "physics/joints/kernel/ahead.h"
 #include "physics/joints/kernel/laws.h"
 #include "physics/joints/kernel/nodes.h"
 #include "physics/joints/kernel/tree.h"
@@ -32,6 +33,7 @@ static inline void pack_factor(pack *all, bool steadies) {
     }
 #endif
     for (size_t i = all->node_count; i-- > 0;) {
+        fetch_to_factor(all, i);
         if (steadies) {
             node_steady(&all->nodes[i], all->duration);
         }
@@ -45,12 +47,14 @@ static inline void pack_factor(pack *all, bool steadies) {
 static inline void pack_begin(pack *all, double lag) {
     lane_whole whole = {0};
     for (size_t i = 0; i < all->node_count; i++) {
+        fetch_to_open(all, i);
         load_node(all, i);
         node_open(&all->nodes[i], all->duration, &whole);
     }
     const lane_debt debt = whole_begin(all, &whole, lag);
     all->nodes->owed = node_due(all->nodes, &debt);
     for (size_t i = 0; i < all->bond_count; i++) {
+        fetch_to_prepare(all, i + 1);
         if (bond_holds_child(all, &all->bonds[i])) {
             all->nodes[i + 1].owed = node_due(&all->nodes[i + 1], &debt);
         }
@@ -94,8 +98,9 @@ LANES_INLINE lanes gauge_read(const gauge *errors) {
 /* Sets `error`, and each bond's `miss`. */
 static inline void pack_measure(pack *all) {
     gauge errors = gauge_open(all);
-    for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
-        gauge_bond(&errors, all, joint);
+    for (size_t i = 0; i < all->bond_count; i++) {
+        fetch_to_measure(all, i + 1);
+        gauge_bond(&errors, all, &all->bonds[i]);
     }
     all->error = gauge_read(&errors);
 }
@@ -114,6 +119,7 @@ static inline void pack_correct(pack *all, lanes active) {
     }
 #endif
     for (size_t i = all->bond_count; i-- > 0;) {
+        fetch_to_solve_inward(all, i + 1);
         node_accept(&all->nodes[i + 1], active);
         bond_accept(&all->bonds[i], active);
         bond_solve_inward(all, &all->bonds[i]);
@@ -122,10 +128,11 @@ static inline void pack_correct(pack *all, lanes active) {
     root_solve(all, all->nodes->owed);
     node_take_change(all->nodes);
     gauge errors = gauge_open(all);
-    for (lane_bond *joint = all->bonds; joint < all->bonds + all->bond_count; joint++) {
-        bond_solve_outward(all, joint);
-        node_take_change(&all->nodes[joint->child]);
-        gauge_bond(&errors, all, joint);
+    for (size_t i = 0; i < all->bond_count; i++) {
+        fetch_to_solve_outward(all, i + 1);
+        bond_solve_outward(all, &all->bonds[i]);
+        node_take_change(&all->nodes[i + 1]);
+        gauge_bond(&errors, all, &all->bonds[i]);
     }
     all->error = gauge_read(&errors);
 }
@@ -157,8 +164,9 @@ static inline bool pack_settle(pack *all) {
 /* Moves the nodes to their arrivals, and judges each job. */
 static inline void pack_finish(pack *all) {
     lane_whole whole = {0};
-    for (lane_node *link = all->nodes; link < all->nodes + all->node_count; link++) {
-        node_move(link, &whole);
+    for (size_t i = 0; i < all->node_count; i++) {
+        fetch_to_finish(all, i);
+        node_move(&all->nodes[i], &whole);
     }
     all->closing = whole_end(all, &whole);
     spatial excess = all->closing.excess;
@@ -174,9 +182,11 @@ static inline void pack_store(const pack *all) {
     const lane_debt debt = all->closing;
     lanes rate = 1 / all->duration;
     for (size_t i = 0; i < all->node_count; i++) {
+        fetch_to_finish(all, i);
         store_node(all, i, node_close(&all->nodes[i], &debt));
     }
     for (size_t i = 0; i < all->bond_count; i++) {
+        fetch_to_store_load(all, i + 1);
         store_bond(all, i, bond_load(&all->bonds[i], rate));
     }
 }

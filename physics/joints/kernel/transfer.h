@@ -4,6 +4,8 @@
 
 #include "physics/joints/kernel/pack.h"
 
+enum { MOST_CACHED_BYTES = 1 << 20 };
+
 static inline size_t pack_size(size_t node_count, size_t bond_count) {
     return sizeof(pack) + (node_count + 1) * (sizeof(lane_node) + sizeof(block_vector)) +
            (bond_count + 1) * sizeof(lane_bond);
@@ -87,6 +89,7 @@ static inline pack *pack_lay_out(void *memory, joint_job *jobs, size_t count, do
         LANE(all->size, lane) = frame->size;
         LANE_PUT(all->angular_momentum, lane, momentum);
     }
+    all->is_large = pack_size(all->node_count, all->bond_count) > MOST_CACHED_BYTES;
     all->nodes = (lane_node *)(all + 1);
     all->bonds = (lane_bond *)(all->nodes + all->node_count + 1);
     all->unknowns = (block_vector *)(all->bonds + all->bond_count + 1);

@@ -1,7 +1,7 @@
 /* A stage runs in a child process, so that its peak memory is its own. Its time is one thread's
- * processor time: a sync costs the same at both sizes, and would only hide growth. Means are
- * compared, since the least of a few runs would favour the short ones, which can fall between a
- * shared machine's disturbances. */
+ * processor time: a sync costs the same at both sizes, and would only hide growth. A shared
+ * machine's pace drifts from second to second, so each large run is compared with the mean of small
+ * ones just before and after it, and the median of those ratios is given. */
 #include "tools/bench/scaling/series.h"
 
 #include <math.h>
@@ -11,13 +11,22 @@
 #include <unistd.h>
 
 #include "tools/bench/measure.h"
+#include "tools/bench/samples.h"
 #include "tools/bench/saves/footprint.h"
 
-enum { REPEATS = 4, NAME_SIZE = 48 };
+enum { ROUNDS = 5, SMALL_RUNS = 6, NAME_SIZE = 48 };
+
+/* The runs of one round, of which the middle one is the large. */
+enum { RUNS = SMALL_RUNS + 1, LARGE_RUN = SMALL_RUNS / 2 };
 
 typedef struct cost {
     double seconds, bytes;
 } cost;
+
+/* By round: what a stage cost at the larger size, and by what factors that was more. */
+typedef struct tally {
+    double seconds[ROUNDS], bytes[ROUNDS], time_factors[ROUNDS], memory_factors[ROUNDS];
+} tally;
 
 /* What a child hands back, in memory that it shares with its parent. */
 typedef struct outcome {
@@ -41,7 +50,7 @@ static void run_child(const series_stage *stage, const scratch_saves *scratch, s
 }
 
 static status run_stage(const series_stage *stage, const scratch_saves *scratch, size_t size,
-                        cost *mean, error *err) {
+                        cost *spent, error *err) {
     outcome *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     TRY(ALLOCATED(shared != MAP_FAILED, err));
@@ -55,8 +64,7 @@ static status run_stage(const series_stage *stage, const scratch_saves *scratch,
     outcome got = *shared;
     munmap(shared, sizeof *shared);
     *err = got.err;
-    mean->seconds += got.spent.seconds / REPEATS;
-    mean->bytes += got.spent.bytes / REPEATS;
+    *spent = got.spent;
     return got.result;
 }
 
@@ -68,37 +76,61 @@ static size_t count_stages(const series *story) {
     return count;
 }
 
-static status tell(const series *story, size_t size, cost means[], error *err) {
-    scratch_saves scratch;
-    TRY(scratch_open(&scratch, err));
-    status result = STATUS_OK;
-    for (size_t i = 0; result == STATUS_OK && i < count_stages(story); i++) {
-        result = run_stage(&story->stages[i], &scratch, size, &means[i], err);
+static status weigh_stage(const series_stage *stage, const scratch_saves runs[], size_t size,
+                          int round, tally *costs, error *err) {
+    cost small = {0}, large = {0};
+    for (size_t i = 0; i < RUNS; i++) {
+        cost spent;
+        TRY(run_stage(stage, &runs[i], i == LARGE_RUN ? GROWTH * size : size, &spent, err));
+        cost *sum = i == LARGE_RUN ? &large : &small;
+        *sum = (cost){sum->seconds + spent.seconds, sum->bytes + spent.bytes};
     }
-    scratch_close(&scratch);
+    costs->seconds[round] = large.seconds;
+    costs->bytes[round] = large.bytes;
+    costs->time_factors[round] = SMALL_RUNS * large.seconds / small.seconds;
+    costs->memory_factors[round] = SMALL_RUNS * large.bytes / small.bytes;
+    return STATUS_OK;
+}
+
+static status run_round(const series *story, int round, tally costs[], error *err) {
+    scratch_saves runs[RUNS];
+    size_t opened = 0;
+    status result = STATUS_OK;
+    while (opened < RUNS && (result = scratch_open(&runs[opened], err)) == STATUS_OK) {
+        opened++;
+    }
+    for (size_t i = 0; result == STATUS_OK && i < count_stages(story); i++) {
+        result = weigh_stage(&story->stages[i], runs, story->size, round, &costs[i], err);
+    }
+    while (opened > 0) {
+        scratch_close(&runs[--opened]);
+    }
     return result;
 }
 
-static void report_stage(report *out, const char *name, cost small, cost large, growth *worst) {
-    growth factor = {large.seconds / small.seconds, large.bytes / small.bytes};
-    report_variant(out, name, "s", large.seconds, "processor seconds, at the larger size");
-    report_variant(out, name, "mb", large.bytes / 1e6, "megabytes at the peak, likewise");
+static double median(double values[ROUNDS]) {
+    return samples_quantile((samples){values, ROUNDS}, 0.5);
+}
+
+static void report_stage(report *out, const char *name, tally *costs, growth *worst) {
+    growth factor = {median(costs->time_factors), median(costs->memory_factors)};
+    report_variant(out, name, "s", median(costs->seconds), "processor seconds, at the larger size");
+    report_variant(out, name, "mb", median(costs->bytes) / 1e6, "megabytes at the peak, likewise");
     report_variant(out, name, "time", factor.time, "times the smaller size's");
     report_variant(out, name, "memory", factor.memory, "times the smaller size's");
     *worst = (growth){fmax(worst->time, factor.time), fmax(worst->memory, factor.memory)};
 }
 
 status series_run(report *out, const series *story, growth *worst, error *err) {
-    cost small[MOST_SERIES_STAGES] = {0}, large[MOST_SERIES_STAGES] = {0};
-    for (int i = 0; i < REPEATS; i++) {
-        TRY(tell(story, story->size, small, err));
-        TRY(tell(story, GROWTH * story->size, large, err));
+    tally costs[MOST_SERIES_STAGES];
+    for (int round = 0; round < ROUNDS; round++) {
+        TRY(run_round(story, round, costs, err));
     }
     for (size_t i = 0; i < count_stages(story); i++) {
         if (story->stages[i].name) {
             char name[NAME_SIZE];
             snprintf(name, sizeof name, "%s_%s", story->name, story->stages[i].name);
-            report_stage(out, name, small[i], large[i], worst);
+            report_stage(out, name, &costs[i], worst);
         }
     }
     return STATUS_OK;

@@ -4,6 +4,9 @@
 
 enum { ACTORS_A_TASK = 64 };
 
+/* Between asking for one link of a chain of pointers and for the next. */
+static const size_t TURNS_APART = 3;
+
 /* Of a distance from the origin: more than adding the two parts of a position can lose. */
 static const double PLACE_ROUND_OFF = 1e-15;
 
@@ -154,27 +157,30 @@ static void cast_one(scene *stage, uint32_t index) {
     bound(stage, index);
 }
 
-PREFETCH_INLINE void fetch_mechanisms(const scene *stage, size_t first, size_t end) {
-    const mechanism *all = stage->def.mechanisms;
-    for (const mechanism *thing = all + first; thing < all + end; thing++) {
-        prefetch(thing->frame->nodes, sizeof(node));
-        prefetch(thing->links, sizeof(rigid_motion));
-        if (thing->shapes) {
-            prefetch(thing->shapes[0], sizeof(collider) + sizeof(tree_part));
-        }
+PREFETCH_INLINE void fetch_mechanisms_ahead(const mechanism *thing) {
+    const mechanism *farthest = thing + 4 * TURNS_APART, *far = thing + 3 * TURNS_APART;
+    const mechanism *near = thing + 2 * TURNS_APART, *nearest = thing + TURNS_APART;
+    prefetch(farthest, offsetof(mechanism, joined));
+    prefetch(far->frame, sizeof(linkage));
+    prefetch(far->links, sizeof(rigid_motion));
+    __builtin_prefetch(far->shapes);
+    prefetch(near->frame->nodes, sizeof(node));
+    if (near->shapes) {
+        prefetch(near->shapes[0], sizeof(collider) + sizeof(tree_part));
     }
-    for (const mechanism *thing = all + first; thing < all + end; thing++) {
-        if (thing->shapes) {
-            prefetch(thing->shapes[0]->parts->shape, offsetof(convex, rounding));
-        }
+    if (nearest->shapes) {
+        prefetch(nearest->shapes[0]->parts->shape, offsetof(convex, rounding));
     }
 }
 
 static void cast_again(void *context, size_t first, size_t end, size_t worker) {
+    scene *stage = context;
     (void)worker;
-    fetch_mechanisms(context, first, end);
     for (size_t i = first; i < end; i++) {
-        cast_one(context, (uint32_t)i);
+        if (i + 4 * TURNS_APART < stage->def.count) {
+            fetch_mechanisms_ahead(&stage->def.mechanisms[i]);
+        }
+        cast_one(stage, (uint32_t)i);
     }
 }
 

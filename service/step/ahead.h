@@ -6,7 +6,8 @@
 #include "physics/memory/prefetch.h"
 #include "service/step/arrays.h"
 
-enum { RIGS_AHEAD = 2, DETAILS_AHEAD = 4, VESSELS_AHEAD = 6, FLYERS_AHEAD = 8 };
+/* Even the nearest is past the batch that is being staged. */
+enum { RIGS_AHEAD = 32, DETAILS_AHEAD = 36, VESSELS_AHEAD = 40, FLYERS_AHEAD = 44 };
 
 /* Fewer vessels than this stay in cache, where asking would only cost time. */
 enum { LEAST_UNCACHED = 1000 };
@@ -23,9 +24,11 @@ PREFETCH_INLINE void fetch_chain(const vessel *far, const vessel *middle, const 
 }
 
 /* Each is for a pass that is at `index`. */
-PREFETCH_INLINE void fetch_vessels_ahead(const vessel_array *all, size_t index) {
+PREFETCH_INLINE void fetch_entrants_ahead(const step_arrays *step, const vessel_array *all,
+                                          size_t index) {
     if (all->count >= LEAST_UNCACHED && index + VESSELS_AHEAD < all->count) {
         vessel *const *at = &all->items[index];
+        prefetch(&step->flyers.items[index + RIGS_AHEAD], sizeof(flyer));
         fetch_chain(at[VESSELS_AHEAD], at[DETAILS_AHEAD], at[RIGS_AHEAD]);
     }
 }
@@ -35,6 +38,7 @@ PREFETCH_INLINE void fetch_flyers_ahead(const step_arrays *step, size_t index) {
         const flyer *at = &step->flyers.items[index];
         prefetch(at + FLYERS_AHEAD, sizeof(flyer));
         prefetch(&step->mechanisms.items[index + RIGS_AHEAD], sizeof(mechanism));
+        prefetch(at[RIGS_AHEAD].links, 2 * sizeof(rigid_motion));
         fetch_chain(at[VESSELS_AHEAD].craft, at[DETAILS_AHEAD].craft, at[RIGS_AHEAD].craft);
     }
 }

@@ -193,22 +193,40 @@ static status remember_contacts(const step_arrays *step, size_t index, size_t *n
 }
 
 /* Having touched another vessel is forgotten only at a sample, since such touches come and go. */
-static status renew_anchor(world *live, const flyer *moved, footing support, error *err) {
-    vessel *craft = moved->craft;
+static bool has_changed(const vessel *craft, footing support) {
     footing before = anchor_footing(&craft->record.anchor);
     const helm_record *helm = craft->record.helm;
-    bool foreseen = before == FOOTING_NONE && !moved->steering;
+    return (support != before && !(before == FOOTING_OTHERS && support == FOOTING_NONE)) ||
+           (helm && helm->burn.phase == BURN_READY);
+}
+
+static bool is_due_a_sample(const world *live, const flyer *moved) {
+    const vessel_record *record = &moved->craft->record;
+    bool foreseen = anchor_footing(&record->anchor) == FOOTING_NONE && !moved->steering;
     int64_t period = foreseen ? STEPS_PER_SAMPLE : STEPS_PER_CONTACT_SAMPLE;
-    if ((support != before && !(before == FOOTING_OTHERS && support == FOOTING_NONE)) ||
-        (helm && helm->burn.phase == BURN_READY)) {
+    return moved->jolted || moved->runs_low || live->step->index % period == 0 ||
+           works_mass_drift(record, live->now) > MOST_STALE_MASS;
+}
+
+static status renew_anchor(world *live, const flyer *moved, footing support, error *err) {
+    vessel *craft = moved->craft;
+    if (has_changed(craft, support)) {
         return restart_standing(live, craft, NULL, RESTART_CHANGED, support, err);
     }
-    if (moved->jolted || moved->runs_low || live->step->index % period == 0 ||
-        works_mass_drift(&craft->record, live->now) > MOST_STALE_MASS) {
+    if (is_due_a_sample(live, moved)) {
         return restart_standing(live, craft, NULL, RESTART_ROUTINE, support, err);
     }
     return craft->record.anchor.dynamics ? rails_plan_step(live, craft, err)
                                          : residents_mark_changed(live, craft, err);
+}
+
+/* Most vessels only coast. Finishing with those while they are in cache spares a second visit. */
+static status pass_if_coasting(world *live, flyer *moved, const outcome *result, error *err) {
+    vessel *craft = moved->craft;
+    craft->roused = false;
+    moved->coasts = !result->unstable && !craft->record.anchor.dynamics &&
+                    !has_changed(craft, result->support) && !is_due_a_sample(live, moved);
+    return moved->coasts ? residents_mark_changed(live, craft, err) : STATUS_OK;
 }
 
 static status stop_unstable(world *live, vessel *craft, error *err) {
@@ -225,12 +243,15 @@ status step_apply(world *live, error *err) {
         fetch_flyers_ahead(step, i);
         write_back(live, &step->flyers.items[i], &step->mechanisms.items[i]);
         TRY(remember_contacts(step, i, &next_contact, err));
+        TRY(pass_if_coasting(live, &step->flyers.items[i], &step->mechanisms.items[i].result, err));
     }
     TRY(damage_log_meetings(live, err));
     for (size_t i = 0; i < step->awake_count; i++) {
         const flyer *moved = &step->flyers.items[i];
         const outcome *result = &step->mechanisms.items[i].result;
-        moved->craft->roused = false;
+        if (moved->coasts) {
+            continue;
+        }
         TRY(result->unstable ? stop_unstable(live, moved->craft, err)
                              : renew_anchor(live, moved, result->support, err));
     }

@@ -28,6 +28,7 @@ typedef struct flyer {
     bool steering;      /* It has yet to settle on its aim, or is flown by hand. */
     bool runs_low;      /* Steering has spent much of what some pool held. */
     bool struck_ground; /* Hard enough to lose a part. */
+    bool coasts;        /* Its anchor stands as it is, with nothing to plan. */
     bool jolted;        /* It has left the path that its anchor tells. */
 } flyer;
 
@@ -63,9 +64,6 @@ typedef struct step_arrays {
     ARRAY_OF(flyer) flyers;
     ARRAY_OF(mechanism) mechanisms;
     ARRAY_OF(rigid_motion) links;
-    ARRAY_OF(const conic *) orbits; /* Two for each awake vessel, as are the next two. */
-    ARRAY_OF(double) times;
-    ARRAY_OF(state_vector) references;
     ARRAY_OF(contact_memory) remembered;
     ARRAY_OF(bearing) bearings;
     ARRAY_OF(uint32_t) broken_edges, broken_parts;

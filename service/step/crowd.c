@@ -3,7 +3,6 @@
 #include "physics/math/disjoint.h"
 #include "service/motion/approach.h"
 #include "service/motion/stepping.h"
-#include "service/step/ahead.h"
 #include "service/vessel/posture.h"
 #include "service/world/docking.h"
 #include "service/world/pinning.h"
@@ -126,7 +125,6 @@ static status gather(world *live, bool *matters, error *err) {
     *matters = false;
     for (size_t i = 0; i < live->physical.count; i++) {
         vessel *craft = live->physical.items[i];
-        fetch_vessels_ahead(&live->physical, i);
         TRY(craft->record.flight || crowd_is_guided(craft)
                 ? rig_or_stop(live, craft, err)
                 : residents_load_detail(live, craft, err));

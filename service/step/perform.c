@@ -80,27 +80,34 @@ static mechanism mechanism_of(const flyer *moved, state_vector origin) {
                        .joints = machinery->joints};
 }
 
-/* Until find_start, the flyer's `start` is its pose as of its last step. */
-static rigid_body *load_awake(const world *live, size_t index) {
-    const step_arrays *step = live->step;
-    flyer *moved = &step->flyers.items[index];
+/* `references` are its conic's states at its last step and at this one. Until find_start, the
+ * flyer's `start` is its pose as of the first. */
+static rigid_body *load_awake(flyer *moved, const state_vector references[2], double now) {
     const track *path = &moved->craft->track;
-    moved->free = stepping_gather(path, live->now);
-    moved->reference = step->references.items[2 * index + 1];
-    moved->free.reference_start = step->references.items[2 * index].position;
-    moved->free.reference_end = moved->reference.position;
-    moved->start = stepping_pose(path, &moved->free, step->references.items[2 * index]);
+    moved->free = stepping_gather(path, now);
+    moved->reference = references[1];
+    moved->free.reference_start = references[0].position;
+    moved->free.reference_end = references[1].position;
+    moved->start = stepping_pose(path, &moved->free, references[0]);
     forces_load(moved);
     return &moved->free;
 }
 
-/* Takes those of one task's vessels that are awake through their free flight. */
-static void fly_freely(const world *live, size_t first, size_t end) {
-    rigid_body *bodies[VESSELS_A_TASK] = {0};
-    size_t count = 0;
-    for (size_t i = first; i < end && i < live->step->awake_count; i++) {
-        fetch_flyers_ahead(live->step, i);
-        bodies[count++] = load_awake(live, i);
+/* Takes one task's awake vessels through their free flight. */
+static void fly_freely(const world *live, size_t first, size_t count) {
+    flyer *flyers = &live->step->flyers.items[first];
+    const conic *orbits[2 * VESSELS_A_TASK] = {0};
+    double times[2 * VESSELS_A_TASK] = {0};
+    state_vector references[2 * VESSELS_A_TASK];
+    rigid_body *bodies[VESSELS_A_TASK];
+    for (size_t i = 0; i < count; i++) {
+        orbits[2 * i] = orbits[2 * i + 1] = &flyers[i].craft->track.orbit;
+        times[2 * i] = flyers[i].craft->flight.spin.time;
+        times[2 * i + 1] = live->now;
+    }
+    conic_states_at(live->def.simd, 2 * count, orbits, times, references);
+    for (size_t i = 0; i < count; i++) {
+        bodies[i] = load_awake(&flyers[i], &references[2 * i], live->now);
     }
     rigid_step_all(live->def.simd, bodies, count);
 }
@@ -163,7 +170,9 @@ static void stage_vessels(void *context, size_t first, size_t end, size_t worker
     const body *root = live->planets.descent[0], *known = root;
     state_vector origin = {0};
     (void)worker;
-    fly_freely(live, first, end);
+    if (first < step->awake_count) {
+        fly_freely(live, first, (end < step->awake_count ? end : step->awake_count) - first);
+    }
     for (size_t i = first; i < end; i++) {
         const body *centre = step->flyers.items[i].craft->track.body;
         if (centre != known && step->flyers.count > 1) {
@@ -228,8 +237,6 @@ static void stress_vessels(void *context, size_t first, size_t end, size_t worke
 status step_perform(world *live, error *err) {
     step_arrays *step = live->step;
     thread_pool *pool = live->def.pool;
-    conic_states_at(live->def.simd, step->orbits.count, step->orbits.items, step->times.items,
-                    step->references.items);
     parallel_for(pool, step->flyers.count, VESSELS_A_TASK, stage_vessels, live);
     scene_def def = {step->duration,
                      live->def.simd,

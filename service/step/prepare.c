@@ -23,22 +23,16 @@ static status enter_awake(world *live, size_t index, error *err) {
     TRY(enter(live, craft, err));
     TRY(ground_is_solid_for(live, &craft->record) ? ground_update_site(live, craft, err)
                                                   : STATUS_OK);
-    step->orbits.items[2 * index] = step->orbits.items[2 * index + 1] = &craft->track.orbit;
-    step->times.items[2 * index] = craft->flight.spin.time;
-    step->times.items[2 * index + 1] = live->now;
     return pilot_fly(live, &step->flyers.items[index], err);
 }
 
 static status enter_all(world *live, error *err) {
     step_arrays *step = live->step;
     const crowd *all = &step->neighbours;
-    size_t conics = 2 * live->awake.count;
-    TRY(ALLOCATED(ARRAY_RESIZE(step->orbits, conics) && ARRAY_RESIZE(step->times, conics) &&
-                      ARRAY_RESIZE(step->references, conics),
-                  err));
     step->flyers.count = step->efforts.count = 0;
+    TRY(ALLOCATED(ARRAY_RESERVE(step->flyers, live->awake.count), err));
     for (size_t i = 0; i < live->awake.count; i++) {
-        fetch_vessels_ahead(&live->awake, i);
+        fetch_entrants_ahead(step, &live->awake, i);
         TRY(enter_awake(live, i, err));
     }
     step->awake_count = step->flyers.count;

@@ -138,6 +138,32 @@ static void each_of_a_crowd_enters_at_its_own_step(void **state) {
     }
 }
 
+/* So many that a step fetches ahead. Each drifts at its own speed, in a lane of its own. */
+static void a_thousand_that_are_awake_each_keep_their_course(void **state) {
+    enum { ROW = 32, AWAKE = ROW * ROW, SPACING = 20 };
+    game *save = game_new(state, "{'system': 'void', 'settings': {'sleep': false}}");
+    game_send(save, 201, "PUT", "/designs/probe", "%s", PROBE);
+    for (int row = 0; row < ROW; row++) {
+        const char *launches = "";
+        for (int i = row * ROW; i < (row + 1) * ROW; i++) {
+            launches = workspace_format(
+                save->space,
+                "%s%s{'id': 'v%04d', 'design': 'probe', 'state': {'body': 'Void', "
+                "'position': [0, %d, %d], 'velocity': [%d, 0, 0]}}",
+                launches, *launches ? ", " : "", i, SPACING * row, SPACING * (i % ROW), i);
+        }
+        game_send(save, 201, "POST", "/vessels", "[%s]", launches);
+    }
+    game_observe(save, "['v0000']");
+    game_advance(save, 0.1);
+    json_t *all = game_list(save, "/vessels?limit=1000");
+    assert_int_equal(json_array_size(all), AWAKE);
+    for (size_t i = 0; i < AWAKE; i++) {
+        assert_json(json_array_get(all, i), "state/simulation", "'physical'");
+        assert_near(vector_at(json_array_get(all, i), "state/position").x, 0.1 * (double)i, 1e-9);
+    }
+}
+
 enum { POSTS = 49 };
 
 static vec3 post_place(int number) {
@@ -182,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         game_test(the_rule_holds_through_burns_launches_and_restarts),
         game_test(each_of_a_crowd_enters_at_its_own_step),
+        game_test(a_thousand_that_are_awake_each_keep_their_course),
         game_test(an_observer_that_swerves_meets_what_lies_in_its_new_way),
         game_test(a_quiet_crowd_costs_nothing_until_one_of_it_moves),
     };

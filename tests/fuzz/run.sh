@@ -29,5 +29,6 @@ for target in "${targets[@]}"; do
   mkdir -p "build-fuzz/corpus/$target" build-fuzz/finds
   "build-fuzz/tests/fuzz/fuzz.$target" -max_total_time="$seconds" -timeout=30 \
     -dict="tests/fuzz/dictionaries/$target.dict" -artifact_prefix="build-fuzz/finds/$target-" \
-    -print_final_stats=1 "build-fuzz/corpus/$target" "tests/fuzz/corpus/$target"
+    -entropic_scale_per_exec_time=1 -print_final_stats=1 \
+    "build-fuzz/corpus/$target" "tests/fuzz/corpus/$target"
 done

@@ -46,7 +46,7 @@ static status join_writes(queues *all, write_ticket *ticket, error *err) {
         return FAIL(err, STATUS_BUSY, "the save is at its limit of %d waiting writes",
                     MOST_WRITES_A_SAVE);
     }
-    size_t most = alike > 0 ? MOST_WRITES - FIRST_WRITES : MOST_WRITES;
+    size_t most = alike > 0 ? MOST_WRITES - RESERVED_WRITES : MOST_WRITES;
     if (total >= most) {
         return FAIL(err, STATUS_BUSY, "the service is at its limit of %zu waiting writes%s", most,
                     alike > 0 ? ", and keeps its other places for saves that have none" : "");

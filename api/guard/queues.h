@@ -14,7 +14,7 @@
 enum {
     MOST_WRITES = 176,
     MOST_WRITES_A_SAVE = 128,
-    FIRST_WRITES = 24,     /* The last places, which are kept for saves that have none. */
+    RESERVED_WRITES = 24,  /* Of all the places, for saves that hold none. */
     MOST_COSTLY_READS = 8, /* That run. */
     MOST_WAITING_READS = 40,
     UNCOUNTED_BYTES = 1 << 16 /* Of each body or reply. */

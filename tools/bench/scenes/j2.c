@@ -118,6 +118,18 @@ static void run_trial(void *context) {
                      : INFINITY;
 }
 
+/* Only the last trial's evaluations of gravity, each waiting for the one before as stages do. */
+static void run_gravity_alone(void *context) {
+    trial *run = context;
+    double values[VALUES], rates[VALUES];
+    memcpy(values, START, sizeof values);
+    size_t wanted = run->calls;
+    for (run->calls = 0; run->calls < wanted;) {
+        rates_of(run->system.context, 0, values, rates);
+        values[0] = START[0] + rates[3];
+    }
+}
+
 /* Returns the time [s] that `solve` takes to reach the goal, or NAN if it never does. */
 static double time_to_goal(report *out, const char *name, ode_solver *solve, trial *run) {
     run->solve = solve;
@@ -144,6 +156,8 @@ static bool compare(report *out, earth *world) {
                    "ms, at the service's own tolerance");
     report_variant(out, "service", "error", 1e3 * run.error, "mm, likewise");
     double ours = time_to_goal(out, "ours", solve_ours, &run);
+    report_variant(out, "limit", "ms", 1e3 * measure_seconds(run_gravity_alone, &run),
+                   "ms, for as many evaluations alone");
     if (!GSL_RK8PD) {
         report_skipped(out, "gsl");
         return !isnan(ours);

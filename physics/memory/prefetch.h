@@ -10,12 +10,18 @@
 
 /* `size` is a constant. Nothing is read, so the bytes need not be there. */
 PREFETCH_INLINE void prefetch(const void *start, size_t size) {
+    enum { FOR_READING = 0, SECOND_LEVEL = 2 }; /* What is asked for may outgrow the first. */
     const size_t line = 64;
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < size; offset += line) {
-        __builtin_prefetch((const char *)start + offset);
+        __builtin_prefetch((const char *)start + offset, FOR_READING, SECOND_LEVEL);
     }
-    __builtin_prefetch((const char *)start + size - 1);
+    __builtin_prefetch((const char *)start + size - 1, FOR_READING, SECOND_LEVEL);
 }
+
+/* Asks for the members of a struct from `first` to `last`. */
+#define PREFETCH_MEMBERS(record, first, last)                                                      \
+    prefetch(&(record).first, offsetof(__typeof__(record), last) + sizeof(record).last -           \
+                                  offsetof(__typeof__(record), first))
 
 #endif

@@ -216,8 +216,7 @@ static status renew_anchor(world *live, const flyer *moved, footing support, err
     if (is_due_a_sample(live, moved)) {
         return restart_standing(live, craft, NULL, RESTART_ROUTINE, support, err);
     }
-    return craft->record.anchor.dynamics ? rails_plan_step(live, craft, err)
-                                         : residents_mark_changed(live, craft, err);
+    return rails_plan_step(live, craft, err);
 }
 
 /* Most vessels only coast. Finishing with those while they are in cache spares a second visit. */
@@ -240,8 +239,9 @@ static status stop_unstable(world *live, vessel *craft, error *err) {
 status step_apply(world *live, error *err) {
     step_arrays *step = live->step;
     for (size_t i = 0, next_contact = 0; i < step->awake_count; i++) {
-        fetch_flyers_ahead(step, i);
+        fetch_vessel_ahead(step, i);
         write_back(live, &step->flyers.items[i], &step->mechanisms.items[i]);
+        fetch_flyer_ahead(step, i);
         TRY(remember_contacts(step, i, &next_contact, err));
         TRY(pass_if_coasting(live, &step->flyers.items[i], &step->mechanisms.items[i].result, err));
     }

@@ -19,7 +19,6 @@ void flight_release(world *live) {
     }
     crowd *near = &step->neighbours;
     void *arrays[] = {step->flyers.items,       step->mechanisms.items, step->links.items,
-
                       step->remembered.items,   step->bearings.items,   step->broken_edges.items,
                       step->broken_parts.items, step->crashes.items,    near->members.items,
                       near->boxes.items,        near->near.items,       near->sets.items,

@@ -107,6 +107,7 @@ static void fly_freely(const world *live, size_t first, size_t count) {
     }
     conic_states_at(live->def.simd, 2 * count, orbits, times, references);
     for (size_t i = 0; i < count; i++) {
+        fetch_vessel_ahead(live->step, first + i);
         bodies[i] = load_awake(&flyers[i], &references[2 * i], live->now);
     }
     rigid_step_all(live->def.simd, bodies, count);
@@ -174,6 +175,7 @@ static void stage_vessels(void *context, size_t first, size_t end, size_t worker
         fly_freely(live, first, (end < step->awake_count ? end : step->awake_count) - first);
     }
     for (size_t i = first; i < end; i++) {
+        fetch_flyer_ahead(step, i);
         const body *centre = step->flyers.items[i].craft->track.body;
         if (centre != known && step->flyers.count > 1) {
             origin = body_state_from(centre, root, step->start);

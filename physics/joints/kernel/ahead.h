@@ -10,65 +10,60 @@
 /* A walk from the root may ask past the last node or bond, where the rest of the pack lies. */
 enum { TURNS_AHEAD = 4 };
 
-/* Asks for the members from `first` to `last`. */
-#define FETCH(record, first, last)                                                                 \
-    prefetch(&(record).first, offsetof(__typeof__(record), last) + sizeof(record).last -           \
-                                  offsetof(__typeof__(record), first))
-
 PREFETCH_INLINE void fetch_to_open(const pack *all, size_t index) {
     if (all->is_large) {
-        FETCH(all->nodes[index + TURNS_AHEAD], shape, owed);
-        FETCH(all->nodes[index + TURNS_AHEAD], handed, handed);
+        PREFETCH_MEMBERS(all->nodes[index + TURNS_AHEAD], shape, owed);
+        PREFETCH_MEMBERS(all->nodes[index + TURNS_AHEAD], handed, handed);
     }
 }
 
 PREFETCH_INLINE void fetch_to_prepare(const pack *all, size_t index) {
     if (all->is_large) {
-        FETCH(all->nodes[index + TURNS_AHEAD], shape.mass, owed);
-        FETCH(all->bonds[index + TURNS_AHEAD - 1], shape, impulse);
+        PREFETCH_MEMBERS(all->nodes[index + TURNS_AHEAD], shape.mass, owed);
+        PREFETCH_MEMBERS(all->bonds[index + TURNS_AHEAD - 1], shape, impulse);
     }
 }
 
 PREFETCH_INLINE void fetch_to_factor(const pack *all, size_t index) {
     if (all->is_large && index > TURNS_AHEAD) {
-        FETCH(all->nodes[index - TURNS_AHEAD], shape.mass, owed);
-        FETCH(all->nodes[index - TURNS_AHEAD], handed, handed);
-        FETCH(all->bonds[index - TURNS_AHEAD - 1], shape.axis, angular);
-        FETCH(all->bonds[index - TURNS_AHEAD - 1], carried, follow);
+        PREFETCH_MEMBERS(all->nodes[index - TURNS_AHEAD], shape.mass, owed);
+        PREFETCH_MEMBERS(all->nodes[index - TURNS_AHEAD], handed, handed);
+        PREFETCH_MEMBERS(all->bonds[index - TURNS_AHEAD - 1], shape.axis, angular);
+        PREFETCH_MEMBERS(all->bonds[index - TURNS_AHEAD - 1], carried, follow);
     }
 }
 
 PREFETCH_INLINE void fetch_to_measure(const pack *all, size_t index) {
     if (all->is_large) {
-        FETCH(all->nodes[index + TURNS_AHEAD], shape.mass, arrival);
-        FETCH(all->bonds[index + TURNS_AHEAD - 1], shape.parent_arm, miss);
+        PREFETCH_MEMBERS(all->nodes[index + TURNS_AHEAD], shape.mass, arrival);
+        PREFETCH_MEMBERS(all->bonds[index + TURNS_AHEAD - 1], shape.parent_arm, miss);
     }
 }
 
 PREFETCH_INLINE void fetch_to_solve_inward(const pack *all, size_t index) {
     if (all->is_large && index > TURNS_AHEAD) {
-        FETCH(all->nodes[index - TURNS_AHEAD], gyroscopic, owed);
-        FETCH(all->bonds[index - TURNS_AHEAD - 1], shape.child_arm, parents);
-        FETCH(all->bonds[index - TURNS_AHEAD - 1], miss, follow);
+        PREFETCH_MEMBERS(all->nodes[index - TURNS_AHEAD], gyroscopic, owed);
+        PREFETCH_MEMBERS(all->bonds[index - TURNS_AHEAD - 1], shape.child_arm, parents);
+        PREFETCH_MEMBERS(all->bonds[index - TURNS_AHEAD - 1], miss, follow);
     }
 }
 
 PREFETCH_INLINE void fetch_to_solve_outward(const pack *all, size_t index) {
     if (all->is_large) {
         fetch_to_measure(all, index);
-        FETCH(all->bonds[index + TURNS_AHEAD - 1], owed, follow);
+        PREFETCH_MEMBERS(all->bonds[index + TURNS_AHEAD - 1], owed, follow);
     }
 }
 
 PREFETCH_INLINE void fetch_to_finish(const pack *all, size_t index) {
     if (all->is_large) {
-        FETCH(all->nodes[index + TURNS_AHEAD], shape, arrival);
+        PREFETCH_MEMBERS(all->nodes[index + TURNS_AHEAD], shape, arrival);
     }
 }
 
 PREFETCH_INLINE void fetch_to_store_load(const pack *all, size_t index) {
     if (all->is_large) {
-        FETCH(all->bonds[index + TURNS_AHEAD - 1], linear, impulse);
+        PREFETCH_MEMBERS(all->bonds[index + TURNS_AHEAD - 1], linear, impulse);
     }
 }
 

@@ -12,7 +12,7 @@ static const value_type PROBLEM = {
 static const field CHECK_FIELDS[] = {
     {FIELD(check_record, save, ID_TYPE, "The save's id."), .required = true},
     {FIELD(check_record, file_is_whole, BOOLEAN_TYPE,
-           "Whether it opens as a save, and its pages and indexes are intact."),
+           "Whether it opens as a save, with intact pages and every table and column."),
      .required = true},
     {FIELD(check_record, vessels, INTEGER_TYPE, "How many were checked."), .required = true},
     {FIELD(check_record, problems, PROBLEM, "Empty if the save is sound."), .form = FORM_LIST,

@@ -84,8 +84,8 @@ static status check_store(audit *work, const depot *saves, world_def def, store 
     if (result == STATUS_OK) {
         result = check_file(work, *records, &is_readable, err);
     }
-    work->found->file_is_whole = work->found->file_is_whole && result == STATUS_OK;
-    if (!work->found->file_is_whole || !is_readable) {
+    work->found->file_is_whole = work->found->file_is_whole && result == STATUS_OK && is_readable;
+    if (!work->found->file_is_whole) {
         return audit_report(work, result, "file", NULL, err);
     }
     TRY(world_open(*records, work->found->save, def, &work->live, err));

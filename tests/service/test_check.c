@@ -127,7 +127,7 @@ static void what_is_dropped_from_the_tables_is_named(void **state) {
     drop(save, BY_STORE("ALTER TABLE parts DROP", "ALTER TABLE vesseld.parts DROP"), "friction");
     drop(save, "DROP TABLE", BY_STORE("receipts", "vesseld.receipts"));
     json_t *found = game_get(save, "/check");
-    assert_json(found, "vessels", "0");
+    assert_json(found, "", "{'file_is_whole': false, 'vessels': 0}");
     assert_json(
         found, "problems",
         "[{'place': 'table parts', 'message': 'its column `friction` is missing'},"

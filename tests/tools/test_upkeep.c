@@ -220,6 +220,16 @@ static void a_save_is_restored_whichever_page_is_torn(void **state) {
     }
 }
 
+static void not_even_force_restores_a_backup_that_lacks_a_table(void **state) {
+    only_on_sqlite("a file for each save");
+    workspace *space = *state;
+    save_with_tug(space, "a");
+    run_ok(space, "backup", "a", "lame.db");
+    database_run(space, "lame.db", "DROP TABLE events");
+    assert_contains(run_exits(space, 1, "restore", "a", "lame.db", "--force").errors, "events");
+    run_ok(space, "check", "a");
+}
+
 static void a_later_folder_is_refused_and_left_alone(void **state) {
     workspace *space = *state;
     save_with_tug(space, "a");
@@ -246,6 +256,7 @@ int main(void) {
         workspace_test(a_bad_backup_is_refused),
         workspace_test(a_bad_save_is_kept_when_it_is_restored),
         workspace_test(a_save_is_restored_whichever_page_is_torn),
+        workspace_test(not_even_force_restores_a_backup_that_lacks_a_table),
         workspace_test(a_later_folder_is_refused_and_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,7 +21,7 @@ PREFETCH_INLINE void prefetch(const void *start, size_t size) {
 
 /* Asks for the members of a struct from `first` to `last`. */
 #define PREFETCH_MEMBERS(record, first, last)                                                      \
-    prefetch(&(record).first, offsetof(__typeof__(record), last) + sizeof(record).last -           \
-                                  offsetof(__typeof__(record), first))
+    prefetch(&(record).first,                                                                      \
+             (size_t)((const char *)(&(record).last + 1) - (const char *)&(record).first))
 
 #endif

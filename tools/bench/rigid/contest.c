@@ -1,6 +1,7 @@
-/* Every engine takes all of a scene's steps, and only the steps are timed. The first run is watched
- * by the gauges. A short one is then repeated, and the median counts: the best would favour whoever
- * gets more runs. */
+/* Every engine takes all of a scene's steps, and only the steps are timed. A shared machine's pace
+ * drifts from second to second, so two that are compared take turns, a few steps at a time. The
+ * first run is watched by the gauges. A short one is then repeated, and the median counts: the best
+ * would favour whoever gets more runs. */
 #include "tools/bench/rigid/contest.h"
 
 #include <stdio.h>
@@ -9,9 +10,9 @@
 #include "tools/bench/rigid/served.h"
 #include "tools/bench/samples.h"
 
-enum { MOST_RUNS = 9, TEXT_SIZE = 128 };
+enum { MOST_RUNS = 9, TURNS_A_RUN = 10, TEXT_SIZE = 128 };
 
-static const double PATIENCE = 2; /* s of steps, after which an engine is not run again */
+static const double PATIENCE = 4; /* s of steps, after which an engine is not run again */
 
 typedef struct trial {
     const contest *rules;
@@ -21,6 +22,7 @@ typedef struct trial {
 
 typedef struct score {
     double step_time; /* s */
+    double slowness;  /* Its time over that of ours, on one thread and the widest vectors. */
     double readings[MOST_CHECKS];
 } score;
 
@@ -34,37 +36,66 @@ static void read_gauges(const trial *run, bool last, double *readings) {
     }
 }
 
-/* `readings` may be null. */
-static bool run_once(const trial *run, const engine *runner, double *seconds, double *readings) {
-    void *world = runner->create(&run->setup);
-    if (!world) {
-        return false;
-    }
-    bool stepped = true;
-    for (int step = 1; step <= run->rules->steps && stepped; step++) {
+/* One engine's run. */
+typedef struct entrant {
+    const engine *runner;
+    void *world;
+    double seconds;
+    double *readings; /* Null if it is not watched. */
+} entrant;
+
+static bool take_turn(const trial *run, entrant *own, int turn) {
+    int steps = run->rules->steps;
+    for (int step = steps * turn / TURNS_A_RUN; step < steps * (turn + 1) / TURNS_A_RUN; step++) {
         double start = measure_now();
-        stepped = runner->step(world);
-        *seconds += measure_now() - start;
-        if (readings) {
-            runner->read(world, run->now);
-            read_gauges(run, step == run->rules->steps, readings);
+        if (!own->runner->step(own->world)) {
+            return false;
+        }
+        own->seconds += measure_now() - start;
+        if (own->readings) {
+            own->runner->read(own->world, run->now);
+            read_gauges(run, step + 1 == steps, own->readings);
         }
     }
-    runner->destroy(world);
+    return true;
+}
+
+/* `usual` is null for a run with no other beside it. */
+static bool run_once(const trial *run, const engine_setup *setup, entrant *own, entrant *usual) {
+    own->world = own->runner->create(setup);
+    if (!own->world) {
+        return false;
+    }
+    bool stepped = !usual || (usual->world = usual->runner->create(&run->setup));
+    for (int turn = 0; stepped && turn < TURNS_A_RUN; turn++) {
+        stepped = take_turn(run, own, turn) && (!usual || take_turn(run, usual, turn));
+    }
+    if (usual && usual->world) {
+        usual->runner->destroy(usual->world);
+    }
+    own->runner->destroy(own->world);
     return stepped;
 }
 
-static bool score_engine(const trial *run, const engine *runner, score *result) {
+/* With no `setup` of its own, the engine is ours as usual, and is compared with nothing. */
+static bool score_engine(const trial *run, const engine *runner, const engine_setup *setup,
+                         score *result) {
     *result = (score){0};
-    double seconds[MOST_RUNS] = {0}, spent = 0;
-    samples runs = {.items = seconds};
-    while (runs.count < MOST_RUNS && spent < PATIENCE) {
-        if (!run_once(run, runner, &seconds[runs.count], runs.count ? NULL : result->readings)) {
+    double seconds[MOST_RUNS] = {0}, ratios[MOST_RUNS] = {0}, spent = 0;
+    size_t count = 0;
+    for (; count < MOST_RUNS && spent < PATIENCE; count++) {
+        /* Those that vary ours give its bits, and watching them would only slow them. */
+        bool watched = count == 0 && (!setup || runner != &ENGINE_OURS);
+        entrant own = {runner, .readings = watched ? result->readings : NULL};
+        entrant usual = {.runner = &ENGINE_OURS};
+        if (!run_once(run, setup ? setup : &run->setup, &own, setup ? &usual : NULL)) {
             return false;
         }
-        spent += seconds[runs.count++];
+        spent += seconds[count] = own.seconds;
+        ratios[count] = setup ? own.seconds / usual.seconds : 1;
     }
-    result->step_time = samples_quantile(runs, 0.5) / run->rules->steps;
+    result->step_time = samples_quantile((samples){seconds, count}, 0.5) / run->rules->steps;
+    result->slowness = samples_quantile((samples){ratios, count}, 0.5);
     return true;
 }
 
@@ -85,25 +116,27 @@ static void report_score(report *out, const contest *rules, const char *name, co
     }
 }
 
-static bool run_scalar(report *out, trial run, const score *ours) {
+static bool run_scalar(report *out, const trial *run) {
     score scalar;
-    run.setup.simd = SIMD_SCALAR;
-    if (!score_engine(&run, &ENGINE_OURS, &scalar)) {
+    engine_setup setup = run->setup;
+    setup.simd = SIMD_SCALAR;
+    if (!score_engine(run, &ENGINE_OURS, &setup, &scalar)) {
         return false;
     }
-    report_aimed(out, "vs", "scalar", scalar.step_time / ours->step_time,
-                 "times faster than our scalar build", run.rules->scalar_target);
+    report_aimed(out, "vs", "scalar", scalar.slowness, "times faster than our scalar build",
+                 run->rules->scalar_target);
     return true;
 }
 
-static bool run_two_threads(report *out, trial run, const score *ours) {
+static bool run_two_threads(report *out, const trial *run) {
     score shared;
-    run.setup.pool = pool_create(2);
-    bool done = run.setup.pool && score_engine(&run, &ENGINE_OURS, &shared);
-    pool_destroy(run.setup.pool);
+    engine_setup setup = run->setup;
+    setup.pool = pool_create(2);
+    bool done = setup.pool && score_engine(run, &ENGINE_OURS, &setup, &shared);
+    pool_destroy(setup.pool);
     if (done) {
-        report_aimed(out, "two", "threads", ours->step_time / shared.step_time,
-                     "times faster than one", run.rules->threads_target);
+        report_aimed(out, "two", "threads", 1 / shared.slowness, "times faster than one",
+                     run->rules->threads_target);
     }
     return done;
 }
@@ -146,25 +179,24 @@ static bool run_service(report *out, const trial *run) {
     return done;
 }
 
-static bool run_rival(report *out, const trial *run, const rival *other, const score *ours) {
+static bool run_rival(report *out, const trial *run, const rival *other) {
     if (!other->runner->create) {
         report_skipped(out, other->name);
         return true;
     }
     score theirs;
-    if (!score_engine(run, other->runner, &theirs)) {
+    if (!score_engine(run, other->runner, &run->setup, &theirs)) {
         return false;
     }
     report_score(out, run->rules, other->name, &theirs, false);
-    report_aimed(out, "vs", other->name, theirs.step_time / ours->step_time, "times faster",
-                 other->target);
+    report_aimed(out, "vs", other->name, theirs.slowness, "times faster", other->target);
     return true;
 }
 
 static bool run_all(report *out, const trial *run) {
     const contest *rules = run->rules;
     score ours;
-    if (!score_engine(run, &ENGINE_OURS, &ours)) {
+    if (!score_engine(run, &ENGINE_OURS, NULL, &ours)) {
         return false;
     }
     report_score(out, rules, "ours", &ours, true);
@@ -172,10 +204,10 @@ static bool run_all(report *out, const trial *run) {
         report_aimed(out, "real", "time", STEP_DURATION / ours.step_time,
                      "times faster than real time, on one thread", rules->real_time_target);
     }
-    bool done = run_scalar(out, *run, &ours) && run_two_threads(out, *run, &ours) &&
+    bool done = run_scalar(out, run) && run_two_threads(out, run) &&
                 (!rules->served || run_service(out, run));
     for (int i = 0; done && i < MOST_RIVALS && rules->rivals[i].name; i++) {
-        done = run_rival(out, run, &rules->rivals[i], &ours);
+        done = run_rival(out, run, &rules->rivals[i]);
     }
     return done;
 }
